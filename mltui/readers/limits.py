@@ -1,0 +1,27 @@
+"""How much each reader takes before it refuses. docs/files.md lists the same figures."""
+
+from mltui.errors import InputError
+from mltui.readers.text import MEGABYTE
+
+RULES = 50_000
+SYMBOLS = 250
+EVENTS = 1_000_000  # over all transitions, with ranges and strings spelled out
+NESTING = 20
+TEXT_BYTES = 2 * MEGABYTE
+YAML_BYTES = 1 * MEGABYTE
+YAML_ITEMS = 150_000
+XML_BYTES = 10 * MEGABYTE
+
+ROWS = 2_000_000
+COLUMNS = 2_000
+CELLS = 20_000_000
+CLASSES = 10
+MAGNITUDE = 1e100
+TABLE_BYTES = 100 * MEGABYTE
+WORKBOOK_BYTES = 250 * MEGABYTE  # unpacked
+WORKBOOK_CELLS = 6_000_000
+
+
+def check_count(count: int, limit: int, things: str) -> None:
+    if count > limit:
+        raise InputError(f"too many {things}: the limit is {limit:,}")

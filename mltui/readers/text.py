@@ -1,0 +1,64 @@
+"""What every reader needs: bytes as text, and a user's text fit for a message."""
+
+from collections.abc import Iterable, Sequence
+
+from mltui.errors import InputError
+
+MEGABYTE = 1_000_000
+
+
+def decode(data: bytes | str, limit: int, what: str) -> str:
+    """The text of a file of at most `limit` bytes, with every line ending as a newline."""
+    check_size(len(data), limit, what)
+    if isinstance(data, bytes):
+        import charset_normalizer
+
+        best = charset_normalizer.from_bytes(
+            data, cp_isolation=["utf_8", "utf_16", "cp1252"]
+        ).best()
+        data = "\0" if best is None else str(best)
+    if "\0" in data:
+        raise InputError("this is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+    return data.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def check_size(size: int, limit: int, what: str) -> None:
+    if size > limit:
+        raise InputError(f"too large: the limit for {what} is {limit / MEGABYTE:g} MB")
+
+
+def statements(text: str) -> list[tuple[int, list[str]]]:
+    """The number and the words of each line that holds more than a `;` comment."""
+    lines = enumerate(text.split("\n"), 1)
+    return [(number, words) for number, line in lines if (words := line.partition(";")[0].split())]
+
+
+def setting(text: str, name: str) -> str:
+    """What follows the first `$NAME:` in a comment, or nothing."""
+    for line in text.split("\n"):
+        _, found, value = line.partition(";")[2].partition(f"${name}")
+        if found:
+            return value.removeprefix(":").strip()
+    return ""
+
+
+def shorten(text: str, length: int = 40) -> str:
+    """The start of a user's text, without the control characters that a terminal obeys."""
+    shown = text if len(text) <= length else text[: length - 3] + "..."
+    return "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in shown)
+
+
+def quote(text: str) -> str:
+    return f"'{shorten(text)}'"
+
+
+def listing(names: Sequence[str], most: int = 20) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(shorten(name) for name in names[:most]) + more
+
+
+def first_few(warnings: Iterable[str], most: int = 10) -> tuple[str, ...]:
+    """As many warnings as someone will read, and a count of the others."""
+    distinct = list(dict.fromkeys(warnings))
+    more = [f"and {len(distinct) - most:,} more warnings"] if len(distinct) > most else []
+    return (*distinct[:most], *more)
