@@ -42,7 +42,7 @@ def _program(groups: list[str]) -> Program:
 
 
 def _rule(state: str, symbol: str, entry: str, symbols: str) -> Rule:
-    write, move, target = entry
+    write, move, target = entry[0], entry[1], entry[2]
     where = f"state {state} on {symbol} has {quote(entry)}"
     if write not in digits or move not in "LR" or target not in ascii_uppercase:
         raise InputError(f"{where}; write a digit, L or R, and a letter, as in 1RB, or {MISSING}")

@@ -34,7 +34,7 @@ def read(text: str) -> Program:
 
     table = tuple(rule for _, rule in rules.values())
     sources = [rule.state for rule in table if rule.state is not None]
-    start = setting(text, "INITIAL_STATE") or ("0" if "0" in sources or not sources else sources[0])
+    start = "0" if "0" in sources or not sources else sources[0]
     named = {start, *sources, *(rule.next for rule in table if rule.next is not None)}
     return Program(
         table,

@@ -9,8 +9,9 @@ EVENTS = 1_000_000  # over all transitions, with ranges and strings spelled out
 NESTING = 20
 TEXT_BYTES = 2 * MEGABYTE
 YAML_BYTES = 1 * MEGABYTE
-YAML_ITEMS = 150_000
+YAML_ITEMS = 120_000  # keys, values and collections, with aliases written out
 XML_BYTES = 10 * MEGABYTE
+XML_TAGS = 700_000
 
 ROWS = 2_000_000
 COLUMNS = 2_000

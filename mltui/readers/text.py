@@ -17,6 +17,9 @@ def decode(data: bytes | str, limit: int, what: str) -> str:
             data, cp_isolation=["utf_8", "utf_16", "cp1252"]
         ).best()
         data = "\0" if best is None else str(best)
+    else:
+        # Bytes in a command line that are not UTF-8 arrive as surrogates, which nothing can print.
+        data = data.encode(errors="replace").decode()
     if "\0" in data:
         raise InputError("this is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
     return data.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
