@@ -28,7 +28,7 @@ class Format(Enum):
     FIVE_COLUMN = "a Turing machine; open it with mltui turing"
     BEAVER = "a busy beaver; open it with mltui turing"
     YAML = "a turingmachine.io machine; open it with mltui turing"
-    JFLAP = "a JFLAP or other XML file; open a machine with mltui turing or mltui fsm"
+    JFLAP = "a JFLAP file; open it with mltui turing or mltui fsm"
     THREE_COLUMN = "a state machine; open it with mltui fsm"
     TABLE = "a table; open it with mltui regression --data"
 
@@ -64,6 +64,25 @@ def recognise(text: str) -> Format | None:
     rows = text.strip().split("\n")
     if mostly(lambda words: len(words) < 3) and 2 * sum(map(_has_numbers, rows)) > len(rows) > 1:
         return Format.TABLE
+    return None
+
+
+def evident_machine(text: str) -> Format | None:
+    """The format of a text that is surely a machine. Three or five columns alone may be data."""
+    text = text[: SAMPLE // 10]
+    lines = [words for _, words in statements(text)]
+    rules = [words for words in lines if not fault_in(words)]
+    if XML.match(text) and "<structure" in text:
+        return Format.JFLAP
+    if re.search(r"^ *(source code|start state):", text, re.M):
+        return Format.YAML
+    if 2 * len(rules) > len(lines) and not fault_in(lines[0]):
+        return Format.FIVE_COLUMN
+    if len(lines) == 1 and ONE_LINER.match(lines[0][0]):
+        return Format.BEAVER
+    keywords = [words for words in lines if words[0] in ("start", "accept") and len(words) == 2]
+    if keywords and 2 * sum(len(words) == 3 for words in lines) >= len(lines):
+        return Format.THREE_COLUMN
     return None
 
 

@@ -1,0 +1,151 @@
+"""Columns of text to columns of numbers, with one decimal mark for each."""
+
+import re
+from collections import Counter
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mltui.errors import InputError
+from mltui.readers import limits
+from mltui.readers.tabular.grid import Grid
+from mltui.readers.tabular.numerals import Numeral, is_missing, numeral, plain, shape
+from mltui.readers.text import quote
+
+INDEX = re.compile(r"|id|row\.?names|#|unnamed: \d+|\.\.\.\d+", re.I)  # pandas and R fill in these
+MARKS = {".": "point", ",": "comma"}
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    index: bool  # it labels the rows, so it is used only when asked for
+    text: str  # the cells, one a line
+    numeric: bool
+    values: NDArray[np.float64] | None  # nan where one is missing
+    fault: str | None  # why there are no values
+    warning: str | None = None
+
+
+class _Spellings:
+    """How many of a column's cells are spelled in each way."""
+
+    def __init__(self, text: str, lines: Sequence[int]) -> None:
+        self.text, self.lines = text, lines
+        self.counts = Counter(shape(text).split("\n"))
+        spelled = ((each, numeral(each)) for each in self.counts)
+        self.numbers: dict[str, Numeral] = {each: found for each, found in spelled if found}
+        self.strays = {x for x in self.counts if x not in self.numbers and not is_missing(x)}
+        self.only = {
+            mark: {each for each, found in self.numbers.items() if found.marks == mark}
+            for mark in MARKS
+        }
+        numbers, strays = self.count(self.numbers), self.count(self.strays)
+        # A few strays are typos. Many make a column of codes, such as 1042 and A/5.
+        self.numeric = numbers > 0 and strays <= min(numbers, max(2, numbers // 10))
+        self.mixed = not self.numeric and 0 < strays <= 4 * numbers
+        self.mark = max(MARKS, key=lambda mark: self.count(self.only[mark]))
+        self.sure = bool(self.only[self.mark])
+
+    def count(self, shapes: Container[str]) -> int:
+        return sum(count for each, count in self.counts.items() if each in shapes)
+
+    def cite(self, shapes: Container[str], name: str) -> str:
+        """Where the first cell with one of these shapes is, and what it holds."""
+        row = next(at for at, each in enumerate(shape(self.text).split("\n")) if each in shapes)
+        return self.cite_row(row, name)
+
+    def cite_row(self, row: int, name: str) -> str:
+        cell = self.text.split("\n")[row].strip()
+        return f"line {self.lines[row]}: {quote(cell)} in column {quote(name)}"
+
+
+def to_columns(grid: Grid, separator: str) -> list[Column]:
+    surveys = [_Spellings(text, grid.lines) for text in grid.columns]
+    marks = {survey.mark for survey in surveys if survey.numeric and survey.sure}
+    table_mark = marks.pop() if len(marks) == 1 else None
+    columns = []
+    for name, heading, survey in zip(_names(grid.headings), grid.headings, surveys, strict=True):
+        values = fault = warning = None
+        try:
+            _check_numbers(survey, name)
+            mark, warning = _decimal_mark(survey, name, table_mark, separator)
+            values = _values(survey, name, mark)
+        except InputError as error:
+            # It matters only if someone chooses this column.
+            fault = str(error)
+            warning = f"{fault}, so that column is left out" if survey.mixed else None
+        index = grid.has_header and bool(INDEX.fullmatch(heading))
+        columns.append(Column(name, index, survey.text, survey.numeric, values, fault, warning))
+    return columns
+
+
+def _names(headings: list[str]) -> list[str]:
+    """A name for each column, and no two the same."""
+    names: dict[str, None] = {}
+    for number, heading in enumerate(headings, 1):
+        name = " ".join(heading.split()) or f"column {number}"
+        while name in names:
+            name += f" ({number})"
+        names[name] = None
+    return list(names)
+
+
+def _check_numbers(survey: _Spellings, name: str) -> None:
+    if survey.strays:
+        advice = "; correct it, or write NA" if survey.numeric else ""
+        raise InputError(f"{survey.cite(survey.strays, name)} is not a number{advice}")
+    if not survey.numbers:
+        raise InputError(f"column {quote(name)} is empty")
+
+
+def _decimal_mark(
+    survey: _Spellings, name: str, table_mark: str | None, separator: str
+) -> tuple[str, str | None]:
+    """The mark that the column shows, or else the table; and a warning where that is a guess."""
+    if all(survey.only.values()):
+        odd = survey.only["," if survey.mark == "." else "."]
+        raise InputError(
+            f"{survey.cite(odd, name)} does not have the decimal {MARKS[survey.mark]} "
+            "of the other numbers there; use one mark throughout"
+        )
+    doubtful = {each for each, found in survey.numbers.items() if found.doubt}
+    if survey.sure or not doubtful:
+        return survey.mark, None
+    doubt = max(",.", key={survey.numbers[each].doubt for each in doubtful}.__contains__)
+    if table_mark == "." or table_mark == doubt:
+        return table_mark, None
+    if table_mark:
+        reading = "thousands, since other columns have decimal commas"
+        return table_mark, f"{survey.cite(doubtful, name)} is read as {reading}"
+    if doubt == "." and separator != ";":
+        # Programs write three decimals all the time. Tabs may come from a spreadsheet anywhere.
+        looks_round = separator == "\t" and not re.search(r"[1-9]\s*$", survey.text, re.M)
+        return ".", f"{survey.cite(doubtful, name)} is read as a decimal" if looks_round else None
+    # What writes 950 without decimals would not write 1,200 for 1.2.
+    if "999" in survey.counts and re.search(r"[.,]\d\d0$", survey.text, re.M):
+        return "," if doubt == "." else ".", None
+    raise InputError(
+        f"{survey.cite(doubtful, name)} could be thousands or a decimal; remove the thousands "
+        "separators, or if it is a decimal add a 0 to the end of that number"
+    )
+
+
+def _values(survey: _Spellings, name: str, mark: str) -> NDArray[np.float64]:
+    units = {each: found.unit for each, found in survey.numbers.items()}
+    unit = next(filter(None, units.values()), "")
+    # A currency sign may be left off, but 5 among percentages could be 5% or 500%.
+    allowed = (unit,) if unit == "%" else (unit, "")
+    if odd := {each for each in units if units[each] not in allowed}:
+        raise InputError(f"{survey.cite(odd, name)} is not in {unit}, as other numbers there are")
+    cells = plain(survey.text, mark, unit).split("\n")
+    if len(survey.numbers) < len(survey.counts):
+        shapes = shape(survey.text).split("\n")
+        cells = [cell if each in units else "nan" for cell, each in zip(cells, shapes, strict=True)]
+    values = np.fromiter(map(float, cells), np.float64, len(cells))
+    if (huge := np.abs(values) > limits.MAGNITUDE).any():
+        where = survey.cite_row(int(huge.argmax()), name)
+        raise InputError(f"{where} is too large: the limit is {limits.MAGNITUDE:g}")
+    return values / 100 if unit == "%" else values

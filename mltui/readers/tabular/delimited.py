@@ -1,0 +1,97 @@
+"""Text to rows: find what separates the cells, by trying each separator on the first lines."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import accumulate, islice
+
+from mltui.errors import InputError
+from mltui.readers import limits
+from mltui.readers.tabular import Row
+from mltui.readers.tabular.header import HEAD_ROWS, find_layout
+from mltui.readers.tabular.numerals import numeral
+
+QUOTED = r'"(?:[^"\\]|\\.)*+"(?![^ \t])'
+# Cells that are set apart by any gap, or only by a wide one so that a name may hold a space.
+SPACED = {
+    " ": re.compile(rf"{QUOTED}|(?:^#[ \t]+)?[^ \t]+"),
+    "  ": re.compile(rf"{QUOTED}|(?:^#[ \t]+)?[^ \t]+(?: [^ \t]+)*"),
+}
+SEPARATORS = ("\t", ";", "|", ",", *SPACED)  # the earlier wins a tie
+DECLARED = re.compile(r'"?sep=([^\w"])"?[,;\t]*', re.I)  # Excel's way to name the separator
+UNSPLIT = re.compile(r"\d[,;|\t]|[,;|\t]\d")
+SAMPLE = 50_000  # characters
+
+
+def split(text: str) -> tuple[Iterator[Row], str, int]:
+    """The rows that hold something, what separates their cells, and how many there can be."""
+    limits.check_count(text.count("\n"), limits.ROWS, "rows")
+    lines = text.removesuffix("\x1a").split("\n")
+    longest = max(lines, key=len)
+    if len(longest) > limits.LINE:
+        raise InputError(f"line {lines.index(longest) + 1}: longer than {limits.LINE:,} characters")
+    if declared := DECLARED.fullmatch(lines[0].strip(" ")):
+        separator, lines[0] = declared[1], ""
+    else:
+        separator = _separator(lines)
+    return _rows(lines, separator), separator, len(lines) - lines.count("")
+
+
+def _separator(lines: list[str]) -> str:
+    head = list(islice(filter(str.strip, lines), HEAD_ROWS))
+    enough = sum(size < SAMPLE for size in accumulate(map(len, head)))
+    sample = head[: max(enough, 10)]
+    present = [each for each in SEPARATORS if any(each in line for line in sample)]
+    if "\t" in present and " " not in present:
+        present.append(" ")
+    merits = {separator: _merit(sample, separator) for separator in present}
+    return max(merits, key=merits.__getitem__, default=",")
+
+
+def _merit(sample: list[str], separator: str) -> tuple[bool, bool, bool, int]:
+    """Whether the split gives numbers, leaves none joined, and fits a header; and its digits."""
+    rows: list[Row] = []
+    try:
+        # A loop, to keep the rows before a fault. Reading the whole file will report it.
+        for row in _rows(sample, separator):
+            rows.append(row)
+        layout = find_layout(rows, spaced=separator in SPACED)
+        named = bool(layout.header) and not layout.row_names
+    except InputError:
+        named = False
+    digits: Counter[int] = Counter()
+    unsplit = 0
+    for _, cells in rows:
+        numbers = {cell for cell in cells if numeral(cell)}
+        unsplit += any(UNSPLIT.search(cell.strip()) for cell in cells if cell not in numbers)
+        if len(cells) > 1:
+            digits[len(cells)] += len(re.sub(r"\D", "", "".join(c for c in cells if c in numbers)))
+    most = max(digits.values(), default=0)
+    return most > 0, 2 * unsplit < len(rows), named, most
+
+
+def _rows(lines: list[str], separator: str) -> Iterator[Row]:
+    return _spaced(lines, SPACED[separator]) if separator in SPACED else _csv(lines, separator)
+
+
+def _spaced(lines: list[str], cell: re.Pattern[str]) -> Iterator[Row]:
+    for number, line in enumerate(lines, 1):
+        if cells := cell.findall(line):
+            yield number, [each.strip('"') for each in cells] if '"' in line else cells
+
+
+def _csv(lines: list[str], separator: str) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    number = 1
+    try:
+        for cells in reader:
+            if reader.line_num > number:
+                # A stray quote swallows the rows below it, so here quotes must pair up exactly.
+                joined = " ".join(lines[number - 1 : reader.line_num]).rstrip(" ")
+                cells = next(csv.reader([joined], reader.dialect, strict=True))
+            if "".join(cells).strip():
+                yield number, cells
+            number = reader.line_num + 1
+    except csv.Error:
+        raise InputError(f'line {number}: a cell is too long, or its " is never closed') from None

@@ -1,0 +1,184 @@
+"""Tell titles, the header and the data apart in a table's first rows."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import mode
+
+from mltui.errors import InputError
+from mltui.readers import limits
+from mltui.readers.tabular import Row
+from mltui.readers.tabular.numerals import is_text, is_word, numeral
+from mltui.readers.text import quote
+
+HEAD_ROWS = 200
+RULER = re.compile(r"[-=:+_ ]*(---|===)[-=:+_ ]*")
+UNITS = re.compile(r"\(.*\)|\[.*\]|[^\w\s]\w?|[mck]?[mgsl][23²³]?|h|min|EUR|USD|GBP|years?|sq ?ft")
+YEAR = re.compile(r"(19|20)\d\d")
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: list[str]  # as written, or empty where there is none
+    row_names: bool  # the header is one name short, as R writes it
+    width: int
+    numeric: list[int]  # the columns that hold numbers
+    first: int  # the line where the data starts
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class _Body:
+    """The rows from the first one that is plainly data."""
+
+    rows: list[Row]
+    numeric: list[int]
+    width: int  # without the empty cells that end every row
+    spaced: bool
+
+    def fits(self, cells: list[str]) -> bool:
+        return len(cells) == self.width or (len(cells) > self.width and not self.spaced)
+
+    def touches(self, line: int, below: int) -> bool:
+        """Whether no more empty lines lie between these two than between rows of data."""
+        return below - line <= min((b[0] - a[0] for a, b in pairwise(self.rows)), default=1)
+
+
+def is_comment(cells: list[str]) -> bool:
+    return cells[0].startswith(("# ", "#\t", "##"))
+
+
+def filled(cells: list[str]) -> list[str]:
+    return [cell for cell in cells if cell.strip()]
+
+
+def is_data(cells: list[str], numeric: list[int]) -> bool:
+    """Whether a row has numbers in most of the numeric columns, and text in none."""
+    own = _pick(cells, numeric)
+    return 2 * sum(map(bool, map(numeral, own))) > len(numeric) and not any(map(is_text, own))
+
+
+def find_layout(head: list[Row], *, spaced: bool) -> Layout:
+    """The layout of a table that starts with these rows. `spaced` rows cannot have empty cells."""
+    limits.check_count(max((len(cells) for _, cells in head), default=0), limits.COLUMNS, "columns")
+    head = [(line, [cell.strip() for cell in cells]) for line, cells in head]
+    head = [row for row in head if not RULER.fullmatch("".join(row[1]))]
+    rows = [row for row in head if not is_comment(row[1])]
+    body = _find_body(rows, spaced)
+    above = rows[: len(rows) - len(body.rows)]
+    header = _written_header(above, body) or _comment_header(head, body)
+    warnings = []
+    if not header and _is_numbered(body):
+        header = body.rows[0]
+    line, names = header or (0, [])
+    if any(map(numeral, names)):
+        warnings.append(f"line {line}: taken as the header, although it holds numbers")
+
+    row_names = bool(names) and not body.fits(names)
+    if row_names:
+        _check_row_names(line, names, body)
+    below = [row for row in rows if row[0] > line]
+    start = next((row for row in below if row in body.rows[:2] or _is_entry(row, body, line)), None)
+    if start is None:
+        raise InputError("there are no rows of numbers below the header")
+    for number, cells in above:
+        beside = len(filled(cells)) == len(filled(names)) and body.touches(number, line)
+        if number != line and number < start[0] and (number > line or beside):
+            warnings.append(f"line {number}: {quote(' '.join(filled(cells)))} is skipped")
+    width = len(names) + row_names if names else body.width
+    return Layout(names, row_names, width, body.numeric, start[0], warnings)
+
+
+def _pick(cells: list[str], columns: list[int]) -> list[str]:
+    return [cells[column] for column in columns if column < len(cells)]
+
+
+def _find_body(rows: list[Row], spaced: bool) -> _Body:
+    with_numbers = [row for row in rows if any(map(numeral, row[1]))]
+    if not with_numbers:
+        raise InputError("there are no rows of numbers" if rows else "there is no data")
+    # From the bottom, so that a tie goes to the data and not to a title.
+    usual = mode(len(cells) for _, cells in reversed(with_numbers))
+    typical = [cells for _, cells in with_numbers if len(cells) == usual]
+    numbers = Counter(at for cells in typical for at, cell in enumerate(cells) if numeral(cell))
+    texts = Counter(at for cells in typical for at, cell in enumerate(cells) if is_text(cell))
+    numeric = sorted(at for at in numbers if numbers[at] >= texts[at])
+    first = next((row for row in with_numbers if is_data(row[1], numeric)), with_numbers[0])
+    width = max(at + 1 for cells in typical for at, cell in enumerate(cells) if cell)
+    return _Body(rows[rows.index(first) :], numeric, usual if spaced else width, spaced)
+
+
+def _could_name(cells: list[str], body: _Body) -> bool:
+    own = _pick(cells, body.numeric)
+    if len(filled(cells)) < min(2, body.width - (len(cells) < body.width or not cells[0])):
+        return False
+    return any(map(is_word, own)) or not any(map(numeral, cells))
+
+
+def _written_header(above: list[Row], body: _Body) -> Row | None:
+    """The fullest row of names above the data; of several, the nearest."""
+    following = [line for line, _ in [*above, body.rows[0]][1:]]
+    ranked = []
+    for at, ((line, cells), below) in enumerate(zip(above, following, strict=True)):
+        fits = body.fits(cells)
+        # A row of the wrong width is a title, unless the data follows it directly.
+        short = len(filled(cells)) > 1 and body.touches(line, below) and at == len(above) - 1
+        if _could_name(cells, body) and any(map(is_text, cells)) and (fits or short):
+            fits = fits or len(cells) == body.width - 1
+            ranked.append((fits, len(filled(cells)), sum(map(is_word, cells)), at))
+    if not ranked:
+        return None
+    *merit, at = max(ranked)
+    names = filled(above[at][1])
+    under_names = (*merit, at - 1) in ranked and body.touches(above[at - 1][0], above[at][0])
+    # Two full rows are names and then units, but a title with a comma also fills two columns.
+    if under_names and ((len(names) > 2 and not body.spaced) or all(map(UNITS.fullmatch, names))):
+        return above[at - 1]
+    return above[at]
+
+
+def _comment_header(head: list[Row], body: _Body) -> Row | None:
+    """Names in the comment just above the data, where numpy and gnuplot put them."""
+    comments = [row for row in head if row[0] < body.rows[0][0] and is_comment(row[1])]
+    if not comments:
+        return None
+    line, (first, *others) = comments[-1]
+    cells = [first if first.startswith("# of ") else first.lstrip("# \t"), *others]
+    return (line, cells) if len(cells) == body.width and not any(map(numeral, cells)) else None
+
+
+def _is_numbered(body: _Body) -> bool:
+    """Whether the first row is years, or pandas' 0, 1, 2, above numbers of another kind."""
+    first, *others = (filled(_pick(cells, body.numeric)) for _, cells in body.rows)
+    rest = [cell for cells in others for cell in cells]
+    if len(first) < 2 or len(others) < 2:
+        return False
+    if all(map(YEAR.fullmatch, first)):
+        return first == sorted(set(first)) and 2 * sum(map(bool, map(YEAR.fullmatch, rest))) < len(
+            others
+        )
+    counts = first == [str(number) for number in range(len(first))]
+    return counts and (not body.rows[0][1][0] or not any(map(str.isdigit, rest)))
+
+
+def _is_entry(row: Row, body: _Body, header_line: int) -> bool:
+    """Whether a row above the plain data is data too, with a typo or missing values."""
+    cells = row[1]
+    own = _pick(cells, body.numeric)
+    if header_line:
+        return not any(map(is_word, own)) or any(map(numeral, own))
+    return body.fits(cells) and not any(map(is_word, own)) and len(filled(own)) > 0
+
+
+def _check_row_names(line: int, names: list[str], body: _Body) -> None:
+    """A header may be one short only above a column that could be row names."""
+    labels = [cells[0] for _, cells in body.rows if len(cells) >= body.width]
+    distinct = len(set(labels)) == len(labels)
+    if len(names) == body.width - 1 and distinct and all(x.isdigit() or is_text(x) for x in labels):
+        return
+    advice = "a name that holds a space" if body.spaced else "a number that holds a comma"
+    raise InputError(
+        f"line {line}: the header has {len(names)} names, but the rows have {body.width} cells; "
+        f"name every column, and put quotes round {advice}"
+    )
