@@ -1,3 +1,51 @@
-"""Step through the algorithms behind machine learning, forwards and back."""
+"""Step through the algorithms behind machine learning, forwards and back.
+
+>>> from mltui import Machine, Newton
+>>> machine = Machine(Newton(f="x^2 - 2", x0=1))
+>>> machine.step().x
+1.5
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from mltui.errors import InputError
+from mltui.machines import MACHINES, algorithm_named
+from mltui.machines.algorithm import Algorithm, Preset, Stop
+from mltui.machines.machine import Machine
+from mltui.machines.setups import Setup
+
+if TYPE_CHECKING:
+    from mltui.machines.attention import Attention
+    from mltui.machines.descent import Descent
+    from mltui.machines.fsm import StateMachine
+    from mltui.machines.newton import Newton
+    from mltui.machines.regression import Regression
+    from mltui.machines.turing import Turing
 
 __version__ = "0.1.0"
+__all__ = [
+    "Algorithm",
+    "Attention",
+    "Descent",
+    "InputError",
+    "Machine",
+    "Newton",
+    "Preset",
+    "Regression",
+    "StateMachine",
+    "Stop",
+    "Turing",
+    "load",
+]
+
+
+def load(name: str, preset: str | None = None, /, **values: Any) -> Machine[Any]:
+    """The machine that `mltui NAME PRESET --PARAMETER VALUE` would open."""
+    return Machine(Setup.of(name, preset, **values).algorithm)
+
+
+def __getattr__(name: str) -> type[Algorithm[Any]]:
+    for machine, entry in MACHINES.items():
+        if entry.class_name == name:
+            return algorithm_named(machine)
+    raise AttributeError(f"module 'mltui' has no attribute {name!r}")

@@ -1,0 +1,3 @@
+from mltui.cli import main
+
+main()

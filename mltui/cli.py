@@ -1,0 +1,226 @@
+"""The commands. Each machine's flags come from its parameters."""
+
+import os
+import re
+import signal
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from mltui import __version__, trace
+from mltui.errors import InputError, blame
+from mltui.machines import MACHINES, algorithm_named
+from mltui.machines.machine import Machine
+from mltui.machines.params import Param, Switch, params_of, read_whole
+from mltui.machines.setups import Setup
+from mltui.text import Charset, clip, shown
+
+
+class Machines(click.Group):
+    """A group with a command for each machine, built only when it is asked for."""
+
+    def __init__(self, *args: Any, run: Callable[..., None], **details: Any) -> None:
+        super().__init__(*args, **details)
+        self.run = run
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*MACHINES, *self.commands]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in MACHINES:
+            return machine_command(cmd_name, self.run)
+        if cmd_name not in self.commands and not ctx.resilient_parsing:
+            choices = ", ".join(self.list_commands(ctx))
+            raise InputError(f'there is no "{clip(cmd_name, 30)}"; choose from {choices}')
+        return self.commands.get(cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Machines"):
+            formatter.write_dl([(name, entry.summary) for name, entry in MACHINES.items()])
+        if others := [(name, each.get_short_help_str(60)) for name, each in self.commands.items()]:
+            with formatter.section("Commands"):
+                formatter.write_dl(others)
+
+
+def machine_command(name: str, run: Callable[..., None]) -> click.Command:
+    """`run`, with a preset and the machine's parameters in front of its own options."""
+    algorithm = algorithm_named(name)
+    params = params_of(algorithm)
+
+    def callback(preset: str | None, **options: Any) -> None:
+        given = {key: value for key in params if (value := options.pop(key)) is not None}
+        try:
+            setup = Setup.of(name, preset, **given)
+        except InputError as error:
+            error.param = params[error.param].flag if error.param in params else error.param
+            raise
+        run(setup, **options)
+
+    return click.Command(
+        name,
+        callback=callback,
+        params=[
+            click.Argument(["preset"], required=False),
+            *map(flag_for, params.values()),
+            *reversed(getattr(run, "__click_params__", [])),
+        ],
+        help=shown(f"{MACHINES[name].summary}. Presets: {', '.join(algorithm.presets)}."),
+    )
+
+
+def flag_for(param: Param) -> click.Option:
+    if isinstance(param.kind, Switch):
+        flags = f"--{param.flag}/--no-{param.flag}"
+        return click.Option([param.name, flags], default=None, help=shown(param.help))
+    return click.Option(
+        [param.name, f"--{param.flag}"], metavar=param.kind.metavar, help=shown(param.help)
+    )
+
+
+def whole(ctx: click.Context, option: click.Parameter, text: str | None) -> int | None:
+    with blame(option.name or ""):
+        return None if text is None else read_whole(text)
+
+
+def set_ascii(ctx: click.Context, option: click.Parameter, value: bool | None) -> None:
+    if value is not None:
+        Charset.ascii = value
+
+
+ascii_option = click.option(
+    "--ascii/--no-ascii",
+    default=None,
+    is_eager=True,
+    expose_value=False,
+    callback=set_ascii,
+    help="send only ASCII, or not, whatever the locale says",
+)
+plain_option = click.option(
+    "--plain", is_flag=True, help="step line by line, with no cursor movement"
+)
+
+
+@click.option("--at", metavar="N", callback=whole, help="open at this step")
+@plain_option
+@ascii_option
+def open_machine(setup: Setup | None, at: int | None = None, plain: bool = False) -> None:
+    from mltui.app import launch
+
+    launch(setup, at or 0)
+
+
+@click.option(
+    "--steps",
+    metavar="N",
+    callback=whole,
+    help=f"at most this many ({trace.STEPS}; more with --last)",
+)
+@click.option("--last", is_flag=True, help="print only the last step")
+@click.option("--format", "form", type=click.Choice(list(trace.FORMATS)), default="text")
+@ascii_option
+def trace_machine(setup: Setup, steps: int | None, last: bool, form: str) -> None:
+    for note in setup.algorithm.notes():
+        say(note)
+    if steps is None:
+        steps = setup.algorithm.long_run if last else trace.STEPS
+    machine = Machine(setup.algorithm, memory=0, curves=False)
+    sys.stdout.writelines(trace.FORMATS[form](setup, trace.walk(machine, steps * last, steps)))
+    if form == "csv" or (form == "json" and not machine.stop):
+        sys.stdout.flush()
+        say(trace.ending(machine))
+
+
+@click.group(
+    cls=Machines,
+    run=open_machine,
+    invoke_without_command=True,
+    subcommand_metavar="[MACHINE [PRESET] | COMMAND] ...",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(__version__, prog_name="mltui", message="%(prog)s %(version)s")
+@plain_option
+@ascii_option
+@click.pass_context
+def cli(ctx: click.Context, plain: bool) -> None:
+    """Step through the algorithms behind machine learning, forwards and back.
+
+    With nothing after it, mltui opens a menu.
+    """
+    if ctx.invoked_subcommand is None:
+        open_machine(None, plain=plain)
+
+
+@cli.group("trace", cls=Machines, run=trace_machine, subcommand_metavar="MACHINE [PRESET] ...")
+@ascii_option
+def trace_group() -> None:
+    """Print a run, as a worked answer, CSV or JSON."""
+
+
+@cli.command("list")
+@click.argument("machine", required=False)
+@ascii_option
+def list_machines(machine: str | None) -> None:
+    """List the machines, or one machine's presets and parameters."""
+    page = click.HelpFormatter()
+    if machine is None:
+        page.write_dl([(name, f"{e.title}. {e.summary}") for name, e in MACHINES.items()])
+    else:
+        algorithm, usual = algorithm_named(machine), Setup.of(machine)
+        with page.section("Presets"):
+            presets = algorithm.presets.items()
+            page.write_dl([(name, shown(f"{p.title}: {p.watch}")) for name, p in presets])
+        with page.section(f"Parameters [as in {usual.preset}]"):
+            rows = []
+            for name, param in usual.params.items():
+                value = param.write(usual.values[name])
+                brief = f" [{value}]" if value and "\n" not in value else ""
+                rows.append((" / ".join(_spellings(param)), shown(param.help + brief)))
+            page.write_dl(rows)
+    sys.stdout.write(page.getvalue())
+
+
+def _spellings(param: Param) -> list[str]:
+    option = flag_for(param)
+    return [
+        f"{flag} {option.metavar or ''}".strip() for flag in option.opts + option.secondary_opts
+    ]
+
+
+def say(message: str) -> None:
+    print(*map(shown, message.split("\n")), sep="\n", file=sys.stderr)
+
+
+def utf8_terminal() -> bool:
+    """What the locale asks for, even if that locale is not installed on this server."""
+    if os.environ.get("TERM") == "linux":  # the console's font has no braille or Greek
+        return False
+    # Under LANG=C, Python has already set LC_CTYPE to a UTF-8 locale of its own accord.
+    rewritten = sys.flags.utf8_mode and os.environ.get("LC_CTYPE", "").startswith(("C.", "UTF"))
+    names = ["LC_ALL", "LANG"] if rewritten else ["LC_ALL", "LC_CTYPE", "LANG"]
+    locale = next(filter(None, map(os.environ.get, names)), "")
+    return bool(re.search("utf-?8", locale, re.IGNORECASE))
+
+
+def main() -> None:
+    # Each OpenBLAS thread costs 40 MB of address space, and these arrays are too small to gain.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `mltui trace | head` ends quietly
+    Charset.ascii = not utf8_terminal()
+    for stream in sys.stdout, sys.stderr:
+        stream.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    try:
+        sys.exit(cli(prog_name="mltui", standalone_mode=False))
+    except InputError as error:
+        say(f"mltui: --{error.param}: {error}" if error.param else f"mltui: {error}")
+    except click.exceptions.NoArgsIsHelpError as error:
+        say(error.format_message())
+    except click.ClickException as error:
+        say(f"mltui: {error.format_message()}")
+    except click.Abort:
+        sys.exit(130)
+    except OSError as error:
+        say(f"mltui: {error.strerror}")
+        sys.exit(1)
+    sys.exit(2)

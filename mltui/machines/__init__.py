@@ -1,0 +1,31 @@
+"""The algorithms, one short file each, and what they share."""
+
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from mltui.errors import InputError
+from mltui.machines.algorithm import Algorithm
+
+
+class Entry(NamedTuple):
+    class_name: str  # in the module that has the machine's name
+    title: str
+    summary: str
+
+
+# Listed here and imported on demand, so that the menu and the Turing machine need no numpy.
+MACHINES = {
+    "fsm": Entry("StateMachine", "State machine", "A cat with four moods and no memory"),
+    "turing": Entry("Turing", "Turing machine", "A tape, a head and a table of rules"),
+    "newton": Entry("Newton", "Newton's method", "Find a root by following tangents"),
+    "descent": Entry("Descent", "Gradient descent", "Walk downhill to the lowest point"),
+    "regression": Entry("Regression", "Regression", "Learn a line from four houses"),
+    "attention": Entry("Attention", "Attention", "Blend values by how well keys match"),
+}
+
+
+def algorithm_named(name: str) -> type[Algorithm[Any]]:
+    if name not in MACHINES:
+        raise InputError(f'there is no machine "{name}"; choose from {", ".join(MACHINES)}')
+    found: type[Algorithm[Any]] = getattr(import_module(f".{name}", __name__), MACHINES[name][0])
+    return found

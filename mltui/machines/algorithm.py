@@ -1,0 +1,126 @@
+"""What an author writes: a pure algorithm, which `Machine` then drives."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeAlias, TypeVar
+
+from mltui.errors import InputError, blame
+from mltui.machines.params import Opened, params_of
+from mltui.machines.working import Line
+
+S = TypeVar("S")
+T = TypeVar("T")
+
+Reading: TypeAlias = float | str | Sequence["Reading"] | None
+Reason: TypeAlias = Literal[
+    "halted", "stuck", "accepted", "rejected", "converged", "cycle", "diverged", "flat",
+    "undefined", "finished", "limit",
+]  # fmt: skip
+
+
+class Stop(NamedTuple):
+    """Why a run has ended, and a sentence that names the cause and what to try."""
+
+    reason: Reason
+    message: str
+
+    @property
+    def trouble(self) -> bool:
+        return self.reason not in ("halted", "accepted", "converged", "finished")
+
+
+class Preset:
+    """A named set of parameters, and one line on what to watch for."""
+
+    def __init__(self, title: str, watch: str, **values: Any) -> None:
+        self.title, self.watch, self.values = title, watch, values
+
+
+@dataclass(frozen=True)
+class Algorithm(ABC, Generic[S]):
+    """Parameters as fields, and pure functions over an immutable state.
+
+    The state at step n depends only on the parameters and n.
+    """
+
+    presets: ClassVar[dict[str, Preset]]  # the first is the default
+    curves: ClassVar[tuple[str, ...]] = ()  # the readings to record for plots
+    long_run: ClassVar[int] = 100_000  # how far `trace --last` goes unless told
+
+    def __post_init__(self) -> None:
+        for name, param in params_of(type(self)).items():
+            with blame(name):
+                object.__setattr__(self, name, param.read(getattr(self, name)))
+        self.check()
+
+    def check(self) -> None:  # noqa: B027
+        """Raise InputError if the parameters make no sense together."""
+
+    @abstractmethod
+    def start(self) -> S:
+        """The state at step 0."""
+
+    @abstractmethod
+    def next(self, state: S) -> S:
+        """The state one step later."""
+
+    @abstractmethod
+    def readings(self, state: S) -> dict[str, Reading]:
+        """The numbers and names that describe a state."""
+
+    @abstractmethod
+    def explain(self, before: S, after: S) -> list[Line]:
+        """The arithmetic of one step."""
+
+    @abstractmethod
+    def stopped(self, state: S) -> Stop | None:
+        """Why there is no next step, if there is none."""
+
+    def introduce(self, state: S) -> list[Line]:
+        """What is shown at step 0, in place of working."""
+        return []
+
+    def remark(self, before: S, after: S) -> str:
+        """One sentence on what a step did."""
+        return ""
+
+    def notes(self) -> list[str]:
+        """What the user should know about how their input was read."""
+        return []
+
+    def chosen(self) -> dict[str, Any]:
+        """The values that the algorithm picked for parameters left unset."""
+        return {}
+
+    def breakpoint(self) -> Callable[[S], bool] | None:
+        """A test for the states after whose step play should pause, if there are any."""
+        return None
+
+    def full_readings(self) -> dict[str, Reading]:
+        """Readings with every list at its full length, to head the columns of a table."""
+        return self.readings(self.start())
+
+    def advance(self, state: S, limit: int) -> tuple[S, int]:
+        """Take up to `limit` steps. Returns the state reached and the number taken."""
+        for taken in range(limit):
+            if self.stopped(state):
+                return state, taken
+            state = self.next(state)
+        return state, limit
+
+    def _parsed(self, read: Callable[[bytes | str], T], file: str, inline: str, usual: str) -> T:
+        """Read whichever was given of a file parameter and its inline twin, or else `usual`."""
+        opened, text = getattr(self, file), getattr(self, inline)
+        if not isinstance(opened, Opened):
+            with blame(inline):
+                return read(usual if text is None else text)
+        if text is not None:
+            raise InputError(f"give {file} or {inline}, not both", file)
+        try:
+            return read(opened.data)
+        except InputError as error:
+            raise InputError(f"{Path(opened).name}: {error}", file) from error

@@ -1,0 +1,65 @@
+"""Writes a formula as it would be on a board, with its names or with numbers in their place."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from mltui.machines.formula.tree import Node
+from mltui.text import RAISE, SUPERSCRIPTS, number
+
+SUM, QUOTIENT, PRODUCT, POWER, ATOM = range(5)
+NUMBER = re.compile(r"[0-9.]+(e-?[0-9]+)?")
+LONGEST = 4000  # the derivative of a long product is far longer than anyone would read
+
+
+class Written(NamedTuple):
+    text: str
+    binds: int  # how tightly it holds together
+
+    def at_least(self, binds: int, may_be_negative: bool = False) -> str:
+        loose = self.binds < binds or (self.text[0] == "-" and not may_be_negative)
+        return f"({self.text})" if loose else self.text
+
+
+def write(nodes: list[Node], names: Mapping[str, str]) -> str:
+    """The text of a formula given leaves first. `names` says what to write for a variable."""
+    written: dict[Node, Written] = {}
+    for node in nodes:
+        if node.args:
+            text, binds = _operation(node.op, *(written[arg] for arg in node.args))
+        else:
+            text, binds = names.get(node.name, node.name or number(node.value, 15)), ATOM
+        written[node] = Written(text if len(text) <= LONGEST else text[:LONGEST] + "…", binds)
+    return written[nodes[-1]].text
+
+
+def _operation(op: str, *args: Written) -> tuple[str, int]:
+    match op, args:
+        case "+", (a, b):
+            return f"{a.text} + {b.at_least(SUM)}", SUM
+        case "-", (a, b):
+            return f"{a.text} - {b.at_least(QUOTIENT)}", SUM
+        case "neg", (a,):
+            return f"-{a.at_least(QUOTIENT)}", PRODUCT if a.binds != QUOTIENT else QUOTIENT
+        case "*", (a, b):
+            return _product(a.at_least(PRODUCT, may_be_negative=True), b.at_least(PRODUCT)), PRODUCT
+        case "/", (a, b):
+            return f"{a.at_least(QUOTIENT, may_be_negative=True)}/{b.at_least(POWER)}", QUOTIENT
+        case "^", (a, b):
+            awkward = NUMBER.fullmatch(a.text) and "e" in a.text
+            base = f"({a.text})" if awkward else a.at_least(ATOM)
+            if re.fullmatch(r"-?[0-9]+", b.text):
+                return base + b.text.translate(RAISE), POWER
+            return f"{base}^{b.at_least(ATOM)}", POWER
+    return f"{op}({', '.join(arg.text for arg in args)})", ATOM
+
+
+def _product(left: str, right: str) -> str:
+    """5x, 5(2)³ and x²y, but x·sin(x) and e^x·y, which would be misread without the dot."""
+    if re.search(r"\^[\w.]+$|\^.*\)$", left):
+        return f"{left}·{right}"
+    if leading := NUMBER.match(right):
+        return f"{left}({leading[0]}){right[leading.end() :]}"
+    plain_number = re.fullmatch(r"-?[0-9.]+", left)
+    two_variables = re.search(f"[xy){SUPERSCRIPTS}]$", left) and re.match(r"[xy]", right)
+    return left + right if right[0] == "(" or plain_number or two_variables else f"{left}·{right}"

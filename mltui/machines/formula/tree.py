@@ -1,0 +1,83 @@
+"""A formula as a tree, and what each of its operations means."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Node:
+    """A number, a name, or an operation on other nodes. Branches may be shared."""
+
+    op: str
+    args: tuple[Node, ...] = ()
+    value: float = 0.0  # of a number, or of a named constant
+    name: str = ""
+
+
+def literal(value: float, name: str = "") -> Node:
+    return Node("number", value=float(value), name=name)
+
+
+class Operation(NamedTuple):
+    """How to compute an operation on u (and v), and its slope along each of them."""
+
+    compute: Callable[..., Any]
+    slopes: tuple[str, ...]
+    needs: str = ""  # what it asks of its argument, if it cannot take every number
+
+
+POSITIVE, UNIT = "needs a number above 0", "needs a number from -1 to 1"
+
+OPERATORS = {
+    "+": Operation(operator.add, ("1", "1")),
+    "-": Operation(operator.sub, ("1", "-1")),
+    "*": Operation(operator.mul, ("v", "u")),
+    "/": Operation(operator.truediv, ("1/v", "-u/v^2")),
+    "^": Operation(operator.pow, ("v*u^(v - 1)", "ln(u)*u^v")),
+    "neg": Operation(operator.neg, ("-1",)),
+}
+FUNCTIONS = {
+    "exp": Operation(np.exp, ("exp(u)",)),
+    "ln": Operation(np.log, ("1/u",), POSITIVE),
+    "log": Operation(np.log, ("1/u",), POSITIVE),
+    "log2": Operation(np.log2, ("1/(u*ln(2))",), POSITIVE),
+    "log10": Operation(np.log10, ("1/(u*ln(10))",), POSITIVE),
+    "sqrt": Operation(np.sqrt, ("1/(2sqrt(u))",), "needs 0 or more"),
+    "cbrt": Operation(np.cbrt, ("1/(3cbrt(u)^2)",)),
+    "sin": Operation(np.sin, ("cos(u)",)),
+    "cos": Operation(np.cos, ("-sin(u)",)),
+    "tan": Operation(np.tan, ("1/cos(u)^2",)),
+    "sec": Operation(lambda u: 1 / np.cos(u), ("sec(u)*tan(u)",)),
+    "csc": Operation(lambda u: 1 / np.sin(u), ("-csc(u)*cot(u)",), "is not defined"),
+    "cot": Operation(lambda u: 1 / np.tan(u), ("-1/sin(u)^2",), "is not defined"),
+    "asin": Operation(np.arcsin, ("1/sqrt(1 - u^2)",), UNIT),
+    "acos": Operation(np.arccos, ("-1/sqrt(1 - u^2)",), UNIT),
+    "atan": Operation(np.arctan, ("1/(1 + u^2)",)),
+    "sinh": Operation(np.sinh, ("cosh(u)",)),
+    "cosh": Operation(np.cosh, ("sinh(u)",)),
+    "tanh": Operation(np.tanh, ("1/cosh(u)^2",)),
+    "abs": Operation(np.abs, ("sign(u)",)),
+    "sign": Operation(np.sign, ("0",)),
+    "step": Operation(lambda u: np.heaviside(u, 0.5), ("0",)),
+    "max": Operation(np.maximum, ("step(u - v)", "step(v - u)")),
+    "min": Operation(np.minimum, ("step(v - u)", "step(u - v)")),
+}
+OPERATIONS = OPERATORS | FUNCTIONS
+
+
+def leaves_first(root: Node) -> list[Node]:
+    """Each node once, after all of its arguments. Loops over this take the place of recursion."""
+    done: dict[Node, None] = {}
+    waiting = [root]
+    while waiting:
+        if missing := [arg for arg in waiting[-1].args if arg not in done]:
+            waiting += reversed(missing)
+        else:
+            done[waiting.pop()] = None
+    return list(done)

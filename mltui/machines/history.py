@@ -1,0 +1,90 @@
+"""What a machine remembers of its past: states to replay from, and curves to plot."""
+
+import pickle
+from bisect import bisect_right
+from typing import Generic, TypeVar
+
+S = TypeVar("S")
+Row = tuple[float, ...]  # a step, then the readings recorded at it
+
+
+class Checkpoints(Generic[S]):
+    """Evenly spaced states and a few recent ones, within a budget in bytes."""
+
+    MOST, MOST_RECENT = 128, 64
+
+    def __init__(self, start: S, budget: int) -> None:
+        self.budget = budget
+        self.spacing = 1
+        self._spaced = [start]
+        self._recent: dict[int, S] = {}
+        self._largest = len(pickle.dumps(start))
+
+    def __len__(self) -> int:
+        return len(self._spaced) + len(self._recent)
+
+    @property
+    def due(self) -> int:
+        """The step of the next checkpoint, which a run must not jump over."""
+        return len(self._spaced) * self.spacing
+
+    def keep(self, step: int, state: S) -> None:
+        if step == self.due:
+            self._largest = max(self._largest, len(pickle.dumps(state)))
+            self._spaced.append(state)
+        self._recent.pop(step, None)
+        self._recent[step] = state
+        room = self.budget // (2 * self._largest)  # half for each kind
+        while len(self._spaced) > max(2, min(room, self.MOST)):
+            self._spaced = self._spaced[::2]
+            self.spacing *= 2
+        while len(self._recent) > max(2, min(room, self.MOST_RECENT)):
+            del self._recent[next(iter(self._recent))]
+
+    def nearest(self, step: int) -> tuple[int, S]:
+        """The latest known state that is not after this step."""
+        place = min(step // self.spacing, len(self._spaced) - 1)
+        known = (
+            step if step in self._recent else max((n for n in self._recent if n < step), default=0)
+        )
+        if known > place * self.spacing:
+            return known, self._recent[known]
+        return place * self.spacing, self._spaced[place]
+
+
+class Curves:
+    """Readings over the whole run, in memory that grows only with the log of its length.
+
+    The early steps are all kept. Later ones share buckets, each of which keeps the rows where a
+    reading was lowest and highest: sampling instead would draw 6, -2, 6, -2 as a flat line.
+    """
+
+    DETAIL = 9  # a bucket is at most one part in 2**8 of the run so far
+
+    def __init__(self) -> None:
+        self.recorded = 0
+        self._rows: list[Row] = []
+        self._bucket: list[Row] = []
+
+    def record(self, readings: Row) -> None:
+        """Add the readings of the next step."""
+        self._bucket.append((self.recorded, *readings))
+        self.recorded += 1
+        full = self.recorded % self._width(self.recorded - 1) == 0
+        if full or len(self._bucket) > 256:
+            self._bucket = sorted({
+                pick(self._bucket, key=lambda row: row[place])  # noqa: B023
+                for place in range(1, len(readings) + 1)
+                for pick in (min, max)
+            })  # fmt: skip
+        if full:
+            self._rows += self._bucket
+            self._bucket = []
+
+    def before(self, step: int) -> list[Row]:
+        """The rows of the buckets that were complete when the run first reached this step."""
+        last = step - step % self._width(step) - 1
+        return self._rows[: bisect_right(self._rows, last, key=lambda row: row[0])]
+
+    def _width(self, step: int) -> int:
+        return 1 << max(0, step.bit_length() - self.DETAIL)

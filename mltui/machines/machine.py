@@ -1,0 +1,138 @@
+"""The one interface to every algorithm: step, go back, seek and reset."""
+
+import time
+from collections import deque
+from collections.abc import Iterator
+from typing import Generic, TypeVar
+
+from mltui.machines.algorithm import Algorithm, Reading, Stop
+from mltui.machines.history import Checkpoints, Curves, Row
+from mltui.machines.working import Line
+
+S = TypeVar("S")
+
+MEMORY = 16 * 2**20
+PIECE_SECONDS = 0.008
+
+
+class Machine(Generic[S]):
+    """An algorithm and a place in its run.
+
+    No algorithm has undo code: going back replays from a checkpoint. `memory` is the budget for
+    those, in bytes. With `curves=False` nothing is recorded for plots, and long runs are faster.
+    """
+
+    def __init__(self, algorithm: Algorithm[S], memory: int = MEMORY, curves: bool = True) -> None:
+        self.algorithm = algorithm
+        self._index, self._state = 0, algorithm.start()
+        self._checkpoints = Checkpoints(self._state, memory)
+        self._plotted = [name for name in algorithm.curves if curves and name in self.readings]
+        self._curves = Curves()
+        self._curves.record(self._row(self._state))
+
+    @property
+    def state(self) -> S:
+        return self._state
+
+    @property
+    def index(self) -> int:
+        """How many steps lead to `state`."""
+        return self._index
+
+    @property
+    def stop(self) -> Stop | None:
+        """Why the run can go no further, or None if it can."""
+        return self.algorithm.stopped(self._state)
+
+    @property
+    def readings(self) -> dict[str, Reading]:
+        return self.algorithm.readings(self._state)
+
+    @property
+    def before(self) -> S:
+        """The state one step ago; at step 0, the start."""
+        return self.state_at(self._index - 1)
+
+    @property
+    def working(self) -> list[Line]:
+        """The arithmetic of the step that led here; at step 0, the problem."""
+        if self._index == 0:
+            return self.algorithm.introduce(self._state)
+        return self.algorithm.explain(self.before, self._state)
+
+    @property
+    def remark(self) -> str:
+        """A sentence on the step that led here."""
+        return self.algorithm.remark(self.before, self._state) if self._index else ""
+
+    def step(self) -> S:
+        """Take one step, unless the run has stopped."""
+        return self.seek(self._index + 1)
+
+    def back(self) -> S:
+        """Go back one step, unless at the start."""
+        return self.seek(self._index - 1)
+
+    def reset(self) -> S:
+        return self.seek(0)
+
+    def seek(self, step: float) -> S:
+        """Go to a step, or to the last if the run stops sooner."""
+        for _ in self.seeking(step):
+            pass
+        return self._state
+
+    def seeking(self, step: float) -> Iterator[int]:
+        """`seek` in pieces of a few milliseconds. Yields the index, and may be abandoned."""
+        for self._index, self._state in self._replay(step):
+            yield self._index
+
+    def state_at(self, step: int) -> S:
+        """The state at a step, without going there."""
+        return deque(self._replay(step), maxlen=1)[0][1]
+
+    def curve(self, name: str) -> tuple[list[float], list[float]]:
+        """The steps so far and a reading at each, thinned in a long run but with its extremes."""
+        place = self._plotted.index(name) + 1
+        rows = [*self._curves.before(self._index), (self._index, *self._row(self._state))]
+        return [row[0] for row in rows], [row[place] for row in rows]
+
+    def _replay(self, step: float) -> Iterator[tuple[int, S]]:
+        target = int(min(max(step, 0), 2**63))
+        index, state = self._checkpoints.nearest(target)
+        if index < self._index <= target:
+            index, state = self._index, self._state
+        yield index, state
+        piece = 1
+        while index < target:
+            # Closing in by halves leaves a trail of states, which makes stepping back instant.
+            asked = min(piece, self._checkpoints.due - index, (target - index + 1) // 2)
+            began = time.perf_counter()
+            state, taken = self._advance(index, state, asked)
+            if taken == 0:
+                return
+            if (spent := time.perf_counter() - began) > PIECE_SECONDS:
+                piece = max(1, asked // 2)
+            elif asked == piece and spent < PIECE_SECONDS / 2:
+                piece *= 2
+            index += taken
+            self._checkpoints.keep(index, state)
+            yield index, state
+
+    def _advance(self, index: int, state: S, limit: int) -> tuple[S, int]:
+        recorded = self._curves.recorded - 1
+        if not self._plotted:
+            return self.algorithm.advance(state, limit)
+        if index < recorded:
+            return self.algorithm.advance(state, min(limit, recorded - index))
+        for taken in range(limit):
+            if self.algorithm.stopped(state):
+                return state, taken
+            state = self.algorithm.next(state)
+            self._curves.record(self._row(state))
+        return state, limit
+
+    def _row(self, state: S) -> Row:
+        readings = self.algorithm.readings(state) if self._plotted else {}
+        values = (readings[name] for name in self._plotted)
+        return tuple(value if isinstance(value, float | int) else float("nan") for value in values)

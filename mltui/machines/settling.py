@@ -1,0 +1,51 @@
+"""How an iteration ends: it settles, goes round in circles, or runs away."""
+
+from __future__ import annotations
+
+import sys
+from typing import NamedTuple
+
+EPSILON = sys.float_info.epsilon  # rounding error, as a share of a number's size
+HUGE = 1e120  # a few more swings beyond this would overflow
+
+
+def vanished(value: float, start: float) -> bool:
+    """Whether a value is 0 to within rounding, judged by where it started.
+
+    Numbers near 0 can keep shrinking for thousands of steps, so they never stop moving.
+    """
+    return abs(value) < EPSILON * min(1.0, abs(start) or 1.0)
+
+
+class Laps(NamedTuple):
+    """Notices a cycle in constant memory (Brent's method).
+
+    It marks a point and waits for the walk to return. If the wait is too long, it marks a new
+    point and waits twice as long.
+    """
+
+    mark: tuple[float, ...]
+    waited: int = 0
+    patience: int = 1
+    reach: float = 0.0  # the furthest that the walk has been from the mark
+    period: int = 0
+    done: int = 0
+
+    def after(self, point: tuple[float, ...]) -> Laps:
+        gap = max(abs(now - then) for now, then in zip(point, self.mark, strict=True))
+        waited = self.waited + 1
+        if gap <= 1e-12 * self.reach:
+            done = self.done + 1 if waited == self.period else 1
+            return Laps(point, 0, self.patience, self.reach, waited, done)
+        if waited >= self.patience:
+            return Laps(point, 0, 2 * self.patience)
+        return Laps(self.mark, waited, self.patience, max(self.reach, gap), self.period, self.done)
+
+    @property
+    def cycling(self) -> bool:
+        """True after enough laps for the student to have watched it happen."""
+        return self.done >= 4
+
+    def jitter(self, size: float) -> bool:
+        """Whether the cycle is only rounding error in numbers of this size."""
+        return self.cycling and self.reach <= 1e-10 * size

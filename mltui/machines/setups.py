@@ -1,0 +1,114 @@
+"""A machine's name, preset and parameters: what a command line says, and how to say it back."""
+
+from __future__ import annotations
+
+import dataclasses
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from mltui.errors import InputError
+from mltui.machines import MACHINES, algorithm_named
+from mltui.machines.algorithm import Algorithm, Preset
+from mltui.machines.params import Expression, File, Param, Switch, params_of
+from mltui.text import clip
+
+
+@dataclass(frozen=True)
+class Setup:
+    name: str
+    preset: str | None  # None when the formula, rules or data are the user's own
+    algorithm: Algorithm[Any]
+
+    @classmethod
+    def of(cls, name: str, preset: str | None = None, /, **values: Any) -> Setup:
+        """A preset with some values changed. The user's own file takes nothing from a preset."""
+        kind = algorithm_named(name)
+        params = params_of(kind)
+        if unknown := values.keys() - params.keys():
+            raise InputError(f'{name} has no "{min(unknown)}"; it has {", ".join(params)}')
+        if preset is not None and preset not in kind.presets:
+            choices = ", ".join(kind.presets)
+            raise InputError(f'{name} has no preset "{clip(preset, 30)}"; choose from {choices}')
+        own = [params[key].kind for key in values if params[key].subject]
+        if not own:
+            preset = preset or next(iter(kind.presets))
+        elif not all(isinstance(each, Expression) for each in own):
+            preset = None
+        return cls(name, preset, kind(**(kind.presets[preset].values if preset else {}) | values))
+
+    @property
+    def params(self) -> dict[str, Param]:
+        return params_of(type(self.algorithm))
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return {name: getattr(self.algorithm, name) for name in self.params}
+
+    @property
+    def title(self) -> str:
+        """Such as "Regression · four houses"."""
+        about = "your own"
+        if self._preset and not any(self.params[name].subject for name in self.changes):
+            about = self._preset.title
+        elif files := [self.values[p.name] for p in self._files if self.values[p.name]]:
+            about = Path(files[0]).name
+        return f"{MACHINES[self.name].title} • {about}"
+
+    @property
+    def watch(self) -> str:
+        """What to look for. A preset's promise holds only while it is unchanged."""
+        return self._preset.watch if self._preset and not self.changes else ""
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """The values that differ from the preset's, or from the defaults if there is none."""
+        given = self._preset.values if self._preset else {}
+        return {
+            name: value
+            for name, value in self.values.items()
+            if value != self.params[name].read(given.get(name, self.params[name].default))
+        }
+
+    def with_values(self, values: Mapping[str, Any]) -> Setup:
+        """The same run with some values changed. A new file starts afresh."""
+        if any(values.get(param.name) for param in self._files):
+            return Setup.of(self.name, **values)
+        return Setup(self.name, self.preset, dataclasses.replace(self.algorithm, **values))
+
+    def command(self, step: int = 0) -> list[str]:
+        """The shell words that open this run at this step."""
+        changes, preset = self.changes, self.preset
+        own = [p for p in self.params.values() if p.subject and p.name in changes]
+        if preset is None or any(not isinstance(param.kind, Expression) for param in own):
+            # Nothing will come from a preset, so everything must be said.
+            preset, changes = None, Setup(self.name, None, self.algorithm).changes
+            subjects = [param.name for param in self.params.values() if param.subject]
+            if subjects and not changes.keys() & subjects:
+                changes = {subjects[0]: self.values[subjects[0]]} | changes
+        words = ["mltui", self.name, *([preset] if preset else [])]
+        for name, value in changes.items():
+            param, flag = self.params[name], self.params[name].flag
+            if isinstance(param.kind, Switch):
+                words.append(f"--{flag}" if value else f"--no-{flag}")
+            else:
+                words.append(f"--{flag} {_quote(param.write(value))}")
+        return [*words, f"--at {step}"] if step else words
+
+    @property
+    def _preset(self) -> Preset | None:
+        return self.algorithm.presets[self.preset] if self.preset else None
+
+    @property
+    def _files(self) -> list[Param]:
+        return [param for param in self.params.values() if isinstance(param.kind, File)]
+
+
+def _quote(text: str) -> str:
+    """One shell word, on one line of ASCII unless the text is ordinary."""
+    if text.isprintable():
+        return shlex.quote(text)
+    escaped = repr(b'"' + text.encode(errors="surrogateescape"))  # the " makes repr escape each '
+    return f"$'{escaped[3:]}"

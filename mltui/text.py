@@ -1,0 +1,106 @@
+"""Numbers and text as they are shown, whoever wrote them and whatever the terminal can draw."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
+RAISE = str.maketrans("0123456789-+", SUPERSCRIPTS)
+LOWER = str.maketrans(SUPERSCRIPTS, "0123456789-+")
+
+_SPELLINGS = {
+    "η": "eta", "β": "beta", "λ": "lambda", "σ": "sigma", "π": "pi", "ε": "eps", "Σ": "sum ",
+    "∂": "d", "ŷ": "yhat", "√": "sqrt ", "·": "*", "×": "x", "±": "+/-", "≈": "~", "…": "...",
+    "←": "<-", "→": "->", "↑": "^", "↓": "v", "−": "-", "≤": "<=", "≥": ">=", "ᵀ": ".T",
+    "•": "-", "↻": "@", "ß": "ss", "€": "EUR", "£": "GBP",
+}  # fmt: skip
+_SHAPES = {
+    "-": "─━┄", "=": "═", "|": "│┃║┆", "+": "┌┐└┘├┤┬┴┼┏┓┗┛╭╮╰╯╔╗╚╝╤╧", "#": "█", "@": "●",
+    "o": "○", "*": "◆", ">": "►", "<": "◄", "^": "▲", "v": "▼", ":": "░", "%": "▒",
+}  # fmt: skip
+_ASCII = _SPELLINGS | {shape: plain for plain, shapes in _SHAPES.items() for shape in shapes}
+_UNPRINTABLE = {"Cc", "Cf", "Cs", "Cn", "Zl", "Zp"}
+
+
+class Charset:
+    """What the terminal can draw. The command line settles this once, before any output."""
+
+    ascii = False
+
+
+def shown(text: str) -> str:
+    """Text that is safe to send: no control characters, and only ASCII if the terminal needs it."""
+    if text.isascii() and text.isprintable():
+        return text
+    if Charset.ascii:
+        text = re.sub(f"[{SUPERSCRIPTS}]+", lambda power: "^" + power[0].translate(LOWER), text)
+    return "".join(_glyph(character, Charset.ascii) for character in text)
+
+
+@lru_cache(maxsize=4096)
+def _glyph(character: str, plain: bool) -> str:
+    if character.isspace():
+        return " "
+    if unicodedata.category(character) in _UNPRINTABLE:
+        return "?"
+    if "\ufe00" <= character <= "\ufe0f":  # terminals disagree on how wide these make an emoji
+        return ""
+    if not plain:
+        return character
+    if character in _ASCII:
+        return _ASCII[character]
+    bare = unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode()
+    return bare or ("" if unicodedata.combining(character) else "?")
+
+
+def columns(text: str) -> int:
+    """How many terminal columns the text takes once shown."""
+    text = shown(text)
+    if text.isascii():
+        return len(text)
+    wide = sum(unicodedata.east_asian_width(character) in "WF" for character in text)
+    return len(text) + wide - sum(map(bool, map(unicodedata.combining, text)))
+
+
+def clip(text: str, width: int) -> str:
+    """The text, cut short with an ellipsis if it is wider than this."""
+    if columns(text[: 2 * width + 2]) <= width:
+        return text
+    text = text[:width]
+    while text and columns(text + "…") > width:
+        text = text[:-1]
+    return text + "…" if columns("…") <= width else ""
+
+
+def number(value: float, digits: int = 4) -> str:
+    """A number to so many significant digits, as it would be written by hand."""
+    if not math.isfinite(value):
+        return "undefined" if math.isnan(value) else "overflow"
+    if 10 ** (digits - 1) <= abs(value) < 1e7:
+        return f"{value:.0f}"
+    written = f"{value + 0.0:.{digits}g}" if digits < 17 else repr(float(value) + 0.0)
+    return re.sub(r"e\+?(-?)0*", r"e\1", written.removesuffix(".0"))
+
+
+def exact(value: float) -> str:
+    """The shortest text that reads back as the same number."""
+    return number(value, 17)
+
+
+def vector(values: Iterable[float], digits: int = 4) -> str:
+    """A point, such as (1, 2)."""
+    return "(" + ", ".join(number(value, digits) for value in values) + ")"
+
+
+def count(amount: int, thing: str) -> str:
+    """1 step, 2 steps."""
+    return f"{amount:,} {thing}" + ("" if amount == 1 else "s")
+
+
+def listing(names: Iterable[str], most: int = 8) -> str:
+    """Some names with commas between, and how many more there are."""
+    every = list(names)
+    some = ", ".join(clip(name, 24) for name in every[:most])
+    return some + (f" and {len(every) - most:,} more" if len(every) > most else "")

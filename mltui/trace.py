@@ -1,0 +1,119 @@
+"""A run written out as text, CSV or JSON. Each writer yields one piece a step, so it streams."""
+
+import csv
+import io
+import json
+import math
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from mltui.machines.algorithm import Reading
+from mltui.machines.machine import Machine
+from mltui.machines.setups import Setup
+from mltui.machines.working import Equation, Line
+from mltui.text import count, shown
+
+STEPS = 1000  # how far a trace goes unless told
+
+Steps = Iterator[Machine[Any]]
+
+
+def walk(machine: Machine[Any], first: int, last: int) -> Steps:
+    """The machine at each of these steps, or until it stops."""
+    machine.seek(first)
+    yield machine
+    while machine.index < last and not machine.stop:
+        machine.step()
+        yield machine
+
+
+def step_text(setup: Setup, machine: Machine[Any]) -> str:
+    """One step as a worked answer."""
+    sentence = machine.remark if machine.index else setup.watch
+    lines = [*map(str, machine.working), *([shown(sentence)] if sentence else [])]
+    return f"step {machine.index}\n" + "".join(f"  {line}\n" for line in lines)
+
+
+def ending(machine: Machine[Any]) -> str:
+    if stop := machine.stop:
+        return shown(f"Stopped at step {machine.index} ({stop.reason}). {stop.message}")
+    return f"Still running after {count(machine.index, 'step')}; --steps N goes further."
+
+
+def as_text(setup: Setup, steps: Steps) -> Iterator[str]:
+    yield shown(setup.title) + "\n"
+    for machine in steps:
+        yield "\n" + step_text(setup, machine)
+    yield "\n"
+    for name, value in machine.readings.items():
+        if value is not None:
+            part: Any = value if isinstance(value, str) else _known(value)
+            yield f"{Line(name, part if isinstance(part, str) else Equation('', part, digits=10))}\n"
+    yield f"\n{ending(machine)}\n"
+
+
+def _known(value: Reading) -> Any:
+    return [each for each in value if each is not None] if isinstance(value, list) else value
+
+
+def as_csv(setup: Setup, steps: Steps) -> Iterator[str]:
+    header = ["step", *_flatten(setup.algorithm.full_readings())]
+    yield csv_row(header)
+    for machine in steps:
+        row = {"step": machine.index} | _flatten(machine.readings)
+        yield csv_row([row.get(name) for name in header])
+
+
+def _flatten(readings: Mapping[str, Any]) -> dict[str, Any]:
+    """A list gets a column for each entry: w_1, w_2."""
+    flat = {}
+    for name, value in readings.items():
+        if isinstance(value, list):
+            value = dict(enumerate(value, 1))
+        if isinstance(value, dict):
+            flat |= _flatten({f"{name}_{key}": each for key, each in value.items()})
+        else:
+            flat[name] = _finite(value)
+    return flat
+
+
+def csv_row(cells: list[Any]) -> str:
+    """One line of CSV. Text that a spreadsheet would run as a formula gets a leading quote."""
+    cells = [shown(cell) if isinstance(cell, str) else cell for cell in cells]
+    risky = ("=", "+", "-", "@")
+    line = io.StringIO()
+    csv.writer(line, lineterminator="\n").writerow(
+        f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(risky) else cell
+        for cell in cells
+    )
+    return line.getvalue()
+
+
+def as_json(setup: Setup, steps: Steps) -> Iterator[str]:
+    chosen = setup.algorithm.chosen()
+    params = {
+        setup.params[name].flag: chosen.get(name) if value is None else value
+        for name, value in setup.values.items()
+    }
+    yield f'{{"machine": {json.dumps(setup.name)}, "params": {json.dumps(params)},\n "steps": ['
+    for place, machine in enumerate(steps):
+        row = {"step": machine.index} | _finite(machine.readings)
+        yield ("," if place else "") + "\n  " + json.dumps(row)
+    stop = machine.stop
+    yield f'],\n "stop": {json.dumps(stop and stop._asdict())}}}\n'
+
+
+def _finite(value: Any) -> Any:
+    """Strict JSON has no infinity and no NaN."""
+    if isinstance(value, dict):
+        return {name: _finite(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_finite(each) for each in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+FORMATS: dict[str, Callable[[Setup, Steps], Iterator[str]]] = {
+    "text": as_text,
+    "csv": as_csv,
+    "json": as_json,
+}
