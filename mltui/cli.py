@@ -1,5 +1,6 @@
 """The commands. Each machine's flags come from its parameters."""
 
+import contextlib
 import os
 import re
 import signal
@@ -106,9 +107,21 @@ plain_option = click.option(
 @plain_option
 @ascii_option
 def open_machine(setup: Setup | None, at: int | None = None, plain: bool = False) -> None:
-    from mltui.app import launch
-
-    launch(setup, at or 0)
+    plain = plain or click.get_current_context().find_root().params["plain"]
+    if setup and "-" in setup.values.values() and not os.isatty(0):
+        with contextlib.suppress(OSError):  # the data came down a pipe; the keys cannot
+            os.dup2(os.open("/dev/tty", os.O_RDONLY), 0)
+    if not plain and not (os.isatty(0) and os.isatty(1)):
+        command = f"mltui trace {setup.name if setup else 'MACHINE'}"
+        raise InputError(
+            f"the screens need a terminal (ssh -t gives one). To print a run: {command}"
+        )
+    if plain or os.environ.get("TERM", "dumb") in ("dumb", "unknown", ""):
+        from mltui.plain import launch
+    else:
+        os.environ.setdefault("TEXTUAL_FPS", "500")  # read at import; the link sets our pace
+        from mltui.app import launch
+    sys.exit(launch(setup, at or 0))
 
 
 @click.option(

@@ -32,11 +32,17 @@ class Charset:
 
 def shown(text: str) -> str:
     """Text that is safe to send: no control characters, and only ASCII if the terminal needs it."""
-    if text.isascii() and text.isprintable():
+    if text.isascii() or not Charset.ascii:
+        return printable(text)
+    text = re.sub(f"[{SUPERSCRIPTS}]+", lambda power: "^" + power[0].translate(LOWER), text)
+    return "".join(_glyph(character, True) for character in text)
+
+
+def printable(text: str) -> str:
+    """Text with no control characters."""
+    if text.isprintable() and "\ufe0f" not in text:
         return text
-    if Charset.ascii:
-        text = re.sub(f"[{SUPERSCRIPTS}]+", lambda power: "^" + power[0].translate(LOWER), text)
-    return "".join(_glyph(character, Charset.ascii) for character in text)
+    return "".join(_glyph(character, False) for character in text)
 
 
 @lru_cache(maxsize=4096)
@@ -45,7 +51,7 @@ def _glyph(character: str, plain: bool) -> str:
         return " "
     if unicodedata.category(character) in _UNPRINTABLE:
         return "?"
-    if "\ufe00" <= character <= "\ufe0f":  # terminals disagree on how wide these make an emoji
+    if character == "\ufe0f":  # terminals disagree on how wide this makes an emoji
         return ""
     if not plain:
         return character

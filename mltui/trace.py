@@ -90,11 +90,7 @@ def csv_row(cells: list[Any]) -> str:
 
 
 def as_json(setup: Setup, steps: Steps) -> Iterator[str]:
-    chosen = setup.algorithm.chosen()
-    params = {
-        setup.params[name].flag: chosen.get(name) if value is None else value
-        for name, value in setup.values.items()
-    }
+    params = {setup.params[name].flag: value for name, value in setup.values_in_use.items()}
     yield f'{{"machine": {json.dumps(setup.name)}, "params": {json.dumps(params)},\n "steps": ['
     for place, machine in enumerate(steps):
         row = {"step": machine.index} | _finite(machine.readings)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
@@ -95,6 +96,26 @@ class Algorithm(ABC, Generic[S]):
     def chosen(self) -> dict[str, Any]:
         """The values that the algorithm picked for parameters left unset."""
         return {}
+
+    def unused(self) -> set[str]:
+        """The parameters that have no effect on this run, and so are not worth nudging."""
+        return set()
+
+    @property
+    def working_lines(self) -> int:
+        """The most lines of working that any step has, so that the screen can keep room."""
+        state = self.start()
+        first = [] if self.stopped(state) else self.explain(state, self.next(state))
+        return max(len(self.introduce(state)), len(first))
+
+    @cached_property
+    def event_keys(self) -> dict[str, str]:
+        """The keys that feed the machine an event as it runs, and the event for each."""
+        return {}
+
+    def fed(self, key: str, step: int) -> dict[str, Any]:
+        """The change to the parameters that puts this key's event straight after a step."""
+        raise NotImplementedError
 
     def breakpoint(self) -> Callable[[S], bool] | None:
         """A test for the states after whose step play should pause, if there are any."""

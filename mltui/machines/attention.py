@@ -132,6 +132,13 @@ class Attention(Algorithm[int]):
     def done(self, state: int, stage: str) -> bool:
         return stage in self.stages[len(self.keys) : state]
 
+    def row(self, state: int, key: int) -> dict[str, float]:
+        """What is known so far about one key."""
+        score = self.scores[key] / (self.divisor if self.done(state, "divide") else 1)
+        known = {"score": score} if key < state else {}
+        later = {"exp": self.soft.exponentials[key], "weight": self.soft.weights[key]}
+        return known | {stage: value for stage, value in later.items() if self.done(state, stage)}
+
     def readings(self, state: int) -> dict[str, Reading]:
         scores = self.scores[:state].tolist() + [None] * (len(self.keys) - state)
         return {
@@ -141,6 +148,10 @@ class Attention(Algorithm[int]):
             "weights": self.soft.weights.tolist() if self.done(state, "weight") else None,
             "output": self.output.tolist() if self.done(state, "blend") else None,
         }
+
+    @property
+    def working_lines(self) -> int:
+        return FEW
 
     def full_readings(self) -> dict[str, Reading]:
         return self.readings(len(self.stages))

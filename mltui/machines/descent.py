@@ -183,6 +183,21 @@ class Descent(Algorithm[Place]):
             return f"x = {number(state.point[0], 6)}"
         return f"(x, y) = {vector(state.point, 6)}"
 
+    def unused(self) -> set[str]:
+        return set() if self.surface.uses("y") else {"y0"}
+
+    @cached_property
+    def destination(self) -> np.ndarray:
+        """Where a picture should be centred: a quadratic's level point, or a look ahead."""
+        start = self.start()
+        if self.curvatures:
+            return start.point - np.linalg.pinv(self.hessian(start.point)) @ np.nan_to_num(
+                start.slope
+            )
+        ahead, _ = self.advance(start, 200)
+        near = abs(ahead.point - start.point).max() < 100 * max(*abs(start.point), 1)
+        return ahead.point if near else start.point
+
     def readings(self, state: Place) -> dict[str, Reading]:
         names = self.surface.variables
         slopes = {f"slope_{name}": s for name, s in zip(names, state.slope.tolist(), strict=True)}

@@ -29,11 +29,11 @@ class Live(NamedTuple):
 
 @dataclass(frozen=True)
 class StateMachine(Algorithm[Live]):
-    file: str | None = param(None, File(), "a file of transitions", subject=True)
+    input: str | None = param(None, Kind(), "the events, in order")
     rules: str | None = param(
         None, Document(), "transitions as text: state event next", subject=True
     )
-    input: str | None = param(None, Kind(), "the events, in order")
+    file: str | None = param(None, File(), "a file of transitions", subject=True)
 
     presets = fsm_presets.PRESETS
     long_run = 10_000_000
@@ -102,9 +102,17 @@ class StateMachine(Algorithm[Live]):
             return Stop("accepted", f"The input ends in {final}, which accepts.")
         return Stop("rejected", f"The input ends in {self._brief(state)}, which does not accept.")
 
-    def input_with(self, event: str, step: int) -> str:
-        """The input, with one more event straight after this step."""
-        return self.automaton.join((*self.events[:step], event, *self.events[step:]))
+    @cached_property
+    def event_keys(self) -> dict[str, str]:
+        """The key that feeds each event: itself for a digit or sign, or else a spare digit."""
+        own = {event: event for event in self.automaton.events if event in set("0123456789.+-")}
+        spare = (key for key in "123456789" if key not in own)
+        others = (event for event in self.automaton.events if event not in own)
+        return dict(sorted(own.items())) | dict(zip(spare, others, strict=False))
+
+    def fed(self, key: str, step: int) -> dict[str, str]:
+        events = (*self.events[:step], self.event_keys[key], *self.events[step:])
+        return {"input": self.automaton.join(events)}
 
     @cached_property
     def _places(self) -> dict[str, int]:

@@ -37,7 +37,7 @@ class Newton(Algorithm[Guess]):
     f: str = param(CUBIC, Expression(), "the formula in x whose root to find", subject=True)
     x0: float = param(1.0, Number(), "the first guess")
 
-    curves = ("x", "f")
+    curves = ("error", "f")
     presets = {
         "cubic": Preset(
             "a cubic", "Watch the number of correct digits double at each step.", x0=-4

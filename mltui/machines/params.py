@@ -11,6 +11,7 @@ import math
 import os
 import re
 import sys
+import zlib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -166,6 +167,7 @@ class Opened(str):
     """
 
     data: bytes
+    checksum: int
 
 
 class File(Kind):
@@ -186,7 +188,7 @@ class File(Kind):
             raise InputError(f"cannot read {clip(str(value), 200)}: {cause}") from error
         if len(data) > readers.MAX_BYTES:
             raise InputError(f"{value} is over the limit of {readers.MAX_BYTES // 2**20} MB")
-        opened.data = data
+        opened.data, opened.checksum = data, zlib.crc32(data)
         return opened
 
 

@@ -76,6 +76,12 @@ class Regression(Algorithm[Fit]):
         loss = self.cost.over(errors).sum() / len(y)
         return float(loss), self.cost_slope.over(errors) @ z / len(y)
 
+    @np.errstate(all="ignore")
+    def predict(self, dials: np.ndarray, x: np.ndarray | None = None) -> np.ndarray:
+        """ŷ for these rows of features, or for those of the table."""
+        w, b = self.features.line(dials)
+        return (self.samples.x if x is None else x) @ w + b
+
     @cached_property
     def table(self) -> Table:
         return self._parsed(dataset.table_of, "data", "rows", regression_presets.HOUSES)

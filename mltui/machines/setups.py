@@ -6,6 +6,7 @@ import dataclasses
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +40,17 @@ class Setup:
             preset = None
         return cls(name, preset, kind(**(kind.presets[preset].values if preset else {}) | values))
 
+    @classmethod
+    def exactly(cls, name: str, preset: str, values: Mapping[str, Any]) -> Setup:
+        """A run from all of its values, as saved. The preset only gives it a title."""
+        kind = algorithm_named(name)
+        params = params_of(kind)
+        if unknown := values.keys() - params.keys():
+            raise InputError(f'it has "{min(unknown)}", which needs a newer mltui')
+        if any(isinstance(params[key].kind, File) and values[key] == "-" for key in values):
+            raise InputError("its data came from a pipe; run that command again")
+        return cls(name, preset if preset in kind.presets else None, kind(**values))
+
     @property
     def params(self) -> dict[str, Param]:
         return params_of(type(self.algorithm))
@@ -48,8 +60,14 @@ class Setup:
         return {name: getattr(self.algorithm, name) for name in self.params}
 
     @property
+    def values_in_use(self) -> dict[str, Any]:
+        """The values, with the algorithm's own choice for each that was left unset."""
+        chosen = self.algorithm.chosen()
+        return {n: chosen.get(n) if value is None else value for n, value in self.values.items()}
+
+    @property
     def title(self) -> str:
-        """Such as "Regression · four houses"."""
+        """Such as "Regression • four houses"."""
         about = "your own"
         if self._preset and not any(self.params[name].subject for name in self.changes):
             about = self._preset.title
@@ -62,7 +80,7 @@ class Setup:
         """What to look for. A preset's promise holds only while it is unchanged."""
         return self._preset.watch if self._preset and not self.changes else ""
 
-    @property
+    @cached_property
     def changes(self) -> dict[str, Any]:
         """The values that differ from the preset's, or from the defaults if there is none."""
         given = self._preset.values if self._preset else {}

@@ -4,6 +4,7 @@ At each step the state and the symbol under the head pick a rule, which says wha
 which way to move, and which state comes next. That is enough to compute anything computable.
 """
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -35,14 +36,26 @@ class Tape(NamedTuple):
         inside = 0 <= self.origin + position < len(self.cells)
         return self.cells[self.origin + position] if inside else 0
 
+    def extent(self) -> tuple[int, int]:
+        """The positions of the first and last marks."""
+        if not (rest := self.cells.lstrip(b"\0")):
+            return 0, 0
+        first = len(self.cells) - len(rest) - self.origin
+        return first, first + len(rest.rstrip(b"\0")) - 1
+
+    def marks(self, start: int = -REACH, end: int = sys.maxsize) -> int:
+        """How many cells are not blank, from `start` up to `end`."""
+        part = self.cells[max(self.origin + start, 0) : max(self.origin + end, 0)]
+        return len(part) - part.count(0)
+
 
 @dataclass(frozen=True)
 class Turing(Algorithm[Tape]):
-    file: str | None = param(None, File(), "a file of rules", subject=True)
+    input: str | None = param(None, Kind(), "what the tape holds at first")
     rules: str | None = param(
         None, Document(), "rules as text: state read write move next", subject=True
     )
-    input: str | None = param(None, Kind(), "what the tape holds at first")
+    file: str | None = param(None, File(), "a file of rules", subject=True)
     start_state: str | None = param(None, Kind(), "the first state", flag="start")
     head: str = param(
         "first", Choice("first", "last"), "the end of the input where the head starts"
@@ -166,9 +179,7 @@ class Turing(Algorithm[Tape]):
         if name in self.program.halting:
             tape = self.written(state)
             result = (
-                f"holds {tape}"
-                if 0 < len(tape) <= 40
-                else f"has {count(self.marks(state), 'mark')}"
+                f"holds {tape}" if 0 < len(tape) <= 40 else f"has {count(state.marks(), 'mark')}"
             )
             if accepting is not None and name in accepting:
                 return Stop(
@@ -199,9 +210,6 @@ class Turing(Algorithm[Tape]):
         """A symbol in a sentence."""
         return self.symbols[symbol] if symbol or self.program.blank.isalnum() else "a blank"
 
-    def marks(self, state: Tape) -> int:
-        return len(state.cells) - state.cells.count(0)
-
     def written(self, state: Tape) -> str:
         """The tape from its first mark to its last."""
         return state.cells.strip(b"\0").decode("latin-1").translate("_" + self.symbols[1:])
@@ -210,7 +218,7 @@ class Turing(Algorithm[Tape]):
         return {
             "state": self.name(state),
             "head": state.head,
-            "marks": self.marks(state),
+            "marks": state.marks(),
             "tape": self.written(state),
         }
 
@@ -238,7 +246,7 @@ class Turing(Algorithm[Tape]):
         tape = self.written(after)
         if 0 < len(tape) <= 50:
             return f"The tape now holds {tape}."
-        return f"The tape now has {count(self.marks(after), 'mark')}."
+        return f"The tape now has {count(after.marks(), 'mark')}."
 
     def breakpoint(self) -> Callable[[Tape], bool] | None:
         marked = {number for number, rule in enumerate(self.program.rules) if rule.pause}

@@ -56,7 +56,7 @@ def format_line(line: Line, width: int) -> Printed:
     """The fullest form of a line that fits the width."""
     room = width - max(LABEL_WIDTH, columns(line.label) + 1)
     share = (room - GAP * (len(line.parts) - 1)) // max(len(line.parts), 1)
-    choices = [_forms(part, share) for part in line.parts]
+    choices = [_forms(part, room, share) for part in line.parts]
     while sum(columns(forms[0]) + GAP for forms in choices) - GAP > room:
         if not (can_shrink := [forms for forms in choices if len(forms) > 1]):
             break
@@ -73,14 +73,14 @@ def format_line(line: Line, width: int) -> Printed:
     return Printed(shown(line.label), body)
 
 
-def _forms(part: Equation | str, room: int) -> list[str]:
+def _forms(part: Equation | str, room: int, share: int) -> list[str]:
     """The ways to write a part, fullest first."""
     if isinstance(part, str):
         return [part]
     head = f"{part.name} {part.sign} " if part.name else ""
     if not isinstance(part.result, float | int):
-        head += f"{part.symbols} = " if 0 < columns(part.symbols) < room // 2 else ""
-        return [head + _list(part.result, part.digits, room - columns(head))]
+        head += f"{part.symbols} = " if 0 < columns(part.symbols) < share // 2 else ""
+        return [head + _list(part.result, part.digits, n - columns(head)) for n in (room, share)]
     result = number(part.result, part.digits)
     numbers = _numbers(part, part.result)
     chains = [[part.symbols, numbers], [numbers or part.symbols], [part.symbols], []]

@@ -1,0 +1,45 @@
+"""Saving the trace of a run so far, with the command that reopens it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from mltui import trace
+from mltui.machines.machine import Machine
+from mltui.machines.setups import Setup
+from mltui.storage import unused_path, write_whole
+from mltui.text import shown
+
+MOST_STEPS = 10_000
+MOST_BYTES = 50 * 2**20
+SUFFIXES = {"text": ".txt", "csv": ".csv", "json": ".json"}
+
+
+def exporting(setup: Setup, step: int, form: str) -> Iterator[str]:
+    """Save a trace in a new file in the current folder.
+
+    Yields "" between pieces of work, and at last a sentence on how it went.
+    """
+    machine = Machine(setup.algorithm, memory=0, curves=False)
+    first = max(0, step - MOST_STEPS)
+    for _ in machine.seeking(first):
+        yield ""
+    pieces = [shown(" ".join(setup.command(step))) + "\n\n"] if form == "text" else []
+    size = 0
+    for piece in trace.FORMATS[form](setup, trace.walk(machine, first, step)):
+        pieces.append(piece)
+        if (size := size + len(piece)) > MOST_BYTES:
+            yield f"Not saved: it is over {MOST_BYTES // 2**20} MB. mltui trace has no such limit."
+            return
+        yield ""
+    try:
+        path = unused_path(f"{setup.name}-step-{step}", SUFFIXES[form])
+        write_whole(path, pieces)
+    except OSError as error:
+        yield f"Could not save in this folder: {error.strerror}."
+    else:
+        yield f"Saved steps {first} to {step} in {_friendly(path)}"
+
+
+def _friendly(path: Path) -> str:
+    home = Path("~").expanduser()
+    return f"~/{path.relative_to(home)}" if path.is_relative_to(home) else str(path)

@@ -1,0 +1,112 @@
+"""Where each student's place is kept, so that a dropped line loses nothing.
+
+Each run of mltui writes its own files and stamps them with the time of the student's last key.
+The latest stamp wins, so an old process that is still alive cannot overwrite newer work.
+"""
+
+import contextlib
+import json
+import os
+import time
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+
+import platformdirs
+
+from mltui.errors import InputError
+from mltui.machines import MACHINES
+from mltui.machines.params import Opened
+from mltui.machines.setups import Setup
+from mltui.storage import write_whole
+
+VERSION = 1
+KEPT = 3  # saves for each machine
+
+
+@dataclass(frozen=True)
+class Save:
+    machine: str
+    title: str
+    preset: str
+    values: dict[str, str | None]  # each parameter as text
+    checksum: int  # of the files that they name
+    step: int
+    touched: float
+
+    @classmethod
+    def of(cls, setup: Setup, step: int, touched: float) -> "Save":
+        values = {
+            name: None if value is None else setup.params[name].write(value)
+            for name, value in setup.values.items()
+        }
+        return cls(setup.name, setup.title, setup.preset or "", values, _sum(setup), step, touched)
+
+
+def _sum(setup: Setup) -> int:
+    return sum(value.checksum for value in setup.values.values() if isinstance(value, Opened))
+
+
+class Saves:
+    def __init__(self) -> None:
+        self.folder = platformdirs.user_state_path("mltui") / "saves"
+        self.problem = ""  # what was wrong with the saves that were found
+        self._run = os.urandom(6).hex()
+        self._found = sorted(self._read_all(), key=lambda found: found[1].touched)
+        self.latest = {save.machine: save for _, save in self._found}
+
+    @property
+    def newest(self) -> Save | None:
+        return max(self.latest.values(), key=lambda save: save.touched, default=None)
+
+    def resume(self, machine: str) -> tuple[Setup, int, str]:
+        """A machine's saved run and step, or else its first preset; and anything to say of it."""
+        if (save := self.latest.get(machine)) is None:
+            return Setup.of(machine), 0, ""
+        try:
+            setup = Setup.exactly(machine, save.preset, save.values)
+        except InputError as error:
+            return Setup.of(machine), 0, f"Could not continue: {error}"
+        changed = _sum(setup) != save.checksum
+        return setup, save.step, "The file has changed since last time." if changed else ""
+
+    def stamp(self) -> float:
+        """The time now, or later than every save if the clock has been put back."""
+        return max(time.time(), self.newest.touched + 0.001 if self.newest else 0)
+
+    def write(self, save: Save) -> None:
+        """Raises OSError if the save cannot be written; older ones are then untouched."""
+        self.latest[save.machine] = save
+        for folder in self.folder.parent, self.folder:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        text = json.dumps({"version": VERSION} | asdict(save))
+        write_whole(self.folder / f"{save.machine}-{self._run}.json", [text], mode=0o600)
+        for old in [found for found in self._found if found[1].machine == save.machine][: 1 - KEPT]:
+            self._found.remove(old)
+            with contextlib.suppress(OSError):
+                old[0].unlink()
+
+    def _read_all(self) -> list[tuple[Path, Save]]:
+        found = []
+        with contextlib.suppress(OSError):
+            for path in self.folder.glob("*.json"):
+                try:
+                    if save := self._read(path):
+                        found.append((path, save))
+                except (ValueError, KeyError, TypeError, RecursionError):
+                    self.problem = f"A damaged save was set aside as {path.stem}.damaged."
+                    with contextlib.suppress(OSError):
+                        path.rename(path.with_suffix(".damaged"))
+                except OSError as error:
+                    self.problem = f"A save could not be read: {error.strerror}."
+        return found
+
+    def _read(self, path: Path) -> Save | None:
+        stored = json.loads(path.read_bytes())
+        if stored["version"] > VERSION or stored["machine"] not in MACHINES:
+            self.problem = "A save from a newer mltui was left as it is."
+            return None
+        save = Save(**{field.name: stored[field.name] for field in fields(Save)})
+        kinds = (str, str, str, dict, int, int, float)
+        if not all(map(isinstance, asdict(save).values(), kinds)):
+            raise TypeError(path)
+        return save

@@ -1,0 +1,18 @@
+"""One file for each screen. A machine with no file here gets the base screen."""
+
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+
+from mltui.machines import MACHINES
+
+if TYPE_CHECKING:
+    from mltui.screens.base import MachineScreen
+
+
+def screen_for(name: str) -> "type[MachineScreen[Any]]":
+    module, screen = f"{__name__}.{name}", f"{MACHINES[name].class_name}Screen"
+    if find_spec(module) is None:
+        module, screen = f"{__name__}.base", "MachineScreen"
+    found: type[MachineScreen[Any]] = getattr(import_module(module), screen)
+    return found

@@ -1,0 +1,298 @@
+"""What every machine's screen shares: the layout and the keys. A subclass adds the pictures."""
+
+import math
+from typing import Any, ClassVar, Generic, TypeVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.message import Message
+from textual.screen import Screen
+
+from mltui.errors import InputError
+from mltui.machines.algorithm import Algorithm
+from mltui.machines.dials import dials_of
+from mltui.machines.machine import Machine
+from mltui.machines.params import read_whole
+from mltui.machines.setups import Setup
+from mltui.screens.dialogs import Chooser, Page
+from mltui.screens.player import Player
+from mltui.screens.widgets import hints
+from mltui.screens.widgets.canvas import Canvas, Ink
+from mltui.screens.widgets.sheet import Sheet
+from mltui.screens.widgets.status import draw_status, speed_name
+from mltui.screens.widgets.working import SENTENCE_ROWS, draw_working
+
+A = TypeVar("A", bound=Algorithm[Any])
+
+SMALLEST_PICTURE = 56, 7
+
+# A description puts a key on the bottom line; a tooltip puts it in the help.
+KEYS = (
+    Binding("right,l", "step(1)", "step", tooltip="take one step"),
+    Binding("left,h", "step(-1)", "back", tooltip="go back one step"),
+    Binding("down,j", "reveal", tooltip="reveal the working a line at a time"),
+    Binding("up,k", "conceal", tooltip="hide the last line of working"),
+    Binding("space", "play", "play", tooltip="play or pause"),
+    Binding("less_than_sign", "speed(-1)", tooltip="play slower"),
+    Binding("greater_than_sign", "speed(1)", tooltip="play faster, up to flat out"),
+    Binding("g", "go_to", "go to", tooltip="go to a step by its number"),
+    Binding("G,end", "finish", tooltip="run until the machine stops; any key interrupts"),
+    Binding("r,home", "reset", tooltip="go back to step 0"),
+    Binding("e", "edit", "edit", tooltip="edit the parameters: use your own formula or file"),
+    Binding("tab", "next_dial(1)", tooltip="choose the number to nudge, shown on the top line"),
+    Binding("shift+tab", "next_dial(-1)"),
+    Binding(
+        "plus,equals_sign", "nudge(1)", key_display="+ -", tooltip="nudge it, and redo the run"
+    ),
+    Binding("minus", "nudge(-1)"),
+    Binding("p", "presets", "presets", tooltip="choose a ready-made example"),
+    Binding("v", "view", "view", tooltip="show the next picture"),
+    Binding("s", "save", tooltip="save the working, and show how to reopen this step"),
+    Binding("m,escape", "app.menu", tooltip="back to the menu; your place is kept"),
+    Binding("question_mark", "help", "help"),
+    Binding("q,ctrl+c", "app.quit", "quit", tooltip="quit"),
+)
+
+
+class MachineScreen(Screen[None], Generic[A], inherit_bindings=False):
+    BINDINGS = KEYS
+    views: ClassVar[tuple[str, ...]] = ("readings",)  # each names a draw_ method
+
+    class Moved(Message):
+        """The run or the step has changed."""
+
+        def __init__(self, setup: Setup, step: int) -> None:
+            super().__init__()
+            self.setup, self.step = setup, step
+
+    def __init__(self, setup: Setup, step: int = 0) -> None:
+        super().__init__()
+        self.setup = setup
+        self.player = Player(self, Machine(setup.algorithm), self.changed)
+        self.view = self.dial = 0
+        self.revealed: int | None = None  # how many lines of working show, if not all
+        self.notice = ""  # replaces the bottom line until the next key
+        self.draft: dict[str, str] = {}
+        self._wanted: float | None = step  # the step to return to when the run is redone
+        self._stale = False
+        self._picture = Sheet(self._draw_picture)
+        self._working = Sheet(self._draw_working, self._working_height())
+        self._sheets = [
+            Sheet(self._draw_top, 1),
+            self._picture,
+            self._working,
+            Sheet(self._draw_keys, 1),
+        ]
+
+    @property
+    def machine(self) -> Machine[Any]:
+        return self.player.machine
+
+    @property
+    def algorithm(self) -> A:
+        return self.setup.algorithm  # type: ignore[return-value]
+
+    @property
+    def place(self) -> int:
+        """The step to come back to: during a long seek, the one that it is heading for."""
+        target = self.player.target
+        return self.machine.index if target is None or math.isinf(target) else int(target)
+
+    def compose(self) -> ComposeResult:
+        yield from self._sheets
+
+    def on_mount(self) -> None:
+        self.player.seek(self._wanted or 0)
+
+    def on_screen_suspend(self) -> None:
+        if self.player.playing:
+            self.player.pause()
+
+    def changed(self) -> None:
+        """Redraw once the keys that have already arrived are dealt with."""
+        if not self._stale:
+            self._stale = True
+            self.call_later(self._redraw)
+
+    def _redraw(self) -> None:
+        self._stale = False
+        for sheet in self._sheets:
+            sheet.redraw()
+        self.post_message(self.Moved(self.setup, self.place))
+
+    def tell(self, notice: str) -> None:
+        self.notice = notice
+        self.changed()
+
+    def load(self, setup: Setup | None, step: float = 0) -> None:
+        """Start another run, and take it to this step."""
+        if setup is not None:
+            self.player.pause()
+            self.setup, self.player.machine = setup, Machine(setup.algorithm)
+            self._working.styles.height = self._working_height()
+            self.revealed, self._wanted = None, step
+            self.player.seek(step)
+
+    # Drawing
+
+    def _working_height(self) -> int:
+        return self.algorithm.working_lines + SENTENCE_ROWS
+
+    def _draw_top(self, canvas: Canvas) -> None:
+        dials = dials_of(self.setup)
+        dial = str(dials[self.dial % len(dials)]) if dials else ""
+        draw_status(canvas, self.setup.title, dial, self.player)
+
+    def _draw_picture(self, canvas: Canvas) -> None:
+        if canvas.width < SMALLEST_PICTURE[0] or canvas.height < SMALLEST_PICTURE[1]:
+            size = f"{self.size.width}x{self.size.height}"
+            canvas.paragraph(
+                0, f"This window ({size}) is too small for the picture: use 80x24.", Ink.FAINT
+            )
+        else:
+            gap = canvas.height >= 14  # under the top line, if there is room
+            getattr(self, f"draw_{self.views[self.view]}")(canvas.part(0, gap))
+
+    def draw_readings(self, canvas: Canvas) -> None:
+        """The picture for a machine that has none of its own: its first two curves."""
+        from mltui.screens.widgets.plot import history
+
+        for name, half in zip(self.algorithm.curves, canvas.halves(0.5), strict=False):
+            history(half, *self.machine.curve(name), name)
+
+    def _draw_working(self, canvas: Canvas) -> None:
+        stop, ink = self.machine.stop, Ink.PLAIN
+        if self.revealed is not None:
+            sentence, ink = "j shows the next line.", Ink.FAINT
+        elif stop:
+            sentence, ink = stop.message, Ink.TROUBLE if stop.trouble else Ink.GOAL
+        elif self.machine.index:
+            sentence = self.machine.remark
+        else:
+            sentence = self._opening_words(2 * canvas.width)
+        draw_working(canvas, self.machine.working[: self.revealed], sentence, ink)
+
+    def _opening_words(self, room: int) -> str:
+        words = " ".join([*self.algorithm.notes(), self.setup.watch]).strip()
+        if len(words) > 1.35 * room:
+            return f"{words[: int(1.2 * room)]}… (? shows the rest)"
+        return f"{words} Press → to take a step.".strip() if len(words) < 0.8 * room else words
+
+    def _draw_keys(self, canvas: Canvas) -> None:
+        if self.notice:
+            canvas.line(0, 0, self.notice, Ink.STRONG)
+        elif self.player.target is not None:
+            hints.draw_hints(canvas, [("any key", "stops here")])
+        else:
+            hints.draw_hints(canvas, hints.brief(KEYS))
+
+    # Keys
+
+    def on_key(self, event: events.Key) -> None:
+        if self.notice:
+            self.tell("")
+        if event.character in ("+", "=", "-") or event.key in ("tab", "shift+tab", "q"):
+            return
+        self._wanted = None
+        if self.player.target is not None:
+            event.stop()
+            self.player.pause()
+
+    def action_step(self, by: int) -> None:
+        self.revealed = None
+        if by > 0 and self.machine.stop:
+            self.tell("The run has ended.  ← back  r restart  e edit  p presets  m menu")
+        self.player.step(by)
+
+    def action_reveal(self) -> None:
+        if self.revealed is None and not self.machine.stop:
+            self.player.step(1)
+            self.revealed = 1
+        elif self.revealed is not None:
+            self.revealed = self.revealed + 1 if self.revealed < len(self.machine.working) else None
+        self.changed()
+
+    def action_conceal(self) -> None:
+        self.player.pause()
+        showing = len(self.machine.working) if self.revealed is None else self.revealed
+        self.revealed = max(showing - 1, 0)
+
+    def action_play(self) -> None:
+        self.revealed = None
+        if self.player.playing:
+            self.player.pause()
+        elif self.machine.stop:
+            self.action_step(1)
+        else:
+            self.player.play()
+
+    def action_speed(self, by: int) -> None:
+        self.player.change_speed(by)
+        if not self.player.playing:
+            self.tell(f"Space will play {speed_name(self.player.speed)}.")
+
+    def go(self, step: float | None) -> None:
+        if step is not None:
+            self.revealed = None
+            self.player.seek(step)
+
+    def action_go_to(self) -> None:
+        from mltui.screens.prompt import Prompt
+
+        self.app.push_screen(Prompt("Go to step", read_whole, "a number, then Enter"), self.go)
+
+    def action_finish(self) -> None:
+        self.go(math.inf)
+
+    def action_reset(self) -> None:
+        self.go(0)
+
+    def action_edit(self) -> None:
+        from mltui.screens.form import Form
+
+        self.app.push_screen(Form(self.setup, self.draft), self.load)
+
+    def action_next_dial(self, by: int) -> None:
+        if dials := dials_of(self.setup):
+            self.dial = (self.dial + by) % len(dials)
+            self.tell(f"+ and - nudge {dials[self.dial].param.flag}: {dials[self.dial].param.help}")
+        else:
+            self.tell("This machine has no numbers to nudge. Press e to change its input.")
+
+    def action_nudge(self, direction: int) -> None:
+        if not (dials := dials_of(self.setup)):
+            return self.action_next_dial(0)
+        try:
+            setup = self.setup.with_values(dials[self.dial % len(dials)].nudged(direction))
+        except InputError as error:
+            return self.tell(f"{error.param} {error}")
+        # A nudge that ends the run early must not lose the step for the next nudge.
+        return self.load(setup, max(self._wanted or 0, self.place))
+
+    def action_presets(self) -> None:
+        presets = self.algorithm.presets
+        choices = [(name, preset.watch, name) for name, preset in presets.items()]
+        place = list(presets).index(self.setup.preset) if self.setup.preset else 0
+        self.app.push_screen(Chooser("Presets", choices, place), self._load_preset)
+
+    def _load_preset(self, name: str | None) -> None:
+        if name:
+            self.load(Setup.of(self.setup.name, name))
+
+    def action_view(self) -> None:
+        self.view = (self.view + 1) % len(self.views)
+        self.tell(
+            f"View {self.view + 1} of {len(self.views)}: {self.views[self.view].replace('_', ' ')}"
+        )
+
+    def action_save(self) -> None:
+        from mltui.screens.saved import Saved
+
+        self.app.push_screen(Saved(self.setup, self.machine.index))
+
+    def action_help(self) -> None:
+        own = [] if self.BINDINGS is KEYS else self.BINDINGS
+        notes = self.algorithm.notes()
+        lines = [*notes, *[""] * bool(notes), *hints.in_full([*own, *KEYS])]
+        self.app.push_screen(Page("Keys", lines))

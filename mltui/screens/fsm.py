@@ -1,0 +1,92 @@
+"""The state machine: its diagram or table, the events so far, and keys that feed it more."""
+
+from functools import lru_cache
+
+from textual import events
+from textual.binding import Binding
+
+from mltui.machines.fsm import StateMachine
+from mltui.screens.base import MachineScreen
+from mltui.screens.widgets.canvas import Canvas, Ink
+from mltui.screens.widgets.diagram import Diagram
+from mltui.text import clip, columns
+
+layout = lru_cache(maxsize=2)(Diagram)
+FOOT = 4  # rows under the diagram
+
+
+class StateMachineScreen(MachineScreen[StateMachine]):
+    BINDINGS = (
+        Binding("1", "", key_display="1-9", tooltip="feed the machine an event of your own"),
+    )
+    views = ("diagram", "table")
+
+    def on_key(self, event: events.Key) -> None:
+        key, feeds = event.character or "", self.algorithm.event_keys
+        if self.player.target is not None or not (key in feeds or key.isdigit()):
+            return
+        event.stop()
+        event.prevent_default()
+        if key in feeds:
+            self.notice, step = "", self.machine.index
+            self.load(self.setup.with_values(self.algorithm.fed(key, step)), step + 1)
+        else:
+            self.tell(f"No event is on key {key}.")
+
+    def draw_diagram(self, canvas: Canvas) -> None:
+        diagram, room = layout(self.algorithm.automaton, canvas.width), canvas.height - FOOT
+        if diagram.height is None or diagram.height > room:
+            self.draw_table(canvas, "Too large to draw in this window, so here is its table.")
+            return
+        live = self.machine.state
+        diagram.draw(canvas.part(0, (room - diagram.height) // 2), live.states, live.taken)
+        self._draw_events(canvas.part(0, room + 1))
+
+    def draw_table(self, canvas: Canvas, heading: str = "Each state and its exits") -> None:
+        automaton, live = self.algorithm.automaton, self.machine.state
+        rows = max(canvas.height - FOOT - 2, 1)
+        current = min(map(automaton.states.index, live.states), default=0)
+        first = current // rows * rows
+        page = automaton.states[first : first + rows]
+        width = min(max(map(columns, page)), 20)
+        canvas.line(0, 0, heading, Ink.FAINT)
+        for y, name in enumerate(page, 1):
+            here = name in live.states
+            canvas.put(0, y, "►" * here, Ink.HERE)
+            canvas.put(2, y, clip(name, width), Ink.HERE if here else Ink.PLAIN)
+            canvas.put(width + 3, y, "accepts" * (name in (automaton.accepting or ())), Ink.GOAL)
+            exits = (f"{each.label} → {each.next}" for each in self.algorithm.exits[name][:100])
+            x = width + 4 + 8 * bool(automaton.accepting)
+            canvas.line(x, y, "  ".join(exits) or "no exits", Ink.STEP if here else Ink.PLAIN)
+        if len(page) < len(automaton.states):
+            where = f"states {first + 1} to {first + len(page)} of {len(automaton.states):,}"
+            canvas.put(2, rows + 1, where, Ink.FAINT)
+        self._draw_events(canvas.part(0, canvas.height - FOOT + 1))
+
+    def _draw_events(self, canvas: Canvas) -> None:
+        """The keys, then a page of the input with the last event read in brackets."""
+        keys = self.algorithm.event_keys
+        own = [key for key, event in keys.items() if key == event]
+        named = [(key, event) for key, event in keys.items() if key != event]
+        canvas.put(0, 0, "press", Ink.FAINT)
+        x = canvas.put(9, 0, " ".join(own) + "   " * bool(own), Ink.STRONG)
+        for key, event in named:
+            x = canvas.put(canvas.put(x, 0, key, Ink.STRONG) + 1, 0, clip(event, 12)) + 3
+        canvas.line(x, 0, "to feed an event", Ink.FAINT)
+
+        script, done = self.algorithm.events, self.machine.index
+        labels = self.algorithm.automaton.events[:200]
+        average = min(sum(map(columns, labels)) // max(len(labels), 1), 12) + 1
+        gap = 1 if self.algorithm.automaton.spelled else 2
+        fit = max((canvas.width - 14) // (average + 2 * gap - 2), 1)
+        first = max(done - 1, 0) // fit * fit
+        canvas.put(0, 1, "events", Ink.FAINT)
+        x = canvas.put(9, 1, "… " * bool(first), Ink.FAINT)
+        for n, event in enumerate(script[first : first + fit], first):
+            after = canvas.put(x, 1, clip(event, 12), Ink.PLAIN if n < done else Ink.FAINT)
+            if n == done - 1:
+                canvas.put(x - 1, 1, f"[{clip(event, 12)}]", Ink.GOAL)
+            x = after + gap
+        canvas.put(
+            x, 1, "…" if first + fit < len(script) else "" if script else "none yet", Ink.FAINT
+        )

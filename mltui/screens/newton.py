@@ -1,0 +1,55 @@
+"""Newton's method: the curve and its tangent, and the error on a log scale."""
+
+import numpy as np
+
+from mltui.machines.newton import Guess, Newton
+from mltui.screens.base import MachineScreen
+from mltui.screens.widgets.axis import Axis, finite
+from mltui.screens.widgets.canvas import Canvas, Ink
+from mltui.screens.widgets.plot import BEFORE, GOAL, HERE, Plot, history
+
+
+class NewtonScreen(MachineScreen[Newton]):
+    views = ("whole_curve", "close_up")
+
+    def draw_whole_curve(self, canvas: Canvas) -> None:
+        newton, start = self.algorithm, self.algorithm.start()
+        first = start if newton.stopped(start) else newton.next(start)
+        places = finite([start.x, first.x, np.nan if newton.root is None else newton.root])
+        spare = max(0.3 * np.ptp(places), 1.0 * (np.ptp(places) == 0))
+        x = Axis.about([places.min() - spare, places.max() + spare])
+        self._draw(canvas, x.holding([self.machine.before.x, self.machine.state.x]))
+
+    def draw_close_up(self, canvas: Canvas) -> None:
+        self._draw(canvas, Axis.about([self.machine.before.x, self.machine.state.x], margin=0.3))
+
+    def _draw(self, canvas: Canvas, x: Axis) -> None:
+        left, right = canvas.halves(0.6)
+        self._draw_curve(left, x, self.machine.before, self.machine.state)
+        if self.algorithm.root is None:
+            steps, heights = self.machine.curve("f")
+            history(right, steps, np.abs(heights), "size of f", log=True)
+        else:
+            history(right, *self.machine.curve("error"), "error", log=True)
+
+    def _draw_curve(self, canvas: Canvas, x: Axis, before: Guess, now: Guess) -> None:
+        curve, root = self.algorithm.curve, self.algorithm.root
+        heights = finite(curve.over(x.spread(101)))
+        # The middle of the heights, so that one pole or steep end does not flatten the rest.
+        usual = np.quantile(heights, [0.2, 0.8]) if heights.size else []
+        y = Axis.about([0, *usual], margin=0.25).holding([before.f, now.f])
+        plot = Plot(canvas, x, y, "x", "f(x)")
+        plot.level(0)
+        plot.upright(now.x, 0, now.f, Ink.HERE)
+        plot.function(curve.over)
+        if self.machine.index:
+            plot.line([before.x, now.x], [before.f, 0], Ink.STEP)
+            plot.marks(before.x, before.f, BEFORE, Ink.STEP)
+            plot.marks(now.x, 0, "×", Ink.STEP)
+        if root is not None:
+            plot.marks(root, 0, GOAL, Ink.GOAL)
+        if now.slope == 0 and now.f:
+            plot.level(now.f, Ink.TROUBLE)
+        plot.marks(now.x, now.f, HERE, Ink.HERE)
+        keys = [(HERE, "guess", Ink.HERE), (f"{BEFORE}─×", "tangent", Ink.STEP)]
+        plot.key(*keys, *[(GOAL, "root", Ink.GOAL)] * (root is not None))

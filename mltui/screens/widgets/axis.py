@@ -1,0 +1,110 @@
+"""An axis with round ticks, which stays put and grows by doubling only when it must."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mltui.text import number
+
+LIMIT = 1e300
+
+
+class Axis(NamedTuple):
+    low: float
+    high: float
+    log: bool = False  # then `low` and `high` are powers of ten
+
+    @classmethod
+    def about(cls, values: ArrayLike, margin: float = 0.0) -> Axis:
+        """Round limits that hold these values. A margin never takes an end at 0 past it."""
+        known = finite(values)
+        low, high = (float(known.min()), float(known.max())) if known.size else (0.0, 1.0)
+        if high - low <= max(1e-13 * abs(high), 1 / LIMIT):
+            spare = abs(high) / 2 if abs(high) > 1 / LIMIT else 1
+            low, high = low - spare, high + spare
+        spare = margin * (high - low)
+        low, high = low - spare * bool(low), high + spare * bool(high)
+        unit = _round_up((high - low) / 12)
+        return cls(math.floor(low / unit + 1e-9) * unit, math.ceil(high / unit - 1e-9) * unit)
+
+    @classmethod
+    def steps(cls, index: int) -> Axis:
+        return cls(0, 10).holding([index])
+
+    @classmethod
+    def decades(cls, values: ArrayLike, span: int = 4) -> Axis:
+        """A log axis that starts just above the first value and holds them all."""
+        sizes = finite(values)
+        powers = np.log10(sizes[sizes > 0])
+        top = math.ceil(powers[0]) if powers.size else 0
+        return cls(top - span, top).holding(powers)._replace(log=True)
+
+    def holding(self, values: ArrayLike) -> Axis:
+        """This axis, doubled towards the values as often as it takes."""
+        known, (low, high, _) = finite(values), self
+        least, most = known.min(initial=low), known.max(initial=high)
+        slack = 1e-9 * (high - low)
+        while least < low - slack or most > high + slack:
+            span = high - low
+            low, high = (low - span, high) if low - least > most - high else (low, high + span)
+        return Axis(low, high)
+
+    @np.errstate(all="ignore")
+    def share(self, values: ArrayLike) -> np.ndarray:
+        """How far along each value is, from 0 to 1. On a log axis, 0 is drawn at the bottom."""
+        places = np.asarray(values, dtype=float)
+        if self.log:
+            places = np.where(places == 0, self.low, np.log10(places))
+        return (places - self.low) / (self.high - self.low)
+
+    def spread(self, count: int) -> np.ndarray:
+        return np.linspace(self.low, self.high, count)
+
+    def unit(self, most: int) -> float:
+        """A round distance between ticks that gives no more than so many."""
+        unit = _round_up((self.high - self.low) / max(most, 2))
+        return max(unit, 1) if self.log else unit
+
+    def on_rows(self, rows: int) -> tuple[Axis, float]:
+        """This axis stretched a little so that ticks fall exactly on rows, and their unit."""
+        fits = []
+        for most in range(2, min(rows // 2, 10) + 2):
+            unit = self.unit(most)
+            for apart in range(rows, 1, -1):
+                row = unit / apart
+                low = math.floor(self.low / row + 1e-6) * row
+                if low + row * (rows - 1) >= self.high - 1e-6 * row:
+                    fits.append((row * (1 + apart / rows / 2), low, low + row * (rows - 1), unit))
+                    break
+        _, low, high, unit = min(fits, default=(0, self.low, self.high, self.unit(2)))
+        return Axis(low, high, self.log), unit
+
+    def ticks(self, unit: float) -> list[tuple[float, str]]:
+        """The multiples of a unit, each as its share of the axis and its label."""
+        span = self.high - self.low
+        first, last = math.ceil(self.low / unit - 1e-6), math.floor(self.high / unit + 1e-6)
+        digits = len(str(max(abs(first), abs(last)))) + 1
+        return [
+            ((n * unit - self.low) / span, self._label(n * unit, digits))
+            for n in range(first, last + 1)
+        ]
+
+    def _label(self, place: float, digits: int) -> str:
+        if self.log:
+            return number(10**place) if -4 < place < 5 else f"1e{place:.0f}"
+        return number(place, digits)
+
+
+def finite(values: ArrayLike) -> np.ndarray:
+    array = np.asarray(values, dtype=float).ravel()
+    return array[abs(array) < LIMIT]
+
+
+def _round_up(size: float) -> float:
+    """The next of 1, 2, 5, 10, 20, ..."""
+    power = 10.0 ** math.floor(math.log10(size))
+    return next(step * power for step in (1, 2, 5, 10) if step * power >= size * (1 - 1e-9))

@@ -1,0 +1,56 @@
+"""A widget that shows whatever a function draws on a canvas."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import groupby
+
+from rich.segment import Segment
+from rich.style import Style
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from mltui.screens.widgets.canvas import Canvas, Ink
+
+
+class Sheet(Widget):
+    ALLOW_SELECT = False
+    DEFAULT_CSS = "Sheet { height: 1fr; }"
+
+    def __init__(self, draw: Callable[[Canvas], None], height: int | None = None) -> None:
+        super().__init__()
+        self._draw = draw
+        self._canvas = Canvas(0, 0)
+        if height is not None:
+            self.styles.height = height
+
+    def redraw(self) -> None:
+        """Draw again, and have Textual repaint only the rows that differ."""
+        old = self._canvas
+        if (old.width, old.height) != self.size or not old.height:
+            self._canvas = Canvas(0, 0)
+            self.refresh()
+            return
+        self._canvas = self._drawn()
+        pairs = enumerate(zip(old.rows, self._canvas.rows, strict=True))
+        if changed := [Region(0, y, old.width, 1) for y, (was, now) in pairs if was != now]:
+            self.refresh(*changed)
+
+    def _drawn(self) -> Canvas:
+        canvas = Canvas(*self.size)
+        self._draw(canvas.part(1, 0, canvas.width - 2))
+        return canvas
+
+    def render_line(self, y: int) -> Strip:
+        if (self._canvas.width, self._canvas.height) != self.size:
+            self._canvas = self._drawn()
+        if y >= self._canvas.height:
+            return Strip.blank(self.size.width)
+        base, runs = self.rich_style, groupby(self._canvas.rows[y], key=lambda cell: cell[1])
+        segments = [Segment("".join(c for c, _ in cells), _style(base, ink)) for ink, cells in runs]
+        return Strip(segments, self.size.width)
+
+
+@lru_cache(maxsize=64)
+def _style(base: Style, ink: Ink) -> Style:
+    return base + Style.parse(ink)

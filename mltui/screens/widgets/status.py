@@ -1,0 +1,34 @@
+"""The top line: what is running, the step, the number to nudge, and what the player is doing."""
+
+import math
+
+from mltui.screens.player import Player
+from mltui.screens.widgets.canvas import Canvas, Ink
+from mltui.text import clip, columns, count
+
+
+def speed_name(speed: float) -> str:
+    return "flat out" if math.isinf(speed) else f"{count(int(speed), 'step')} a second"
+
+
+def draw_status(canvas: Canvas, title: str, dial: str, player: Player) -> None:
+    step, (doing, ink) = f"step {player.machine.index}", _doing(player)
+    # The step keeps its column while it can, and is the last thing to give way.
+    tail = max(len(step), 10) + 2 + (columns(dial) + 2 if dial else 0) + max(len(doing), 9)
+    column = max(0, min(canvas.width - tail, max(canvas.width * 11 // 20, columns(title) + 2)))
+    canvas.put(0, 0, clip(title, column - 2), Ink.STRONG)
+    after = canvas.put(column, 0, step, Ink.STRONG)
+    if canvas.width >= tail:
+        canvas.put(max(after, column + 10) + 2, 0, dial)
+        canvas.right(0, doing, ink)
+
+
+def _doing(player: Player) -> tuple[str, Ink]:
+    if player.target is not None:
+        share = player.machine.index / max(player.target, 1)
+        return "running" if math.isinf(player.target) else f"going {share:.0%}", Ink.STEP
+    if stop := player.machine.stop:
+        return stop.reason, Ink.TROUBLE if stop.trouble else Ink.GOAL
+    if player.playing:
+        return "flat out" if math.isinf(player.speed) else f"play {player.speed}/s", Ink.STEP
+    return "paused", Ink.FAINT

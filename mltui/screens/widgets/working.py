@@ -1,0 +1,16 @@
+"""The arithmetic of the present step, and one sentence on what happened."""
+
+from mltui.machines.working import LABEL_WIDTH, Line, format_line
+from mltui.screens.widgets.canvas import Canvas, Ink, wrap
+
+SENTENCE_ROWS = 3  # the first stays empty unless the sentence needs it
+
+
+def draw_working(canvas: Canvas, lines: list[Line], sentence: str, ink: Ink) -> None:
+    rows = canvas.height - SENTENCE_ROWS
+    for y, line in enumerate(lines[:rows]):
+        label, body, changed = format_line(line, canvas.width)
+        x = max(canvas.put(0, y, label, Ink.FAINT) + 1, LABEL_WIDTH)
+        canvas.put(canvas.put(x, y, body), y, changed, Ink.GOAL)
+    long = len(wrap(sentence, canvas.width)) >= SENTENCE_ROWS
+    canvas.paragraph(rows + (not long), sentence, ink)

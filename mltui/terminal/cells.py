@@ -1,0 +1,116 @@
+"""Reads what Textual would have sent to the terminal into a grid of cells.
+
+Only text, position and style are kept, so no other escape sequence can reach the terminal.
+"""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from rich.cells import get_character_cell_size
+
+from mltui.text import shown
+
+
+class Pen(NamedTuple):
+    """A style, as the parameters that select it."""
+
+    foreground: str = ""
+    background: str = ""
+    attributes: frozenset[str] = frozenset()
+
+
+Cell = tuple[str, Pen]  # the right half of a wide character has no text
+Row = list[Cell]
+
+PLAIN = Pen()
+BLANK: Cell = (" ", PLAIN)
+VISIBLE_ON_A_SPACE = {"4", "7", "9", "21", "53"}  # underlines, reverse, strike
+
+PIECE = re.compile(
+    r"\x1b\[(?P<parameters>[0-?]*)[ -/]*(?P<command>[@-~])"
+    r"|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)"
+    r"|(?P<text>[^\x00-\x1f]+)"
+    r"|(?P<newline>\n)"
+)
+
+
+@lru_cache(maxsize=512)
+def restyled(pen: Pen, parameters: str) -> Pen:
+    for code in re.findall(r"[34]8;5;\d+|[34]8;2;\d+;\d+;\d+|\d+", parameters or "0"):
+        first = int(code.partition(";")[0][:4])
+        if first == 0:
+            pen = PLAIN
+        elif first // 10 in (3, 9):
+            pen = pen._replace(foreground="" if first == 39 else code)
+        elif first // 10 in (4, 10):
+            pen = pen._replace(background="" if first == 49 else code)
+        else:
+            pen = pen._replace(attributes=pen.attributes | {code})
+    return pen
+
+
+def shows_on_a_space(pen: Pen) -> bool:
+    return bool(pen.background or pen.attributes & VISIBLE_ON_A_SPACE)
+
+
+@lru_cache(maxsize=2048)
+def _cells(text: str, pen: Pen) -> tuple[Cell, ...]:
+    # A space looks the same in every colour, and so never needs sending again.
+    space = (" ", pen) if shows_on_a_space(pen) else BLANK
+    cells: Row = []
+    for character in text:
+        size, safe = get_character_cell_size(character), shown(character)
+        if character == " ":
+            cells.append(space)
+        elif safe != character:  # a stand-in must fill the same columns
+            cells += [(each, pen) for each in safe[:size].ljust(size)]
+        elif size:
+            cells += [(character, pen), ("", pen)][:size]
+        elif cells:  # an accent joins the letter before it
+            base = -1 if cells[-1][0] else -2
+            cells[base] = (cells[base][0] + character, pen)
+    return tuple(cells)
+
+
+class Grid:
+    """The screen that Textual wants shown. It grows to hold whatever is drawn."""
+
+    def __init__(self) -> None:
+        self._rows: dict[int, Row] = {}
+        self._x = self._y = 0
+        self._pen = PLAIN
+
+    def feed(self, output: str) -> None:
+        for piece in PIECE.finditer(output):
+            parameters, command, text, newline = piece.groups()
+            if text:
+                self._write(_cells(text, self._pen))
+            elif command == "m":
+                self._pen = restyled(self._pen, parameters)
+            elif command == "H" and (place := re.fullmatch(r"(\d{1,3});(\d{1,4})", parameters)):
+                self._y, self._x = max(int(place[1]) - 1, 0), max(int(place[2]) - 1, 0)
+            elif newline:
+                self._x, self._y = 0, self._y + 1
+
+    def _write(self, cells: tuple[Cell, ...]) -> None:
+        row = self._rows.setdefault(self._y, [])
+        start, end = self._x, self._x + len(cells)
+        row += [BLANK] * (end + 1 - len(row))
+        # Overwriting half of a wide character erases the other half.
+        if cells and not row[start][0]:
+            row[start - 1] = BLANK
+        if cells and not row[end][0]:
+            row[end] = BLANK
+        row[start:end] = cells
+        self._x = end
+
+    def frame(self, width: int, height: int) -> list[Row]:
+        """A copy of the part that a terminal of this size shows."""
+        frame = []
+        for y in range(height):
+            row = self._rows.get(y, [])
+            frame.append(row[:width] + [BLANK] * (width - len(row)))
+            if len(row) > width and not row[width][0]:
+                frame[-1][-1] = BLANK
+        return frame
