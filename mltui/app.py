@@ -27,7 +27,7 @@ SAVE_DELAY = 0.25  # seconds; steps taken meanwhile share one write
 
 class Mltui(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
-    BINDINGS = (Binding("ctrl+c", "quit", priority=True),)
+    BINDINGS = [Binding("ctrl+c", "quit", priority=True)]
 
     def __init__(
         self, setup: Setup | None = None, step: int = 0, driver: type[Driver] = ThinWireDriver
@@ -97,8 +97,9 @@ class Mltui(App[None], inherit_bindings=False):
                 self.saves.write(self._unsaved.popitem()[1])
         except OSError as error:
             if not self._saving_failed and self.is_running:
-                for screen in self.home, *self.opened.values():
-                    screen.tell(f"Your place cannot be saved: {error.strerror}.")
+                self.home.tell(problem := f"Your place cannot be saved: {error.strerror}.")
+                for screen in self.opened.values():
+                    screen.tell(problem)
             self._saving_failed = True
 
 

@@ -47,8 +47,8 @@ def as_text(setup: Setup, steps: Steps) -> Iterator[str]:
     yield "\n"
     for name, value in machine.readings.items():
         if value is not None:
-            part: Any = value if isinstance(value, str) else _known(value)
-            yield f"{Line(name, part if isinstance(part, str) else Equation('', part, digits=10))}\n"
+            part = value if isinstance(value, str) else Equation("", _known(value), digits=10)
+            yield f"{Line(name, part)}\n"
     yield f"\n{ending(machine)}\n"
 
 
@@ -66,7 +66,7 @@ def as_csv(setup: Setup, steps: Steps) -> Iterator[str]:
 
 def _flatten(readings: Mapping[str, Any]) -> dict[str, Any]:
     """A list gets a column for each entry: w_1, w_2."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in readings.items():
         if isinstance(value, list):
             value = dict(enumerate(value, 1))

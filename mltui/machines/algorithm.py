@@ -58,7 +58,7 @@ class Algorithm(ABC, Generic[S]):
                 object.__setattr__(self, name, param.read(getattr(self, name)))
         self.check()
 
-    def check(self) -> None:  # noqa: B027
+    def check(self) -> None:
         """Raise InputError if the parameters make no sense together."""
 
     @abstractmethod

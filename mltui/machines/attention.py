@@ -91,7 +91,7 @@ class Attention(Algorithm[int]):
 
     @cached_property
     def scores(self) -> np.ndarray:
-        return np.array(self.keys) @ np.array(self.query)
+        return np.asarray(np.dot(self.keys, self.query))
 
     @cached_property
     def divisor(self) -> float:
@@ -103,7 +103,7 @@ class Attention(Algorithm[int]):
 
     @cached_property
     def output(self) -> np.ndarray:
-        return self.soft.weights @ np.array(self.values)
+        return np.asarray(np.dot(self.soft.weights, self.values))
 
     @cached_property
     def stages(self) -> list[str]:
@@ -182,8 +182,8 @@ class Attention(Algorithm[int]):
             case "exp":
                 return self._each(stage, "e", "exp({})", exponentials, scaled - shift)
             case "total":
-                terms = exponentials if len(exponentials) <= TERMS else []
-                working = put(" + ".join(["{}"] * len(terms)), *terms) if len(terms) else None
+                terms = " + ".join(["{}"] * len(exponentials))
+                working = put(terms, *exponentials) if len(exponentials) <= TERMS else None
                 return [Line(stage, Equation("total", total, working, digits=6))]
             case "weight":
                 return self._each(stage, "w", "{}/{}", weights, exponentials, total)
@@ -223,7 +223,7 @@ class Attention(Algorithm[int]):
         return {
             "score": "A dot product is large when the query and the key point the same way.",
             "divide": f"Dividing by {number(self.divisor)} changes how sharply the best key wins.",
-            "shift": "exp cannot take such scores. Shifting them all alike leaves the weights the same.",
+            "shift": "exp cannot take such scores. Shifting them all keeps the same weights.",
             "exp": "Exponentials are never negative, and they stretch the gaps between scores.",
             "total": "The total is what the exponentials will be shared out against.",
             "weight": "Each weight is one key's share of the total. Together they make 1.",

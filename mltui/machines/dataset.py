@@ -51,7 +51,7 @@ class Scaled:
     @cached_property
     def hessian(self) -> np.ndarray:
         """The second derivatives of the mean squared error, which depend on the features alone."""
-        return 2 * self.z.T @ self.z / len(self.z)
+        return np.asarray(self.z.T @ self.z * (2 / len(self.z)))
 
 
 @lru_cache(maxsize=2)

@@ -191,9 +191,8 @@ class Descent(Algorithm[Place]):
         """Where a picture should be centred: a quadratic's level point, or a look ahead."""
         start = self.start()
         if self.curvatures:
-            return start.point - np.linalg.pinv(self.hessian(start.point)) @ np.nan_to_num(
-                start.slope
-            )
+            inverse = np.linalg.pinv(self.hessian(start.point))
+            return np.asarray(start.point - inverse @ np.nan_to_num(start.slope))
         ahead, _ = self.advance(start, 200)
         near = abs(ahead.point - start.point).max() < 100 * max(*abs(start.point), 1)
         return ahead.point if near else start.point
@@ -214,7 +213,7 @@ class Descent(Algorithm[Place]):
             Line("ground", f"f = {self.surface}"),
             *(Line("slope", slope) for slope in slopes),
             Line("rule", rule),
-            Line("start", self._where(state), Equation("f", state.value, digits=5)),
+            Line("start", self._where(state), Equation("f", state.value)),
             *self._theory(),
         ]
 
@@ -229,15 +228,13 @@ class Descent(Algorithm[Place]):
             after.point,
             strict=False,
         ):
-            worked = Equation(
-                f"∂f/∂{name}", slope, formula.at(*before.point), str(formula), digits=5
-            )
+            worked = Equation(f"∂f/∂{name}", slope, formula.at(*before.point), str(formula))
             update = gradient.worked_update(
                 name, dial, velocity, slope, self.eta, self.momentum, new
             )
             slopes.append(Line("slope", worked))
             updates.append(Line("update", update))
-        height = Equation("f", after.value, self.surface.at(*after.point), digits=5)
+        height = Equation("f", after.value, self.surface.at(*after.point))
         return [*slopes, *updates, Line("height", height), *self._theory()]
 
     def _theory(self) -> list[Line]:
@@ -258,9 +255,7 @@ class Descent(Algorithm[Place]):
         if self.safe_eta and self.eta > self.safe_eta:
             return gradient.growing_swings(self.eta, self.safe_eta)
         way = "fell to" if after.value < before.value else "rose to"
-        outcome = (
-            f"f {'stayed at' if after.value == before.value else way} {number(after.value, 5)}."
-        )
+        outcome = f"f {'stayed at' if after.value == before.value else way} {number(after.value)}."
         if any(np.sign(before.slope) * np.sign(after.slope) < 0):
             return f"The step crossed the bottom and landed on the far side: {outcome}"
         if len(before.point) == 2 or self.momentum:

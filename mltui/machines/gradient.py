@@ -25,7 +25,9 @@ def worked_update(
     working = put("{} - {}*{}", dial, eta, slope)
     if momentum:
         working = put("{} - {}*{} + {}*{}", dial, eta, slope, momentum, velocity)
-    return Equation(name, new, working, sign="←", digits=5)
+    # Enough digits for the change to show, which in a long run is far down.
+    digits = next((n for n in range(4, 9) if number(dial, n) != number(new, n)), 4)
+    return Equation(name, new, working, sign="←", digits=digits)
 
 
 def largest_safe_eta(curvature: float, momentum: float) -> float:

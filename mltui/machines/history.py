@@ -1,7 +1,7 @@
 """What a machine remembers of its past: states to replay from, and curves to plot."""
 
 import pickle
-from bisect import bisect_right
+from bisect import bisect_left
 from typing import Generic, TypeVar
 
 S = TypeVar("S")
@@ -73,7 +73,7 @@ class Curves:
         full = self.recorded % self._width(self.recorded - 1) == 0
         if full or len(self._bucket) > 256:
             self._bucket = sorted({
-                pick(self._bucket, key=lambda row: row[place])  # noqa: B023
+                pick(self._bucket, key=lambda row: row[place])
                 for place in range(1, len(readings) + 1)
                 for pick in (min, max)
             })  # fmt: skip
@@ -83,8 +83,8 @@ class Curves:
 
     def before(self, step: int) -> list[Row]:
         """The rows of the buckets that were complete when the run first reached this step."""
-        last = step - step % self._width(step) - 1
-        return self._rows[: bisect_right(self._rows, last, key=lambda row: row[0])]
+        end = step - step % self._width(step)
+        return self._rows[: bisect_left(self._rows, (end,))]
 
     def _width(self, step: int) -> int:
         return 1 << max(0, step.bit_length() - self.DETAIL)

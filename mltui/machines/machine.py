@@ -84,8 +84,9 @@ class Machine(Generic[S]):
 
     def seeking(self, step: float) -> Iterator[int]:
         """`seek` in pieces of a few milliseconds. Yields the index, and may be abandoned."""
-        for self._index, self._state in self._replay(step):
-            yield self._index
+        for index, state in self._replay(step):
+            self._index, self._state = index, state
+            yield index
 
     def state_at(self, step: int) -> S:
         """The state at a step, without going there."""

@@ -253,6 +253,6 @@ def params_of(algorithm: type) -> dict[str, Param]:
     params = {}
     for field in dataclasses.fields(algorithm):
         flag = field.metadata["flag"] or field.name.replace("_", "-")
-        names = {"flag": flag, "symbol": field.metadata["symbol"] or flag}
+        names: dict[str, Any] = {"flag": flag, "symbol": field.metadata["symbol"] or flag}
         params[field.name] = Param(field.name, field.default, **field.metadata | names)
     return params

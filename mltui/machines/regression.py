@@ -80,7 +80,7 @@ class Regression(Algorithm[Fit]):
     def predict(self, dials: np.ndarray, x: np.ndarray | None = None) -> np.ndarray:
         """ŷ for these rows of features, or for those of the table."""
         w, b = self.features.line(dials)
-        return (self.samples.x if x is None else x) @ w + b
+        return np.asarray((self.samples.x if x is None else x) @ w + b)
 
     @cached_property
     def table(self) -> Table:
@@ -153,16 +153,15 @@ class Regression(Algorithm[Fit]):
         if not math.isfinite(state.loss + state.slope.sum()) or abs(state.dials).max() > HUGE:
             return self._broke_down(state)
         slope, speed = abs(state.slope * self.free), momentum * abs(state.velocity)
-        if (slope <= 1e7 * self._rounding).all() or state.laps.period:
-            if (slope + speed / eta <= self._rounding).all() or state.laps.cycling:
-                return self._came_to_rest(state, (slope <= 1e7 * self._rounding).all())
+        if state.laps.cycling or (slope + speed / eta <= self._rounding).all():
+            return self._came_to_rest(state, bool((slope <= 1e7 * self._rounding).all()))
         return None
 
     @cached_property
     def _rounding(self) -> np.ndarray:
         """How much of each slope may be nothing but rounding error."""
         sizes = np.sqrt(2 * np.diag(self.features.hessian) * np.mean(self.samples.y**2))
-        return 4 * EPSILON * sizes + 1e-30
+        return np.asarray(4 * EPSILON * sizes + 1e-30)
 
     def _came_to_rest(self, state: Fit, level: bool) -> Stop:
         if level:

@@ -223,13 +223,14 @@ class Turing(Algorithm[Tape]):
         }
 
     def introduce(self, state: Tape) -> list[Line]:
+        under = self.called(state.cell(state.head))
         return [
             Line(
                 "start",
-                f"in state {self.name(state)}, with the head on {self.called(state.cell(state.head))}",
+                f"in state {self.name(state)}, with the head on {under}",
             ),
             Line("tape", self.written(state) or "blank"),
-            Line("each step", "read a cell, write to it, move the head, change state"),
+            Line("a step", "read a cell, write to it, move the head, change state"),
         ]
 
     def explain(self, before: Tape, after: Tape) -> list[Line]:

@@ -21,10 +21,11 @@ class AttentionScreen(MachineScreen[Attention]):
         values, blend = _flat(self.algorithm.values), _flat([self.algorithm.output])
         plot = _plane(right, values, "values", len(self.algorithm.output))
         if len(values) <= 3:
-            plot.line(*np.vstack([values, values[:1]]).T, Ink.FAINT)
+            outline = np.vstack([values, values[:1]])
+            plot.line(outline[:, 0], outline[:, 1], Ink.FAINT)
         _number(plot, values)
         if self.algorithm.done(self.machine.state, "blend"):
-            plot.marks(*blend.T, HERE, Ink.HERE)
+            plot.marks(blend[:, 0], blend[:, 1], HERE, Ink.HERE)
             plot.key((HERE, f"output {vector(self.algorithm.output[:2], 3)}", Ink.HERE))
 
     def draw_keys_and_query(self, canvas: Canvas) -> None:
@@ -36,7 +37,7 @@ class AttentionScreen(MachineScreen[Attention]):
             plot.line([0, key[0]], [0, key[1]], Ink.FAINT)
         plot.line([0, query[0, 0]], [0, query[0, 1]], Ink.STEP)
         _number(plot, keys)
-        plot.marks(*query.T, "q", Ink.HERE)
+        plot.marks(query[:, 0], query[:, 1], "q", Ink.HERE)
         plot.key(("q", "query", Ink.HERE))
 
     def _draw_table(self, canvas: Canvas) -> None:
@@ -77,7 +78,7 @@ def _plane(canvas: Canvas, points: np.ndarray, name: str, size: int) -> Plot:
 
 def _number(plot: Plot, points: np.ndarray) -> None:
     if len(points) > FEW:
-        plot.marks(*points.T, "o")
+        plot.marks(points[:, 0], points[:, 1], "o")
         return
     for n, point in enumerate(points, 1):
-        plot.marks(*point, str(n), Ink.STRONG)
+        plot.marks(point[0], point[1], str(n), Ink.STRONG)

@@ -56,7 +56,7 @@ KEYS = (
 
 
 class MachineScreen(Screen[None], Generic[A], inherit_bindings=False):
-    BINDINGS = KEYS
+    BINDINGS = [*KEYS]
     views: ClassVar[tuple[str, ...]] = ("readings",)  # each names a draw_ method
 
     class Moved(Message):
@@ -292,7 +292,7 @@ class MachineScreen(Screen[None], Generic[A], inherit_bindings=False):
         self.app.push_screen(Saved(self.setup, self.machine.index))
 
     def action_help(self) -> None:
-        own = [] if self.BINDINGS is KEYS else self.BINDINGS
+        own = [each for each in self.BINDINGS if isinstance(each, Binding) and each not in KEYS]
         notes = self.algorithm.notes()
         lines = [*notes, *[""] * bool(notes), *hints.in_full([*own, *KEYS])]
         self.app.push_screen(Page("Keys", lines))

@@ -1,10 +1,8 @@
 """Gradient descent: the ground and the walk across it, beside the height at each step."""
 
-import numpy as np
-
 from mltui.machines.descent import Descent
 from mltui.screens.base import MachineScreen
-from mltui.screens.widgets.axis import Axis, finite
+from mltui.screens.widgets.axis import Axis, quantiles
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.contours import contours, walk
 from mltui.screens.widgets.plot import BEFORE, GOAL, HERE, Plot, history
@@ -41,8 +39,7 @@ class DescentScreen(MachineScreen[Descent]):
     def _draw_valley(self, canvas: Canvas) -> None:
         surface, x = self.algorithm.surface, self._axis(0)
         (_, xs), (_, values) = self.machine.curve("x"), self.machine.curve("value")
-        heights = finite(surface.over(x.spread(101)))
-        usual = np.quantile(heights, [0, 0.9]) if heights.size else []
+        usual = quantiles(surface.over(x.spread(101)), 0, 0.9)
         plot = Plot(canvas, x, Axis.about([*usual, values[0]], 0.05).holding(values), "x", "f")
         plot.function(surface.over)
         self._mark_bottom(plot, surface(*self.algorithm.destination))

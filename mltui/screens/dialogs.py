@@ -22,7 +22,7 @@ class Dialog(ModalScreen[T | None], Generic[T]):
     Dialog, Dialog:ansi { background: transparent; text-style: none; align: left bottom; }
     Dialog > Vertical { background: $background; margin-top: 1; }
     """
-    BINDINGS = (Binding("escape", "close"),)
+    BINDINGS = [Binding("escape", "close")]
 
     def __init__(self, heading: str, hints: list[tuple[str, str]]) -> None:
         super().__init__()
@@ -46,7 +46,7 @@ class Dialog(ModalScreen[T | None], Generic[T]):
 
 
 class Chooser(Dialog[T]):
-    BINDINGS = (Binding("m,left,h", "close"), Binding("q", "app.quit"))
+    BINDINGS = [Binding("m,left,h", "close"), Binding("q", "app.quit")]
 
     def __init__(self, heading: str, choices: Sequence[tuple[str, str, T]], place: int = 0) -> None:
         super().__init__(heading, [("j k", "move"), ("Enter", "choose"), ("Esc", "cancel")])
@@ -63,12 +63,12 @@ class Chooser(Dialog[T]):
 class Page(Dialog[None]):
     """Text to read, a screenful at a time."""
 
-    BINDINGS = (
+    BINDINGS = [
         Binding("down,j,space,pagedown", "turn(1)"),
         Binding("up,k,pageup", "turn(-1)"),
         Binding("m,enter,question_mark,left,h", "close"),
         Binding("q", "app.quit"),
-    )
+    ]
 
     def __init__(self, heading: str, lines: list[str], *hints: tuple[str, str]) -> None:
         super().__init__(heading, [*hints, ("Esc", "close")])

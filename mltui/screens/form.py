@@ -19,11 +19,11 @@ SEVERAL_LINES = [("Ctrl+S", "apply"), ("tab", "next field"), ("Esc", "close")]
 class Form(Dialog[Setup]):
     DEFAULT_CSS = "Form VerticalScroll { height: 1fr; scrollbar-size: 0 0; }"
     AUTO_FOCUS = "Input, TextArea"
-    BINDINGS = (
+    BINDINGS = [
         Binding("ctrl+s", "apply"),
         Binding("down", "app.focus_next"),
         Binding("up", "app.focus_previous"),
-    )
+    ]
 
     def __init__(self, setup: Setup, draft: dict[str, str]) -> None:
         """`draft` holds what was typed and not applied, from one opening to the next."""

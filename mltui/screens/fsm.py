@@ -16,9 +16,9 @@ FOOT = 4  # rows under the diagram
 
 
 class StateMachineScreen(MachineScreen[StateMachine]):
-    BINDINGS = (
+    BINDINGS = [
         Binding("1", "", key_display="1-9", tooltip="feed the machine an event of your own"),
-    )
+    ]
     views = ("diagram", "table")
 
     def on_key(self, event: events.Key) -> None:

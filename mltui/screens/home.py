@@ -11,7 +11,9 @@ from mltui.screens.widgets import hints
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.menu import Item, Menu
 from mltui.screens.widgets.sheet import Sheet
+from mltui.text import Charset
 
+KEYS = Binding("question_mark", "help", "help"), Binding("q", "app.quit", "quit")
 ABOUT = [
     "mltui walks through an algorithm one step at a time, and shows the arithmetic of each step "
     "with the real numbers in it. You can always go back.",
@@ -24,10 +26,7 @@ ABOUT = [
 
 
 class Home(Screen[None], inherit_bindings=False):
-    BINDINGS = (
-        Binding("question_mark", "help", "help"),
-        Binding("q", "app.quit", "quit"),
-    )
+    BINDINGS = [*KEYS]
 
     def __init__(self, items: Callable[[], list[Item]]) -> None:
         super().__init__()
@@ -60,8 +59,8 @@ class Home(Screen[None], inherit_bindings=False):
 
     def _draw_foot(self, canvas: Canvas) -> None:
         canvas.part(0, 0, height=2).paragraph(0, self.notice, Ink.TROUBLE)
-        moving = [("up down" if hints.Charset.ascii else "↑ ↓", "choose"), ("Enter", "open")]
-        hints.draw_hints(canvas.part(0, 2), moving + hints.brief(self.BINDINGS))
+        moving = [("up down" if Charset.ascii else "↑ ↓", "choose"), ("Enter", "open")]
+        hints.draw_hints(canvas.part(0, 2), moving + hints.brief(KEYS))
 
     def action_help(self) -> None:
         self.app.push_screen(Page("About", ABOUT))

@@ -4,7 +4,7 @@ import numpy as np
 
 from mltui.machines.newton import Guess, Newton
 from mltui.screens.base import MachineScreen
-from mltui.screens.widgets.axis import Axis, finite
+from mltui.screens.widgets.axis import Axis, finite, quantiles
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.plot import BEFORE, GOAL, HERE, Plot, history
 
@@ -34,9 +34,8 @@ class NewtonScreen(MachineScreen[Newton]):
 
     def _draw_curve(self, canvas: Canvas, x: Axis, before: Guess, now: Guess) -> None:
         curve, root = self.algorithm.curve, self.algorithm.root
-        heights = finite(curve.over(x.spread(101)))
         # The middle of the heights, so that one pole or steep end does not flatten the rest.
-        usual = np.quantile(heights, [0.2, 0.8]) if heights.size else []
+        usual = quantiles(curve.over(x.spread(101)), 0.2, 0.8)
         y = Axis.about([0, *usual], margin=0.25).holding([before.f, now.f])
         plot = Plot(canvas, x, y, "x", "f(x)")
         plot.level(0)

@@ -17,7 +17,7 @@ class RegressionScreen(MachineScreen[Regression]):
     def draw_loss(self, canvas: Canvas, log: bool = False) -> None:
         left, right = canvas.halves()
         self._draw_fit(left)
-        history(right, *self.machine.curve("loss"), "loss", log)
+        history(right, *self.machine.curve("loss"), "loss", log, span=40)
 
     def draw_loss_on_a_log_scale(self, canvas: Canvas) -> None:
         self.draw_loss(canvas, log=True)

@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from functools import partial
 
 from textual.binding import Binding
 
@@ -13,7 +12,7 @@ from mltui.text import columns
 
 
 class Saved(Page):
-    BINDINGS = (Binding("c", "save('csv')"), Binding("J", "save('json')"))
+    BINDINGS = [Binding("c", "save('csv')"), Binding("J", "save('json')")]
 
     def __init__(self, setup: Setup, step: int) -> None:
         super().__init__("Save", [], ("c", "also as CSV"), ("J", "also as JSON"))
@@ -37,7 +36,7 @@ class Saved(Page):
     def action_save(self, form: str) -> None:
         self.lines.append("Saving…")
         self.sheet.redraw()
-        self.run_worker(partial(self._save, form, len(self.lines) - 1))
+        self.run_worker(self._save(form, len(self.lines) - 1))
 
     async def _save(self, form: str, row: int) -> None:
         rested = time.monotonic()

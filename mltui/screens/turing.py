@@ -33,9 +33,8 @@ class TuringScreen(MachineScreen[Turing]):
     def draw_tape_and_rules(self, canvas: Canvas) -> None:
         tape, before = self.machine.state, self.machine.before
         window = self._window((canvas.width - 1) // 4)
-        for y, (left, middle, right) in enumerate(("┌┬┐", "│││", "└┴┘")):
-            fill = "   " if middle == "│" else "───"
-            canvas.put(0, y, left + middle.join([fill] * len(window)) + right, Ink.FAINT)
+        for y, edge in enumerate(("┌───┬┐", "│   ││", "└───┴┘")):
+            canvas.put(0, y, edge[0] + (edge[1:5] * len(window))[:-1] + edge[5], Ink.FAINT)
         for place, position in enumerate(window):
             x, symbol = 4 * place + 2, clip(self._symbol(tape, position), 2)
             if position == tape.head:
@@ -113,7 +112,7 @@ class TuringScreen(MachineScreen[Turing]):
                 canvas.put(margin + 2 * place, y, self._symbol(tape, window + place, "."), ink)
 
     def draw_the_whole_run(self, canvas: Canvas) -> None:
-        """Evenly spaced steps from the start, with the tape shrunk to fit. Both scale by doubling."""
+        """Evenly spaced steps, with the tape shrunk to fit. Both scale by doubling."""
         index, rows = self.machine.index, canvas.height - 2
         every = 1 << ((index - 1) // (rows - 1)).bit_length() if index else 1
         tapes = {step: self.machine.state_at(step) for step in [*range(0, index, every), index]}

@@ -192,12 +192,12 @@ class Parser:
             return literal(CONSTANTS[token.text], token.text)
         if token := self.take("function"):
             return self.call(token)
-        if token := self.take(*BRACKETS):
-            [inside] = self.bracketed(token, commas=False)
-            return Node("abs", (inside,)) if token.kind == "|" else inside
         if self.token.kind == "end":
             self.fail("the formula ends too soon: a number or a name should follow", self.here)
-        self.fail(f'a number or a name should come before "{self.token.text}"', self.here)
+        if not (token := self.take(*BRACKETS)):
+            self.fail(f'a number or a name should come before "{self.token.text}"', self.here)
+        [inside] = self.bracketed(token, commas=False)
+        return Node("abs", (inside,)) if token.kind == "|" else inside
 
     def bracketed(self, opening: Token, commas: bool) -> list[Node]:
         outside, self.open = self.open, [*["("] * len(self.open), opening.kind]

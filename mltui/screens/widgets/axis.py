@@ -32,10 +32,6 @@ class Axis(NamedTuple):
         return cls(math.floor(low / unit + 1e-9) * unit, math.ceil(high / unit - 1e-9) * unit)
 
     @classmethod
-    def steps(cls, index: int) -> Axis:
-        return cls(0, 10).holding([index])
-
-    @classmethod
     def decades(cls, values: ArrayLike, span: int = 4) -> Axis:
         """A log axis that starts just above the first value and holds them all."""
         sizes = finite(values)
@@ -59,7 +55,7 @@ class Axis(NamedTuple):
         places = np.asarray(values, dtype=float)
         if self.log:
             places = np.where(places == 0, self.low, np.log10(places))
-        return (places - self.low) / (self.high - self.low)
+        return np.asarray((places - self.low) / (self.high - self.low))
 
     def spread(self, count: int) -> np.ndarray:
         return np.linspace(self.low, self.high, count)
@@ -102,6 +98,12 @@ class Axis(NamedTuple):
 def finite(values: ArrayLike) -> np.ndarray:
     array = np.asarray(values, dtype=float).ravel()
     return array[abs(array) < LIMIT]
+
+
+def quantiles(values: ArrayLike, *shares: float) -> list[float]:
+    """Of the finite values, if there are any."""
+    known = np.sort(finite(values))
+    return [float(known[round(share * (known.size - 1))]) for share in shares if known.size]
 
 
 def _round_up(size: float) -> float:

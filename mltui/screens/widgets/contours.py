@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mltui.screens.widgets import strokes
-from mltui.screens.widgets.axis import Axis, finite
+from mltui.screens.widgets.axis import Axis, quantiles
 from mltui.screens.widgets.canvas import Ink
 from mltui.screens.widgets.plot import HERE, Plot
 from mltui.text import Charset
@@ -27,11 +27,9 @@ def _lines(
 ) -> tuple[strokes.Mark, ...]:
     xs, ys = np.meshgrid(x.spread(2 * width - 1), y.spread(4 * height - 3))
     heights = surface(xs, ys)
-    if not (known := finite(heights)).size:
-        return ()
     # Levels by the area that they enclose, which spaces the rings evenly on any surface.
     rings = 3 if plain else min(4 + height // 12, 8)
-    band = np.digitize(heights, np.quantile(known, ((np.arange(rings) + 0.8) / rings) ** 2))
+    band = np.digitize(heights, quantiles(heights, *((np.arange(rings) + 0.8) / rings) ** 2))
     edge = np.zeros(band.shape, dtype=bool)
     edge[:, 1:] |= band[:, 1:] != band[:, :-1]
     edge[1:] |= band[1:] != band[:-1]

@@ -18,11 +18,11 @@ class Item(NamedTuple):
 
 
 class Menu(Sheet, can_focus=True):
-    BINDINGS = (
+    BINDINGS = [
         Binding("down,j,tab", "move(1)"),
         Binding("up,k,shift+tab", "move(-1)"),
         Binding("enter,right,l,space", "choose"),
-    )
+    ]
 
     def __init__(self, items: Sequence[Item], place: int = 0) -> None:
         super().__init__(self._draw_items)

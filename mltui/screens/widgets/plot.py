@@ -101,15 +101,20 @@ class Plot:
 
 
 def history(
-    canvas: Canvas, steps: list[float], values: ArrayLike, name: str, log: bool = False
+    canvas: Canvas,
+    steps: list[float],
+    values: ArrayLike,
+    name: str,
+    log: bool = False,
+    span: int = 10,
 ) -> Plot:
-    """A reading against the step, with the present marked."""
+    """A reading against the step, with the present marked. The axis starts `span` steps long."""
     readings = np.asarray(values, dtype=float)
     if log:
         y, name = Axis.decades(readings), f"{name}, log scale"
     else:
         y = Axis.about([0, *finite(readings[:1])]).holding(readings)
-    plot = Plot(canvas, Axis.steps(int(steps[-1])), y, "step", name)
+    plot = Plot(canvas, Axis(0, span).holding(steps[-1:]), y, "step", name)
     plot.series(steps, readings)
     plot.marks(steps[-1], readings[-1], HERE, Ink.HERE)
     return plot

@@ -17,7 +17,7 @@ class Sheet(Widget):
     ALLOW_SELECT = False
     DEFAULT_CSS = "Sheet { height: 1fr; }"
 
-    def __init__(self, draw: Callable[[Canvas], None], height: int | None = None) -> None:
+    def __init__(self, draw: Callable[[Canvas], object], height: int | None = None) -> None:
         super().__init__()
         self._draw = draw
         self._canvas = Canvas(0, 0)

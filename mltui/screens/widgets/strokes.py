@@ -51,7 +51,7 @@ def _clip(starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]
 
 def dot(share: np.ndarray, cells: int, per_cell: int) -> np.ndarray:
     """The dot at a share of the window. The ends fall mid-cell, in line with their ticks."""
-    return np.floor(per_cell * (np.clip(share, 0, 1) * (cells - 1) + 0.5)).astype(int)
+    return np.asarray(per_cell * (np.clip(share, 0, 1) * (cells - 1) + 0.5), dtype=int)
 
 
 def _dots(points: np.ndarray, width: int, height: int) -> Dots:
