@@ -52,7 +52,8 @@ def read_automaton(data: bytes | str) -> Automaton:
 def _open(data: bytes | str) -> tuple[str, Format | None]:
     if isinstance(data, bytes) and data.startswith(ZIP):
         raise InputError("this is a zip archive; if it is a workbook, use mltui regression --data")
-    text = decode(data, limits.XML_BYTES, "a machine")
+    # Text copied from a web page has no-break spaces where its author typed spaces.
+    text = decode(data, limits.XML_BYTES, "a machine").replace("\u00a0", " ")
     found = recognise(text)
     if found is not Format.JFLAP:
         check_size(len(text), limits.TEXT_BYTES, "a machine written as text")

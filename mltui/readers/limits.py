@@ -21,6 +21,7 @@ CLASSES = 10
 MAGNITUDE = 1e100
 TABLE_BYTES = 100 * MEGABYTE
 WORKBOOK_BYTES = 300 * MEGABYTE  # unpacked
+PACKING = 100  # unpacked size over packed size
 WORKBOOK_CELLS = 6_000_000
 
 

@@ -13,8 +13,10 @@ def decode(data: bytes | str, limit: int, what: str) -> str:
     if isinstance(data, bytes):
         import charset_normalizer
 
+        # Judging one byte leniently takes the first encoding that fits. Judged as prose, a table
+        # of numbers with a € in it can be refused, or read as Windows-1252 when it is UTF-8.
         best = charset_normalizer.from_bytes(
-            data, cp_isolation=["utf_8", "utf_16", "cp1252"]
+            data, cp_isolation=["utf_8", "utf_16", "cp1252"], steps=1, chunk_size=1, threshold=100
         ).best()
         data = "\0" if best is None else str(best)
     else:

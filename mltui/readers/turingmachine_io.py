@@ -81,7 +81,9 @@ def _rules(
     pairs = node.pairs(f"state {quote(state)}")
     for name, (key, value) in pairs.items():
         instruction = _instruction(value, table, synonyms)
-        for symbol in [part.text for part in key.children] or _split(name):
+        symbols = dict.fromkeys([part.text for part in key.children] or _split(name))
+        limits.check_count(len(symbols), limits.SYMBOLS, "different symbols")
+        for symbol in symbols:
             if len(symbol) != 1:
                 warnings.append(
                     f"line {key.line}: {quote(symbol)} is not one character, so never read"

@@ -76,8 +76,9 @@ def parse(text: str, first_line: int = 1) -> Node:
         elif isinstance(event, events.ScalarEvent):
             node = Node("scalar", line, event.value, event.style)
             # A long text counts for more, so that aliases cannot multiply it without end.
-            anchors[event.anchor] = node, 1 + len(node.text) // 100
-            items += 1 + len(node.text) // 100
+            size = 1 + len(node.text) // 20
+            anchors[event.anchor] = node, size
+            items += size
         elif isinstance(event, events.AliasEvent):
             if event.anchor not in anchors:
                 raise InputError(f"line {line}: * starts an alias; put the symbol * in quotes")

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from mltui.errors import InputError
 from mltui.readers import limits
-from mltui.readers.text import check_size
+from mltui.readers.text import MEGABYTE, check_size
 
 MOST_PARTS = 5_000
 CHUNK = 1_000_000  # bytes searched at a time
@@ -52,6 +52,8 @@ def _unpack(data: bytes) -> dict[str, bytes]:
             limits.check_count(len(members), MOST_PARTS, "parts in a workbook")
             size = sum(member.file_size for member in members)
             check_size(size, limits.WORKBOOK_BYTES, "an unpacked workbook")
+            if size > max(limits.PACKING * len(data), 10 * MEGABYTE):
+                raise InputError(f"the workbook unpacks to over {limits.PACKING} times its size")
             parts = {member.filename: _extract(archive, member) for member in members}
     except InputError:
         raise
@@ -72,10 +74,11 @@ def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
 
 def _area(part: bytes) -> int:
     """How many cells lie between A1 and a sheet's last row and column."""
-    rows = columns = 0
-    for start in range(0, len(part), CHUNK):
-        end = part.find(b"<", start + CHUNK)
-        places = FULL_CELL.findall(part, start, end if end > 0 else len(part))
+    rows = columns = end = 0
+    while end < len(part):
+        start, end = end, part.find(b"<", end + CHUNK)
+        end = len(part) if end < 0 else end
+        places = FULL_CELL.findall(part, start, end)
         if (b"", b"") in places:
             return _walked_area(part)
         rows = max(rows, *(_row(digits) for digits in {digits for _, digits in places}), 0)

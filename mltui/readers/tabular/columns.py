@@ -45,7 +45,7 @@ class _Spellings:
         numbers, strays = self.count(self.numbers), self.count(self.strays)
         # A few strays are typos. Many make a column of codes, such as 1042 and A/5.
         self.numeric = numbers > 0 and strays <= min(numbers, max(2, numbers // 10))
-        self.mixed = not self.numeric and 0 < strays <= 4 * numbers
+        self.textual = strays > 4 * numbers
         self.mark = max(MARKS, key=lambda mark: self.count(self.only[mark]))
         self.sure = bool(self.only[self.mark])
 
@@ -76,7 +76,7 @@ def to_columns(grid: Grid, separator: str) -> list[Column]:
         except InputError as error:
             # It matters only if someone chooses this column.
             fault = str(error)
-            warning = f"{fault}, so that column is left out" if survey.mixed else None
+            warning = None if survey.textual else f"{fault}, so that column is left out"
         index = grid.has_header and bool(INDEX.fullmatch(heading))
         columns.append(Column(name, index, survey.text, survey.numeric, values, fault, warning))
     return columns

@@ -13,7 +13,8 @@ from mltui.readers.tabular.header import HEAD_ROWS, Layout, filled, find_layout,
 from mltui.readers.tabular.numerals import is_word, numeral
 from mltui.readers.text import quote
 
-BATCH = 20_000  # cells held as separate strings at one time
+HEAD_CELLS = 20_000
+BATCH = 200  # rows held as separate strings; more keep the garbage collector busy
 FOOT_ROWS = 20
 TOTAL = re.compile(
     r"((grand )?totals?|sum|mean|average|summe|gesamt|mittelwert|somme|moyenne|totale|totaal):?",
@@ -34,7 +35,7 @@ def gather(rows: Iterator[Row], separator: str, count: int) -> Grid:
     """The grid in about `count` rows."""
     spaced = separator.startswith(" ")
     head = list(islice(rows, 1))
-    head += islice(rows, max(20, min(HEAD_ROWS, BATCH // len(head[0][1]))) if head else 0)
+    head += islice(rows, max(20, min(HEAD_ROWS, HEAD_CELLS // len(head[0][1]))) if head else 0)
     layout = find_layout(head, spaced=spaced)
     limits.check_count(count * layout.width, limits.CELLS, "cells")
     warnings = list(layout.warnings)
@@ -76,7 +77,7 @@ def _batches(body: Iterator[Row], layout: Layout, warnings: list[str]) -> Iterat
     # Files that were joined end to end repeat their header.
     rows = (row for row in body if row[1] != layout.header and not is_comment(row[1]))
     held = list(islice(rows, FOOT_ROWS))
-    while more := list(islice(rows, max(FOOT_ROWS, BATCH // layout.width))):
+    while more := list(islice(rows, BATCH)):
         held += more
         yield held[:-FOOT_ROWS]
         held = held[-FOOT_ROWS:]

@@ -34,6 +34,7 @@ class _Body:
 
     rows: list[Row]
     numeric: list[int]
+    length: int  # cells in a usual row
     width: int  # without the empty cells that end every row
     spaced: bool
 
@@ -86,7 +87,7 @@ def find_layout(head: list[Row], *, spaced: bool) -> Layout:
         beside = len(filled(cells)) == len(filled(names)) and body.touches(number, line)
         if number != line and number < start[0] and (number > line or beside):
             warnings.append(f"line {number}: {quote(' '.join(filled(cells)))} is skipped")
-    width = len(names) + row_names if names else body.width
+    width = len(names) + row_names if names else body.length
     return Layout(names, row_names, width, body.numeric, start[0], warnings)
 
 
@@ -106,36 +107,43 @@ def _find_body(rows: list[Row], spaced: bool) -> _Body:
     numeric = sorted(at for at in numbers if numbers[at] >= texts[at])
     first = next((row for row in with_numbers if is_data(row[1], numeric)), with_numbers[0])
     width = max(at + 1 for cells in typical for at, cell in enumerate(cells) if cell)
-    return _Body(rows[rows.index(first) :], numeric, usual if spaced else width, spaced)
-
-
-def _could_name(cells: list[str], body: _Body) -> bool:
-    own = _pick(cells, body.numeric)
-    if len(filled(cells)) < min(2, body.width - (len(cells) < body.width or not cells[0])):
-        return False
-    return any(map(is_word, own)) or not any(map(numeral, cells))
+    return _Body(rows[rows.index(first) :], numeric, usual, usual if spaced else width, spaced)
 
 
 def _written_header(above: list[Row], body: _Body) -> Row | None:
-    """The fullest row of names above the data; of several, the nearest."""
-    following = [line for line, _ in [*above, body.rows[0]][1:]]
-    ranked = []
-    for at, ((line, cells), below) in enumerate(zip(above, following, strict=True)):
-        fits = body.fits(cells)
+    """The likeliest row of names above the data; of several, the nearest."""
+    merits = {}
+    for at, (line, cells) in enumerate(above):
         # A row of the wrong width is a title, unless the data follows it directly.
-        short = len(filled(cells)) > 1 and body.touches(line, below) and at == len(above) - 1
-        if _could_name(cells, body) and any(map(is_text, cells)) and (fits or short):
-            fits = fits or len(cells) == body.width - 1
-            ranked.append((fits, len(filled(cells)), sum(map(is_word, cells)), at))
-    if not ranked:
+        last = at == len(above) - 1 and body.touches(line, body.rows[0][0])
+        if _could_name(cells, body) and (last or body.fits(cells)):
+            merits[at] = _merit(cells, body)
+    if not merits:
         return None
-    *merit, at = max(ranked)
-    names = filled(above[at][1])
-    under_names = (*merit, at - 1) in ranked and body.touches(above[at - 1][0], above[at][0])
-    # Two full rows are names and then units, but a title with a comma also fills two columns.
-    if under_names and ((len(names) > 2 and not body.spaced) or all(map(UNITS.fullmatch, names))):
-        return above[at - 1]
-    return above[at]
+    at = max(reversed(merits), key=merits.__getitem__)
+    line, cells = above[at]
+    # Two full rows are names and then descriptions, but a title easily fills two columns.
+    if merits.get(at - 1) == merits[at] and len(filled(cells)) > 2 and not body.spaced:
+        upper_line, upper = above[at - 1]
+        if upper_line == line - 1 and len(filled(upper)) == len(filled(cells)):
+            return upper_line, upper
+    return line, cells
+
+
+def _could_name(cells: list[str], body: _Body) -> bool:
+    if len(filled(cells)) < min(2, body.width) or not any(map(is_text, cells)):
+        return False
+    return any(map(is_word, _pick(cells, body.numeric))) or not any(map(numeral, cells))
+
+
+def _merit(cells: list[str], body: _Body) -> tuple[bool, bool, int, int]:
+    """Whether a row is as wide as the data and more than units; its names, and distinct words."""
+    lacks_one = len(cells) == body.width - 1
+    exact = (lacks_one or body.fits(cells)) and not filled(cells[body.length :])
+    units = all(map(UNITS.fullmatch, filled(cells))) or len(set(cells)) == 1
+    # An index may go unnamed, so the first column's name is not counted.
+    names = filled(cells if lacks_one else cells[1 : body.width])
+    return exact, not units, len(names), len(set(filter(is_word, names)))
 
 
 def _comment_header(head: list[Row], body: _Body) -> Row | None:
