@@ -17,10 +17,11 @@ from mltui.readers.text import MEGABYTE, check_size
 MOST_PARTS = 5_000
 CHUNK = 1_000_000  # bytes searched at a time
 TAG = rb"<(?:[\w.-]++:)?"
-# A formatted cell that holds nothing closes itself, and takes no room.
-FULL_CELL = re.compile(
-    TAG + rb'c(?: r="([A-Z]++)(\d++)"(?: [st]="\w*+")*+>|(?=[\s>])(?![^<>]*+(?<=/)>))'
-)
+# A cell's place if it is written in the usual way, or else empty groups. A cell that is only
+# formatted closes at once, and takes no room.
+USUAL = rb' r="([A-Z]++)(\d++)"(?: [st]="\w*+")*+>(?!</c>)'
+UNUSUAL = rb'(?=[\s>])(?!(?: \w++="\w*+")*+ ?(?:/>|></c>))'
+FULL_CELL = re.compile(TAG + b"c(?:" + USUAL + b"|" + UNUSUAL + b")")
 ROW_OR_CELL = re.compile(TAG + rb"""(row|c)(?=[\s/>])((?:[^<>"']++|"[^"]*+"|'[^']*+')*+)""")
 PLACE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*+)(\d++)""")
 DIMENSION = re.compile(TAG + rb"dimension\s[^<>]*+(?<=/)>")

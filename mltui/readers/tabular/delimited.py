@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate, islice
 
@@ -49,26 +49,31 @@ def _separator(lines: list[str]) -> str:
     return max(merits, key=merits.__getitem__, default=",")
 
 
-def _merit(sample: list[str], separator: str) -> tuple[bool, bool, bool, int]:
-    """Whether the split gives numbers, leaves none joined, and fits a header; and its digits."""
+def _merit(sample: list[str], separator: str) -> tuple[int, ...]:
+    """The signs that a separator is the right one, the strongest first."""
     rows: list[Row] = []
     try:
         # A loop, to keep the rows before a fault. Reading the whole file will report it.
         for row in _rows(sample, separator):
             rows.append(row)
-        layout = find_layout(rows, spaced=separator in SPACED)
-        named = bool(layout.header) and not layout.row_names
+        layout = find_layout(rows, separator)
+        named = len(layout.header) == layout.width > 1 and not any(map(numeral, layout.header))
     except InputError:
         named = False
-    digits: Counter[int] = Counter()
+    numbers: defaultdict[int, list[str]] = defaultdict(list)  # by the width of their row
     unsplit = 0
     for _, cells in rows:
-        numbers = {cell for cell in cells if numeral(cell)}
-        unsplit += any(UNSPLIT.search(cell.strip()) for cell in cells if cell not in numbers)
+        unsplit += any(UNSPLIT.search(cell.strip()) and not numeral(cell) for cell in cells)
         if len(cells) > 1:
-            digits[len(cells)] += len(re.sub(r"\D", "", "".join(c for c in cells if c in numbers)))
-    most = max(digits.values(), default=0)
-    return most > 0, 2 * unsplit < len(rows), named, most
+            numbers[len(cells)] += filter(numeral, cells)
+    usual = max(numbers.values(), key=len, default=[])
+    digits = len(re.sub(r"\D", "", "".join(usual)))
+    # Spaces also part the words in a cell, so they give way to tabs that make even rows.
+    split_rows = [cells for _, cells in rows if len(cells) > 1]
+    even = len(set(map(len, split_rows))) == 1 and 2 * len(split_rows) > len(rows)
+    tabbed = separator == "\t" and even and not any("\t\t" in line for line in sample)
+    # Last, the same digits in fewer numbers: 1,5 200,5 is two of them and not three.
+    return digits > 0, 2 * unsplit < len(rows), named, tabbed, digits, -len(usual)
 
 
 def _rows(lines: list[str], separator: str) -> Iterator[Row]:

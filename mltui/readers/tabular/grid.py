@@ -36,13 +36,9 @@ def gather(rows: Iterator[Row], separator: str, count: int) -> Grid:
     spaced = separator.startswith(" ")
     head = list(islice(rows, 1))
     head += islice(rows, max(20, min(HEAD_ROWS, HEAD_CELLS // len(head[0][1]))) if head else 0)
-    layout = find_layout(head, spaced=spaced)
+    layout = find_layout(head, separator)
     limits.check_count(count * layout.width, limits.CELLS, "cells")
     warnings = list(layout.warnings)
-    if layout.row_names and separator == ",":
-        warnings.append(
-            "the header is one name short, so each row's first cell is taken as a label"
-        )
 
     body = (row for row in chain(head, rows) if row[0] >= layout.first)
     pieces: list[list[str]] = [[] for _ in range(layout.width)]

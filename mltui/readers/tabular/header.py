@@ -36,7 +36,7 @@ class _Body:
     numeric: list[int]
     length: int  # cells in a usual row
     width: int  # without the empty cells that end every row
-    spaced: bool
+    spaced: bool  # so no cell can be empty
 
     def fits(self, cells: list[str]) -> bool:
         return len(cells) == self.width or (len(cells) > self.width and not self.spaced)
@@ -60,13 +60,13 @@ def is_data(cells: list[str], numeric: list[int]) -> bool:
     return 2 * sum(map(bool, map(numeral, own))) > len(numeric) and not any(map(is_text, own))
 
 
-def find_layout(head: list[Row], *, spaced: bool) -> Layout:
-    """The layout of a table that starts with these rows. `spaced` rows cannot have empty cells."""
+def find_layout(head: list[Row], separator: str) -> Layout:
+    """The layout of a table that starts with these rows."""
     limits.check_count(max((len(cells) for _, cells in head), default=0), limits.COLUMNS, "columns")
     head = [(line, [cell.strip() for cell in cells]) for line, cells in head]
     head = [row for row in head if not RULER.fullmatch("".join(row[1]))]
     rows = [row for row in head if not is_comment(row[1])]
-    body = _find_body(rows, spaced)
+    body = _find_body(rows, spaced=separator.startswith(" "))
     above = rows[: len(rows) - len(body.rows)]
     header = _written_header(above, body) or _comment_header(head, body)
     warnings = []
@@ -77,8 +77,8 @@ def find_layout(head: list[Row], *, spaced: bool) -> Layout:
         warnings.append(f"line {line}: taken as the header, although it holds numbers")
 
     row_names = bool(names) and not body.fits(names)
-    if row_names:
-        _check_row_names(line, names, body)
+    if row_names and (not _check_row_names(line, names, body) or separator == ","):
+        warnings.append(f"line {line}: one name short, so the first column is taken as row labels")
     below = [row for row in rows if row[0] > line]
     start = next((row for row in below if row in body.rows[:2] or _is_entry(row, body, line)), None)
     if start is None:
@@ -133,17 +133,23 @@ def _written_header(above: list[Row], body: _Body) -> Row | None:
 def _could_name(cells: list[str], body: _Body) -> bool:
     if len(filled(cells)) < min(2, body.width) or not any(map(is_text, cells)):
         return False
-    return any(map(is_word, _pick(cells, body.numeric))) or not any(map(numeral, cells))
+    if not any(map(numeral, cells)):
+        return True
+    # Some names are numbers, as in `dose,10,20`, but one word among numbers is usually a typo.
+    own = _pick(cells, body.numeric)
+    values = sum(bool(numeral(cell)) and not YEAR.fullmatch(cell) for cell in own)
+    return sum(map(is_word, own)) > values or (0 in body.numeric and is_word(cells[0]))
 
 
-def _merit(cells: list[str], body: _Body) -> tuple[bool, bool, int, int]:
-    """Whether a row is as wide as the data and more than units; its names, and distinct words."""
+def _merit(cells: list[str], body: _Body) -> tuple[int, ...]:
+    """The signs that a row is the header, the strongest first."""
     lacks_one = len(cells) == body.width - 1
     exact = (lacks_one or body.fits(cells)) and not filled(cells[body.length :])
     units = all(map(UNITS.fullmatch, filled(cells))) or len(set(cells)) == 1
     # An index may go unnamed, so the first column's name is not counted.
     names = filled(cells if lacks_one else cells[1 : body.width])
-    return exact, not units, len(names), len(set(filter(is_word, names)))
+    numbers = any(map(numeral, cells))
+    return exact, not numbers, not units, len(names), len(set(filter(is_word, names)))
 
 
 def _comment_header(head: list[Row], body: _Body) -> Row | None:
@@ -172,19 +178,24 @@ def _is_numbered(body: _Body) -> bool:
 
 def _is_entry(row: Row, body: _Body, header_line: int) -> bool:
     """Whether a row above the plain data is data too, with a typo or missing values."""
-    cells = row[1]
+    line, cells = row
     own = _pick(cells, body.numeric)
     if header_line:
         return not any(map(is_word, own)) or any(map(numeral, own))
-    return body.fits(cells) and not any(map(is_word, own)) and len(filled(own)) > 0
+    if any(map(is_word, own)):
+        return body.fits(cells) and any(map(numeral, own)) and body.touches(line, body.rows[0][0])
+    return body.fits(cells) and bool(filled(own))
 
 
-def _check_row_names(line: int, names: list[str], body: _Body) -> None:
-    """A header may be one short only above a column that could be row names."""
+def _check_row_names(line: int, names: list[str], body: _Body) -> bool:
+    """Refuse a short header unless the first column could be row names. True if it plainly is."""
     labels = [cells[0] for _, cells in body.rows if len(cells) >= body.width]
-    distinct = len(set(labels)) == len(labels)
-    if len(names) == body.width - 1 and distinct and all(x.isdigit() or is_text(x) for x in labels):
-        return
+    if len(names) == body.width - 1 and len(set(labels)) == len(labels):
+        counted = [str(number) for number in range(len(labels) + 1)]
+        if labels in (counted[:-1], counted[1:]) or all(map(is_text, labels)):
+            return True
+        if all(label.isdigit() or is_text(label) for label in labels):
+            return False
     advice = "a name that holds a space" if body.spaced else "a number that holds a comma"
     raise InputError(
         f"line {line}: the header has {len(names)} names, but the rows have {body.width} cells; "

@@ -53,7 +53,7 @@ def numeral(cell: str) -> Numeral | None:
 
 @lru_cache(maxsize=4096)
 def _numeral(spelling: str) -> Numeral | None:
-    parts = PARTS.fullmatch(spelling.strip())
+    parts = PARTS.fullmatch(spelling.strip(" \t"))
     if not parts:
         return None
     before, digits, after = parts.groups()
