@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from mltui.machines.attention import Attention
     from mltui.machines.descent import Descent
     from mltui.machines.fsm import StateMachine
+    from mltui.machines.language import Language
+    from mltui.machines.memory import Memory
+    from mltui.machines.network import Network
     from mltui.machines.newton import Newton
     from mltui.machines.regression import Regression
     from mltui.machines.turing import Turing
@@ -28,7 +31,10 @@ __all__ = [
     "Attention",
     "Descent",
     "InputError",
+    "Language",
     "Machine",
+    "Memory",
+    "Network",
     "Newton",
     "Preset",
     "Regression",

@@ -20,7 +20,10 @@ MACHINES = {
     "newton": Entry("Newton", "Newton's method", "Find a root by following tangents"),
     "descent": Entry("Descent", "Gradient descent", "Walk downhill to the lowest point"),
     "regression": Entry("Regression", "Regression", "Learn a line from four houses"),
+    "network": Entry("Network", "Network", "Layers, and why they need a bend"),
+    "memory": Entry("Memory", "Memory", "Four ways to hold on to a word"),
     "attention": Entry("Attention", "Attention", "Blend values by how well keys match"),
+    "language": Entry("Language", "Language model", "Learn to guess what comes next"),
 }
 
 

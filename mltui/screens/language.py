@@ -1,0 +1,149 @@
+"""The language model: its losses, its odds after a prompt, and its memory along that prompt."""
+
+from textual.binding import Binding
+
+from mltui.machines.cells import CELLS, NAMES
+from mltui.machines.language import Language
+from mltui.machines.language_working import inside, shortened
+from mltui.machines.setups import Setup
+from mltui.screens.base import MachineScreen
+from mltui.screens.widgets import memories
+from mltui.screens.widgets.axis import Axis
+from mltui.screens.widgets.canvas import Canvas, Ink
+from mltui.screens.widgets.plot import HERE, Plot
+from mltui.text import clip, columns
+
+SPAN = 200  # steps on a new plot
+MARGIN = 9  # for the names of the rows under a prompt
+
+
+class LanguageScreen(MachineScreen[Language]):
+    BINDINGS = [Binding("t", "prompt", tooltip="type a prompt; the training is kept")]
+    views = ("learning", "inside_the_memory", "samples", "accuracy_and_loss")
+
+    def on_mount(self) -> None:
+        self.player.speed = 30  # learning takes hundreds of steps
+
+    def action_prompt(self) -> None:
+        from mltui.screens.prompt import Prompt
+
+        def read(text: str) -> Setup:
+            return self.setup.with_values({"prompt": text})
+
+        hint = f"such as {clip(self.algorithm.question, 44)}"
+        self.app.push_screen(Prompt("Prompt", read, hint), self.load)
+
+    def load(self, setup: Setup | None, step: float = 0) -> None:
+        if setup is not None and self.algorithm.trains_like(setup.algorithm):
+            self.setup, self.machine.algorithm = setup, setup.algorithm
+            self.changed()
+        else:
+            super().load(setup, step)
+
+    def draw_learning(self, canvas: Canvas) -> None:
+        left, right = canvas.halves(0.6)
+        if self.algorithm.race:
+            self._draw_accuracy(left)
+            self._draw_standings(right)
+        else:
+            self._draw_losses(left)
+            self._draw_odds(right)
+
+    def draw_accuracy_and_loss(self, canvas: Canvas) -> None:
+        left, right = canvas.halves(0.5)
+        self._draw_accuracy(left)
+        self._draw_losses(right)
+
+    def _plot(self, canvas: Canvas, y: Axis, name: str) -> Plot:
+        return Plot(canvas, Axis(0, SPAN).holding([self.machine.index]), y, "step", name)
+
+    def _draw_losses(self, canvas: Canvas) -> None:
+        steps, training = self.machine.curve("loss")
+        _, held_out = self.machine.curve("held_out_loss")
+        y = Axis.about([0, training[0]], 0.05).holding([*training, *held_out])
+        plot = self._plot(canvas, y, "loss")
+        plot.series(steps, training, Ink.STEP)
+        plot.series(steps, held_out, Ink.GOAL)
+        plot.marks(steps[-1], training[-1], HERE, Ink.HERE)
+        plot.marks(steps[-1], held_out[-1], "◆", Ink.GOAL)
+        plot.key(
+            (HERE, f"training {training[-1]:.2f}", Ink.HERE),
+            ("◆", f"held out {held_out[-1]:.2f}", Ink.GOAL),
+        )
+
+    def _draw_accuracy(self, canvas: Canvas) -> None:
+        language, plot = self.algorithm, self._plot(canvas, Axis(0, 1), "accuracy, held out")
+        names = {
+            kind: f"accuracy_{kind}" if language.race else "accuracy" for kind in language.models
+        }
+        memories.race(plot, {kind: self.machine.curve(name) for kind, name in names.items()})
+
+    def _draw_standings(self, canvas: Canvas) -> None:
+        canvas.put(0, 0, "accuracy now")
+        tall = min(max((canvas.height - 2) // 4, 1), 3)
+        for n, kind in enumerate(CELLS):
+            _, accuracy = self.algorithm.marks(self.machine.state, kind)
+            memories.label(canvas, 2 + n * tall, kind)
+            canvas.put(12, 2 + n * tall, f"{accuracy:4.0%}")
+            memories.bar(canvas, 17, 2 + n * tall, accuracy, memories.INKS[kind])
+
+    def _draw_odds(self, canvas: Canvas) -> None:
+        _, odds = self.algorithm.asked(self.machine.state)
+        canvas.line(0, 0, f'after "{shortened(self.algorithm.question, canvas.width - 8)}"')
+        rows = min(canvas.height - 5, 16)
+        best = odds[:rows] if len(odds) > rows else sorted(odds)
+        for y, (token, share) in enumerate(best, 2):
+            canvas.put(0, y, "space" if token == " " else token, Ink.STRONG)
+            canvas.put(6, y, f"{share:4.0%}")
+            memories.bar(canvas, 11, y, share)
+        self._draw_invitation(canvas, len(best) + 3)
+
+    def _draw_invitation(self, canvas: Canvas, y: int) -> None:
+        canvas.line(canvas.put(0, y, "t", Ink.STRONG) + 1, y, "type your own prompt")
+
+    def draw_inside_the_memory(self, canvas: Canvas) -> None:
+        """The prompt, and under each token a digit for each number that the memory has there."""
+        language = self.algorithm
+        heading, rows = inside(language, self.machine.state, canvas.height - 5)
+        canvas.line(0, 0, f"{NAMES[language.memory].capitalize()}: {heading}")
+        wide = max(map(columns, language.question))
+        fit = (canvas.width - MARGIN) // wide
+        prompt = language.question[-fit:]
+        apart = min((canvas.width - MARGIN) // len(prompt), 5)
+        canvas.put(0, 2, "prompt", Ink.FAINT)
+        for n, token in enumerate(prompt):
+            canvas.put(MARGIN + n * apart, 2, token, Ink.HERE)
+        for y, (name, shares) in enumerate(rows, 3):
+            canvas.put(0, y, name, Ink.FAINT)
+            for n, share in enumerate(shares[-fit:]):
+                if share is not None:
+                    _share(canvas, MARGIN + n * apart, y, share, apart > 3)
+        self._draw_invitation(canvas, canvas.height - 2)
+        scale = "in hundredths" if apart > 3 else "in tenths, 9 at most; a dot is nearly 0"
+        canvas.right(canvas.height - 2, scale, Ink.FAINT)
+
+    def draw_samples(self, canvas: Canvas) -> None:
+        language, state = self.algorithm, self.machine.state
+        if language.gap is not None:
+            canvas.line(0, 0, "Fresh sequences, and the model's answer to each")
+            for y, (seen, guess) in enumerate(language.quiz(state)[: canvas.height - 3], 2):
+                x = canvas.put(0, y, shortened(seen, canvas.width - 14) + " → ")
+                right = guess == seen[0]
+                verdict = f"{guess}  {'right' if right else 'wrong'}"
+                canvas.put(x, y, verdict, Ink.GOAL if right else Ink.TROUBLE)
+            return
+        canvas.line(
+            0, 0, f"What it writes after the prompt, at temperature {language.temperature:g}"
+        )
+        prompt = language.question[-20:]
+        count = min((canvas.height - 3) // 2, 8)
+        for n, sample in enumerate(language.samples(state, count, canvas.width - len(prompt))):
+            canvas.put(canvas.put(0, 2 + 2 * n, prompt, Ink.HERE), 2 + 2 * n, sample)
+        self._draw_invitation(canvas, canvas.height - 2)
+
+
+def _share(canvas: Canvas, x: int, y: int, share: float, roomy: bool) -> None:
+    text = str(min(round(100 * share), 99)) if roomy else str(min(round(10 * share), 9) or ".")
+    canvas.put(
+        x, y, text, Ink.STRONG if share >= 0.5 else Ink.PLAIN if share >= 0.05 else Ink.FAINT
+    )

@@ -1,0 +1,97 @@
+"""The network: where it gives each class, with the examples on top, beside the loss."""
+
+from string import ascii_lowercase
+
+import numpy as np
+
+from mltui.machines import network_working
+from mltui.machines.network import Network
+from mltui.machines.working import LABEL_WIDTH, Equation, Line, format_line
+from mltui.screens.base import MachineScreen
+from mltui.screens.widgets.axis import Axis
+from mltui.screens.widgets.canvas import Canvas, Ink
+from mltui.screens.widgets.plot import Plot, history
+from mltui.text import clip, number
+
+
+class NetworkScreen(MachineScreen[Network]):
+    views = ("regions_and_loss", "regions_alone", "every_layer", "accuracy_and_loss")
+
+    def on_mount(self) -> None:
+        self.player.speed = 30  # learning takes hundreds of steps
+
+    def draw_regions_and_loss(self, canvas: Canvas) -> None:
+        left, right = canvas.halves(0.56)
+        self.draw_regions_alone(left)
+        history(right, *self.machine.curve("loss"), "loss", span=100)
+
+    def draw_accuracy_and_loss(self, canvas: Canvas) -> None:
+        left, right = canvas.halves(0.5)
+        steps, accuracy = self.machine.curve("accuracy")
+        plot = Plot(left, Axis(0, 100).holding(steps[-1:]), Axis(0, 1), "step", "accuracy")
+        plot.series(steps, accuracy)
+        plot.marks(steps[-1], accuracy[-1], "●", Ink.HERE)
+        history(right, *self.machine.curve("loss"), "loss", log=True, span=100)
+
+    def draw_regions_alone(self, canvas: Canvas) -> None:
+        network, samples = self.algorithm, self.algorithm.samples
+        names, rows = samples.x_names, network.measured
+        xs = samples.x[rows.places, 0]
+        ys = samples.x[rows.places, 1] if names[1:] else rows.y  # then each class has its own row
+        across = clip(names[0], 20) + " (others at their means)" * (len(names) > 2)
+        up = clip(names[1] if names[1:] else samples.y_name, 14)
+        plot = Plot(canvas, _axis(xs), _axis(ys), across, up)
+        grid = np.meshgrid(plot.x.spread(plot.area.width), plot.y.spread(plot.area.height)[::-1])
+        looks = _looks(len(samples.classes))
+        for y, row in enumerate(network.classify(self.machine.state, *grid).tolist()):
+            plot.area.put(0, y, "".join(looks[each][1] for each in row), Ink.FAINT)
+        hits = network.verdict(self.machine.state).hits
+        for chosen, ink in (hits, Ink.STRONG), (~hits, Ink.TROUBLE):
+            for n, (point, _) in enumerate(looks):
+                ours = chosen & (rows.y == n)
+                plot.marks(xs[ours], ys[ours], point, ink)
+        pairs = zip(looks, samples.classes, strict=True)
+        plot.key(
+            *((point + ground, clip(name, 10), Ink.PLAIN) for (point, ground), name in pairs),
+            ("red", "wrong", Ink.TROUBLE),
+        )
+
+    def draw_every_layer(self, canvas: Canvas) -> None:
+        trip = network_working.journey(self.algorithm, self.machine.before)
+        answer = clip(self.algorithm.samples.classes[trip.answer], 12)
+        heading = (
+            f"Row {trip.place + 1}, of class {answer}, has the loss e = {number(trip.loss, 3)}."
+        )
+        canvas.line(0, 0, f"{heading} tab, + and - choose another.")
+        left, right = canvas.part(0, 2).halves(0.56)
+        left.put(0, 0, "↓ values go forwards", Ink.FAINT)
+        right.put(0, 0, "↑ slopes come back", Ink.FAINT)
+        tall = min((left.height - 1) // len(trip.stages), 3) or 1
+        for k, stage in enumerate(trip.stages):
+            y, name = 1 + k * tall, f"z{k}" if stage is trip.stages[-1] else stage.name
+            if tall > 1:
+                rule = f"{stage.name} = {stage.rule}, W{k} is {stage.shape}" if k else "the input"
+                left.line(0, y, rule, Ink.FAINT)
+                right.line(
+                    0, y, "p - y" if name[0] == "z" else f"W{k + 1}ᵀ·∂e/∂z{k + 1}", Ink.FAINT
+                )
+            _list(left, y + (tall > 1), stage.name, stage.values, Ink.PLAIN)
+            _list(right, y + (tall > 1), f"∂e/∂{name}", stage.slopes, Ink.STEP)
+
+
+def _axis(values: np.ndarray) -> Axis:
+    low, high, _ = Axis.about(values)
+    return Axis(low - 0.1 * (high - low), high + 0.1 * (high - low))
+
+
+def _looks(classes: int) -> list[tuple[str, str]]:
+    """For each class, the mark of its examples and the ground where the network gives it."""
+    if classes <= 3:
+        return [("o", " "), ("x", "░"), ("+", "`")][:classes]
+    letters = (ascii_lowercase[n % 26] for n in range(classes))
+    return [(letter.upper(), letter) for letter in letters]
+
+
+def _list(canvas: Canvas, y: int, name: str, values: np.ndarray, ink: Ink) -> None:
+    line = Line("", Equation(name, values, digits=2))
+    canvas.put(0, y, format_line(line, canvas.width + LABEL_WIDTH).body, ink)

@@ -1,0 +1,37 @@
+"""What the screens about memory share: a curve for each kind, and a bar for a share."""
+
+from collections.abc import Mapping, Sequence
+
+from mltui.machines.cells import NAMES
+from mltui.screens.widgets.canvas import Canvas, Ink
+from mltui.screens.widgets.plot import Plot
+
+Curve = tuple[Sequence[float], Sequence[float]]
+
+INKS = {"none": Ink.FAINT, "rnn": Ink.PLAIN, "lstm": Ink.STEP, "attention": Ink.GOAL}
+LETTERS = {"none": "N", "rnn": "R", "lstm": "G", "attention": "A"}
+
+
+def label(canvas: Canvas, y: int, kind: str) -> None:
+    canvas.put(canvas.put(0, y, LETTERS[kind], INKS[kind]) + 1, y, NAMES[kind])
+
+
+def race(plot: Plot, curves: Mapping[str, Curve]) -> None:
+    """Each curve ends in its letter, so that colour is not needed to tell them apart."""
+    for kind, curve in curves.items():
+        plot.series(*curve, INKS[kind])
+    taken: set[tuple[int, int]] = set()
+    for kind, (steps, values) in curves.items():
+        across, up = plot.x.share(steps[-1]), plot.y.share(values[-1]).clip(0, 1)
+        # Letters that would cover each other line up instead, towards the middle.
+        column, row = round(across * (plot.area.width - 1)), round(up * (plot.area.height - 1))
+        while (column, row) in taken:
+            column += 1 if across < 0.5 else -1
+        taken.add((column, row))
+        plot.area.put(column, plot.area.height - 1 - row, LETTERS[kind], Ink.STRONG)
+
+
+def bar(canvas: Canvas, x: int, y: int, share: float, ink: Ink = Ink.STEP) -> None:
+    """From this column to the edge, if the share is 1."""
+    cells = round(share * (canvas.width - x))
+    canvas.put(x, y, "█" * cells or "|", ink if cells else Ink.FAINT)
