@@ -11,6 +11,7 @@ from textual.binding import Binding
 from textual.driver import Driver
 from textual.timer import Timer
 
+from mltui.errors import InputError
 from mltui.machines import MACHINES
 from mltui.machines.setups import Setup
 from mltui.saves import Save, Saves
@@ -70,7 +71,11 @@ class Mltui(App[None], inherit_bindings=False):
         if self.screen is not self.home:
             return
         if name not in self.opened:
-            setup, step, notice = self.saves.resume(name)
+            try:
+                setup, step, notice = self.saves.resume(name)
+            except InputError as error:
+                self.home.tell(str(error))
+                return
             self._screen_of(setup, step).notice = notice
         self.home.tell("")
         self.switch_screen(name)

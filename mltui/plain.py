@@ -180,8 +180,11 @@ def launch(setup: Setup | None, step: int) -> int:
     with contextlib.suppress(EOFError, KeyboardInterrupt), keyboard.single_keys():
         say(HELP, *[saves.problem] * bool(saves.problem))
         while True:
-            if setup is None:
-                setup, step, notice = saves.resume(_choose(keyboard, saves))
+            while setup is None:
+                try:
+                    setup, step, notice = saves.resume(_choose(keyboard, saves))
+                except InputError as error:
+                    notice = str(error)
                 say(notice)
             session = Session(keyboard, setup, keep)
             session.load(setup, step)

@@ -59,13 +59,17 @@ class Saves:
         return max(self.latest.values(), key=lambda save: save.touched, default=None)
 
     def resume(self, machine: str) -> tuple[Setup, int, str]:
-        """A machine's saved run and step, or else its first preset; and anything to say of it."""
+        """A machine's saved run and step, or else its first preset; and anything to say of it.
+
+        A save that cannot be opened raises InputError once, and is passed over from then on.
+        """
         if (save := self.latest.get(machine)) is None:
             return Setup.of(machine), 0, ""
         try:
             setup = Setup.exactly(machine, save.preset, save.values)
         except InputError as error:
-            return Setup.of(machine), 0, f"Could not continue: {error}"
+            del self.latest[machine]
+            raise InputError(f"Could not continue: {error}") from error
         changed = _sum(setup) != save.checksum
         return setup, save.step, "The file has changed since last time." if changed else ""
 

@@ -185,7 +185,9 @@ class File(Kind):
                     data = file.read(readers.MAX_BYTES + 1)
         except (OSError, ValueError, RuntimeError) as error:
             cause = getattr(error, "strerror", None) or "not a usable path"
-            raise InputError(f"cannot read {clip(str(value), 200)}: {cause}") from error
+            folder, name = os.path.split(clip(str(value), 300))
+            where = f" (in {folder})" if folder else ""
+            raise InputError(f"cannot read {name}: {cause}{where}") from error
         if len(data) > readers.MAX_BYTES:
             raise InputError(f"{value} is over the limit of {readers.MAX_BYTES // 2**20} MB")
         opened.data, opened.checksum = data, zlib.crc32(data)

@@ -58,7 +58,7 @@ class Regression(Algorithm[Fit]):
     presets = regression_presets.PRESETS
 
     def start(self) -> Fit:
-        dials = self.features.dials(np.array(self.w0), self.b0)
+        dials = self.features.dials(np.resize(self.w0, len(self.samples.x_names)), self.b0)
         return Fit(dials, 0 * dials, *self.measure(dials), Laps(tuple(dials.tolist())))
 
     @np.errstate(all="ignore")
@@ -150,7 +150,10 @@ class Regression(Algorithm[Fit]):
 
     def stopped(self, state: Fit) -> Stop | None:
         eta, momentum = self.pace
-        if not math.isfinite(state.loss + state.slope.sum()) or abs(state.dials).max() > HUGE:
+        if (
+            not math.isfinite(state.loss + sum(state.slope.tolist()))
+            or abs(state.dials).max() > HUGE
+        ):
             return self._broke_down(state)
         slope, speed = abs(state.slope * self.free), momentum * abs(state.velocity)
         if state.laps.cycling or (slope + speed / eta <= self._rounding).all():
@@ -161,7 +164,7 @@ class Regression(Algorithm[Fit]):
     def _rounding(self) -> np.ndarray:
         """How much of each slope may be nothing but rounding error."""
         sizes = np.sqrt(2 * np.diag(self.features.hessian) * np.mean(self.samples.y**2))
-        return np.asarray(4 * EPSILON * sizes + 1e-30)
+        return np.asarray(4 * EPSILON * sizes + 1e-30 * (not sizes.any()))
 
     def _came_to_rest(self, state: Fit, level: bool) -> Stop:
         if level:

@@ -48,6 +48,7 @@ class Home(Screen[None], inherit_bindings=False):
     def tell(self, notice: str) -> None:
         self.notice = notice
         self._foot.redraw()
+        self.on_screen_resume()
 
     def _draw_head(self, canvas: Canvas) -> None:
         canvas.line(

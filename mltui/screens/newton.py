@@ -16,7 +16,7 @@ class NewtonScreen(MachineScreen[Newton]):
         newton, start = self.algorithm, self.algorithm.start()
         first = start if newton.stopped(start) else newton.next(start)
         places = finite([start.x, first.x, np.nan if newton.root is None else newton.root])
-        spare = max(0.3 * np.ptp(places), 1.0 * (np.ptp(places) == 0))
+        spare = max(0.3 * np.ptp(places), min(abs(places).max() / 2, 0.75)) or 1.0
         x = Axis.about([places.min() - spare, places.max() + spare])
         self._draw(canvas, x.holding([self.machine.before.x, self.machine.state.x]))
 

@@ -15,7 +15,7 @@ class RegressionScreen(MachineScreen[Regression]):
     views = ("loss", "loss_on_a_log_scale")
 
     def draw_loss(self, canvas: Canvas, log: bool = False) -> None:
-        left, right = canvas.halves()
+        left, right = canvas.halves(0.5)
         self._draw_fit(left)
         history(right, *self.machine.curve("loss"), "loss", log, span=40)
 

@@ -113,7 +113,7 @@ class TuringScreen(MachineScreen[Turing]):
 
     def draw_the_whole_run(self, canvas: Canvas) -> None:
         """Evenly spaced steps, with the tape shrunk to fit. Both scale by doubling."""
-        index, rows = self.machine.index, canvas.height - 2
+        index, rows = self.machine.index, canvas.height - 1
         every = 1 << ((index - 1) // (rows - 1)).bit_length() if index else 1
         tapes = {step: self.machine.state_at(step) for step in [*range(0, index, every), index]}
         margin = len(str(every * rows)) + 2
@@ -122,8 +122,8 @@ class TuringScreen(MachineScreen[Turing]):
         group = 1
         while (max(ends) - (left := min(ends) // (8 * group) * 8 * group)) // group >= width:
             group *= 2
-        scale = f"a row every {count(every, 'step')}, a column every {count(group, 'cell')}"
-        canvas.line(0, 0, f"The whole run: {scale}; marks are solid", Ink.FAINT)
+        scale = f"A row every {count(every, 'step')}, a column every {count(group, 'cell')}."
+        canvas.line(0, 0, f"{scale}  █ marks  ● head", Ink.FAINT)
         for y, (step, tape) in enumerate(tapes.items(), 1):
             canvas.put(0, y, f"{step:>{margin - 2}}", Ink.FAINT)
             marks = (tape.marks(left + n * group, left + (n + 1) * group) for n in range(width))

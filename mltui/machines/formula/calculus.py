@@ -96,8 +96,9 @@ def _term(coefficient: float, rest: Node | None) -> Node:
         return literal(coefficient)
     if coefficient in (1, -1):
         return rest if coefficient == 1 else Node("neg", (rest,))
-    if rest.op == "/" and (above := _split(rest.args[0]))[1] is None:
-        return Node("/", (literal(coefficient * above[0]), rest.args[1]))
+    if rest.op == "/":
+        above, others = _split(rest.args[0])
+        return Node("/", (_term(coefficient * above, others), rest.args[1]))
     return Node("*", (literal(coefficient), rest))
 
 

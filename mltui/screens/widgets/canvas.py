@@ -43,7 +43,7 @@ class Canvas:
         part.height = max(0, min(self.height if height is None else height, self.height - y))
         return part
 
-    def halves(self, share: float = 0.55) -> tuple[Canvas, Canvas]:
+    def halves(self, share: float = 0.5) -> tuple[Canvas, Canvas]:
         split = int(self.width * share)
         return self.part(0, 0, split - 1), self.part(split + 1, 0)
 

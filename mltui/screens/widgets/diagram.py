@@ -24,7 +24,8 @@ class Arc:
 
     @property
     def label(self) -> str:
-        return ", ".join(dict.fromkeys(each.label for each in self.transitions))
+        label = ", ".join(dict.fromkeys(each.label for each in self.transitions))
+        return label if label[-1:].isalnum() else f" {label} "  # or a sign would vanish in the line
 
     @property
     def above(self) -> bool:
@@ -122,7 +123,7 @@ class Diagram:
                 middle, self.top + 1, f"  {name}  ", Ink.HERE_CHOSEN if here else Ink.PLAIN
             )
             if loop := self.loops.get(state):
-                canvas.centre(middle, self.top + 2, f"↻ {loop.label}", ink(loop))
+                canvas.centre(middle, self.top + 2, f"↻ {loop.label.strip()}", ink(loop))
             if name == self.automaton.start:
                 canvas.put(left - START_WIDTH, self.top + 1, "─►")
 

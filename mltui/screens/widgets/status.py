@@ -17,7 +17,7 @@ def draw_status(canvas: Canvas, title: str, dial: str, player: Player) -> None:
     tail = max(len(step), 10) + 2 + (columns(dial) + 2 if dial else 0) + max(len(doing), 9)
     column = max(0, min(canvas.width - tail, max(canvas.width * 11 // 20, columns(title) + 2)))
     canvas.put(0, 0, clip(title, column - 2), Ink.STRONG)
-    after = canvas.put(column, 0, step, Ink.STRONG)
+    after = canvas.put(column, 0, step)
     if canvas.width >= tail:
         canvas.put(max(after, column + 10) + 2, 0, dial)
         canvas.right(0, doing, ink)

@@ -1,0 +1,41 @@
+import os
+from pathlib import Path
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("TEXTUAL_FPS", "500")
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from mltui.text import Charset
+
+SNAPSHOTS = Path(__file__).parent / "snapshots"
+
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path, monkeypatch):
+    """Each test has its own working folder and saves, and a UTF-8 terminal."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setattr(Charset, "ascii", False)
+
+
+@pytest.fixture
+def snapshot():
+    """Compares a screen with its file. UPDATE_SNAPSHOTS=1 writes the file instead."""
+
+    def compare(name, text):
+        path = SNAPSHOTS / f"{name}.txt"
+        if os.environ.get("UPDATE_SNAPSHOTS"):
+            path.write_text(text, encoding="utf-8")
+        assert text == path.read_text(encoding="utf-8")
+
+    return compare

@@ -1,0 +1,121 @@
+import errno
+import json
+import os
+import stat
+
+import pytest
+
+from mltui import Setup
+from mltui.saves import Save, Saves
+from tests.support import EVERY_PRESET, opened
+
+VERSION_1 = {
+    "version": 1,
+    "machine": "newton",
+    "title": "Newton's method • your own",
+    "preset": "",
+    "values": {"f": "x^2 - 9", "x0": "1"},
+    "checksum": 0,
+    "step": 1,
+    "touched": 1798900000.0,
+}
+
+
+def store(text):
+    Saves().folder.mkdir(parents=True)
+    (path := Saves().folder / "newton-1.json").write_text(text)
+    return path
+
+
+@pytest.mark.parametrize(("name", "preset"), EVERY_PRESET)
+def test_every_preset_comes_back_as_it_was(name, preset):
+    setup = Setup.of(name, preset)
+    Saves().write(Save.of(setup, 5, 1.0))
+    restored, step, notice = Saves().resume(name)
+    assert (restored.values, restored.watch, step, notice) == (setup.values, setup.watch, 5, "")
+
+
+async def test_a_save_in_format_1_opens():
+    store(json.dumps(VERSION_1))
+    async with opened() as student:
+        await student.press("enter")
+        assert student.step == 1 and "x = 5 " in student.text
+
+
+async def test_saves_are_readable_by_the_student_alone():
+    async with opened("turing") as student:
+        await student.press("l")
+    folder = Saves().folder
+    modes = [stat.S_IMODE(path.stat().st_mode) for path in (folder, *folder.iterdir())]
+    assert modes == [0o700, 0o600]
+
+
+async def test_an_old_process_does_not_overwrite_newer_work():
+    async with opened("turing", "loop") as old:
+        await old.press("l")
+        newer = Saves()
+        newer.write(Save.of(Setup.of("turing", "beaver-4"), 50, newer.stamp()))
+        old.app.screen.player.step(1)  # as if it had been left playing
+        await old.press("q")
+    assert Saves().newest.step == 50
+
+
+def test_old_saves_do_not_pile_up():
+    for step in range(10):
+        Saves().write(Save.of(Setup.of("turing"), step, float(step)))
+    assert (len(list(Saves().folder.iterdir())), Saves().newest.step) == (3, 9)
+
+
+@pytest.mark.parametrize(
+    "text", ["", '{"version": 1, "mach', "[]", json.dumps(VERSION_1 | {"step": "x"})]
+)
+async def test_a_damaged_save_is_set_aside(text):
+    path = store(text)
+    async with opened() as student:
+        assert "damaged save was set aside" in student.text and "Continue" not in student.text
+    assert path.with_suffix(".damaged").read_text() == text
+
+
+async def test_a_newer_save_is_never_overwritten():
+    path = store(text := json.dumps({"version": 99}))
+    async with opened() as student:
+        assert "newer mltui" in student.text
+        await student.press("j", "j", "enter", "l")
+    assert path.read_text() == text
+
+
+async def test_a_data_file_that_has_gone_is_one_line_and_the_save_survives(tmp_path):
+    (path := tmp_path / "t.csv").write_text("a,b\n1,2\n2,5\n")
+    async with opened("regression", at=3, data=path):
+        pass
+    path.rename(tmp_path / "away")
+    async with opened() as student:
+        await student.press("enter")
+        assert "t.csv" in student.words and "No such file" in student.words
+    (tmp_path / "away").rename(path)
+    assert Saves().resume("regression")[1] == 3
+
+
+def test_a_data_file_that_has_changed_is_pointed_out(tmp_path):
+    (path := tmp_path / "t.csv").write_text("a,b\n1,2\n2,5\n")
+    Saves().write(Save.of(Setup.of("regression", data=path), 3, 1.0))
+    path.write_text("a,b\n1,2\n2,6\n")
+    assert "has changed" in Saves().resume("regression")[2]
+
+
+@pytest.mark.parametrize("error", [errno.ENOSPC, errno.EROFS])
+async def test_a_disk_that_refuses_is_one_line_and_the_last_save_stands(error, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError(error, os.strerror(error))
+
+    async with opened("turing") as student:
+        await student.press("l")
+        student.app.save()
+        monkeypatch.setattr(os, "fdopen", refuse)
+        await student.press("l")
+        student.app.save()
+        await student.press()
+        assert f"cannot be saved: {os.strerror(error)}" in student.text
+        await student.press("l")
+        assert student.step == 3
+    assert (Saves().newest.step, len(list(Saves().folder.iterdir()))) == (1, 1)
