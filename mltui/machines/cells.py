@@ -24,11 +24,12 @@ from mltui.machines.layers import (
     SIGMOID,
     TANH,
     Shape,
+    flat,
     layer,
     random_layer,
     slope_of_dials,
     slope_of_input,
-    summed_outer,
+    stacked,
 )
 
 Dials = list[np.ndarray]
@@ -52,7 +53,7 @@ class Cell(ABC):
         """The matrices that it needs, to look back over `reach` tokens."""
 
     @classmethod
-    def untrained(cls, rng: np.random.Generator, shapes: list[Shape], reach: int) -> Dials:
+    def untrained(cls, rng: np.random.Generator, shapes: list[Shape], span: int) -> Dials:
         return [random_layer(rng, shape) for shape in shapes]
 
 
@@ -85,8 +86,10 @@ class Recurrent(Cell):
         return self.seen[1:, : self.units]
 
     def through_layer(self, slope_z: np.ndarray) -> tuple[Dials, np.ndarray]:
-        slope_x = slope_of_input(self.w[:, self.units :], slope_z)
-        return [summed_outer(slope_z, self.seen[:-1])], slope_x
+        """The same dials served every token, so their slopes add up over all of them."""
+        columns = flat(slope_z)
+        slope_x = stacked(slope_of_input(self.w[:, self.units :], columns), slope_z)
+        return [columns @ flat(self.seen[:-1]).T], slope_x
 
 
 class Running(Recurrent):
@@ -120,11 +123,11 @@ class Gated(Recurrent):
         return [(4 * units, units + entries + 1)]
 
     @classmethod
-    def untrained(cls, rng: np.random.Generator, shapes: list[Shape], reach: int) -> Dials:
-        """Gates start biased to keep, each unit for its own time, up to the whole reach."""
-        [w] = super().untrained(rng, shapes, reach)
+    def untrained(cls, rng: np.random.Generator, shapes: list[Shape], span: int) -> Dials:
+        """Gates start biased to keep, each unit for its own time: from 1 token up to `span`."""
+        [w] = super().untrained(rng, shapes, span)
         _, keep, let_in, _ = np.split(w, 4)
-        keep[:, -1] = np.log(np.geomspace(1, 2 * reach, len(keep)))
+        keep[:, -1] = np.log(np.geomspace(1, span, len(keep)))
         let_in[:, -1] = -keep[:, -1]
         return [w]
 
@@ -181,7 +184,7 @@ class Attending(Cell):
         return [(entries, entries + 1), (1, reach), (units, 2 * entries + 1)]
 
     @classmethod
-    def untrained(cls, rng: np.random.Generator, shapes: list[Shape], reach: int) -> Dials:
+    def untrained(cls, rng: np.random.Generator, shapes: list[Shape], span: int) -> Dials:
         """It starts with nearly even weights, and so with no opinion on where to look."""
         asking, by_distance, mixing = shapes
         return [random_layer(rng, asking, 0.1), np.zeros(by_distance), random_layer(rng, mixing)]
@@ -194,7 +197,7 @@ class Attending(Cell):
         # Each example attends to its own past, so here the examples come first.
         self.keys = _by_example(self.x)
         self.queries = _by_example(layer(self.asking, x[-wanted:]))
-        scores = self.keys @ self.queries.swapaxes(1, 2)
+        scores = self._against_keys(self.queries)
         scores += self.by_distance[self.distance] + hidden
         self.weights = softmax(scores.swapaxes(1, 2)).weights  # (examples, wanted, tokens)
         self.held = _by_token(self.weights @ self.keys)
@@ -206,7 +209,7 @@ class Attending(Cell):
         slope_seen = slope_of_input(self.w, slope_z)
         slope_blend, weights = _by_example(slope_seen[:, :entries]), self.weights.swapaxes(1, 2)
         # Through the softmax: a score gains as far as its value beats the weighted average.
-        slope_scores = self.keys @ slope_blend.swapaxes(1, 2)
+        slope_scores = self._against_keys(slope_blend)
         slope_scores -= (slope_scores * weights).sum(axis=1, keepdims=True)
         slope_scores *= weights
         slope_queries = _by_token(slope_scores.swapaxes(1, 2) @ self.keys)
@@ -221,13 +224,19 @@ class Attending(Cell):
             slope_of_dials(self.seen, slope_z),
         ], slope_x
 
+    def _against_keys(self, vectors: np.ndarray) -> np.ndarray:
+        """Dot products as (examples, keys, vectors), laid out for quick sums over the keys."""
+        examples, wanted, _ = vectors.shape
+        products = np.empty((len(self.x), examples, wanted), vectors.dtype).swapaxes(0, 1)
+        return np.asarray(np.matmul(self.keys, vectors.swapaxes(1, 2).copy(), out=products))
+
 
 def _by_example(x: np.ndarray) -> np.ndarray:
     return x.transpose(2, 0, 1).copy()
 
 
 def _by_token(x: np.ndarray) -> np.ndarray:
-    return x.transpose(1, 2, 0).copy()
+    return x.T.copy().swapaxes(0, 1)  # laid out so that `flat` has nothing to move
 
 
 @lru_cache(maxsize=8)

@@ -28,7 +28,7 @@ from mltui.text import number
 
 LONGEST_GAP, LONGEST_PROMPT = 100, 200
 # Going back replays from a checkpoint, and these keep the checkpoints close enough together.
-LAST_STEP, LAST_STEP_OF_RACE = 4000, 1000
+LAST_STEP, LAST_OF_RECALL_RACE, LAST_OF_TEXT_RACE = 2000, 1000, 400
 DIALS, BATCHES, LUCK = range(3)  # separate streams of random numbers
 
 
@@ -44,7 +44,7 @@ class Language(Algorithm[Training]):
         None, File(), f"a text to learn from, up to {TEXT_BYTES // MEGABYTE} MB", subject=True
     )
     memory: str = param("lstm", Choice(*CELLS), "how it remembers earlier tokens")
-    eta: float = param(0.02, Rate(0, 100), "the step size", symbol="η")
+    eta: float = param(0.01, Rate(0, 100), "the step size", symbol="η")
     gap: int | None = param(
         None, Whole(0, LONGEST_GAP), "in place of a text, recall a letter after this many others"
     )
@@ -128,6 +128,11 @@ class Language(Algorithm[Training]):
             return False
         return self == replace(other, prompt=self.prompt, temperature=self.temperature)
 
+    @property
+    def last_step(self) -> int:
+        of_race = LAST_OF_TEXT_RACE if self.gap is None else LAST_OF_RECALL_RACE
+        return of_race if self.race else LAST_STEP
+
     def stopped(self, state: Training) -> Stop | None:
         if state.overflowed:
             return Stop(
@@ -135,11 +140,11 @@ class Language(Algorithm[Training]):
                 f"The slopes overflowed: η = {number(self.eta)} made the weights so large that "
                 "each token multiplies them further. Try a smaller η.",
             )
-        if state.step >= (last := LAST_STEP_OF_RACE if self.race else LAST_STEP):
+        if state.step >= self.last_step:
             return Stop(
                 "limit",
-                f"Training ends at step {last:,}, so that stepping back stays quick. Try a prompt "
-                "of your own, or another memory, η or seed.",
+                f"Training ends at step {self.last_step:,}, so that stepping back stays quick. "
+                "Try a prompt of your own, or another memory, η or seed.",
             )
         return None
 

@@ -40,6 +40,9 @@ def adam(old: Learner, loss: float, slope: np.ndarray, eta: float, step: int) ->
 
 class Model:
     def __init__(self, task: Task, memory: str) -> None:
+        # Once it has freed one block this large, glibc stops handing smaller ones back to the
+        # system, only to fetch them again at the next step.
+        np.empty(2**22, np.uint8)
         self.task, self.cell = task, CELLS[memory]
         self.shapes = [
             (task.entries, len(task.alphabet)),
@@ -49,8 +52,9 @@ class Model:
 
     def untrained(self, rng: np.random.Generator) -> np.ndarray:
         vectors, *inner, last = self.shapes
-        cell = self.cell.untrained(rng, inner, self.task.reach)
-        matrices = [rng.normal(size=vectors), *cell, layers.random_layer(rng, last, 0.3)]
+        cell = self.cell.untrained(rng, inner, self.task.span)
+        # With longer vectors, attention can settle on some answers before it has met the others.
+        matrices = [rng.normal(0, 0.3, vectors), *cell, layers.random_layer(rng, last, 0.3)]
         return layers.joined(matrices).astype(np.float32)
 
     def read(
@@ -72,7 +76,7 @@ class Model:
         slope_z, last = verdict.slope, layers.split(dials, self.shapes)[-1]
         inner, slope_x = cell.back(layers.slope_of_input(last, slope_z))
         chosen = layers.one_hot(batch.tokens, len(self.task.alphabet), dials.dtype)
-        vectors = layers.summed_outer(slope_x, chosen)
+        vectors = layers.flat(slope_x) @ layers.flat(chosen).T
         slopes = [vectors, *inner, layers.slope_of_dials(cell.h, slope_z)]
         return verdict.loss, layers.joined(slopes)
 

@@ -12,7 +12,7 @@ from mltui.machines import language_corpus
 from mltui.readers.text import MEGABYTE, decode
 from mltui.text import count, printable
 
-TEXT_BYTES, SHORTEST_TEXT, MOST_TOKENS = MEGABYTE, 400, 80
+TEXT_BYTES, SHORTEST_TEXT, MOST_TOKENS = MEGABYTE, 400, 72
 RARE = "?"  # stands for the characters beyond the commonest
 
 
@@ -25,6 +25,7 @@ class Task(ABC):
     alphabet: str  # a token is a character, and its number is its place here
     answers: str  # the tokens that can be an answer, which start the alphabet
     reach: int  # the length of a training sequence
+    span: int  # the longest that untrained gates keep something for
     entries: int  # in a token's vector
     units: int  # in the memory
     held_out: Batch
@@ -53,9 +54,9 @@ class Recall(Task):
     entries, units = 8, 16
 
     def __init__(self, gap: int) -> None:
-        self.reach = gap + 2
+        self.reach, self.span = gap + 2, 40 * (gap + 2)
         # Each answer equally often, so that a model that cannot remember scores exactly a quarter.
-        self.held_out = self._sequences(np.random.default_rng(gap), np.arange(200) % 4)
+        self.held_out = self._sequences(np.random.default_rng(gap), np.arange(100) % 4)
         self.prompt = self.decode(self.held_out.tokens[:, 2])
         self.note = f"The task: name the first letter, A to D, after {count(gap, 'other')}."
 
@@ -72,7 +73,7 @@ class Recall(Task):
 class Text(Task):
     """The next character, all along a text. The last tenth is held out: never learned from."""
 
-    reach, entries, units = 32, 16, 32
+    reach, span, entries, units = 32, 4, 16, 32
 
     def __init__(self, text: str) -> None:
         text = printable(" ".join(text.split()))

@@ -90,11 +90,11 @@ def inside(language: Language, state: Training, room: int) -> tuple[str, list[tu
             for n in reversed(queries)
         ]
     if isinstance(cell, Gated):
-        units = np.argsort(-cell.keep[..., 0].mean(axis=0), kind="stable")[: room // 3]
-        gates = {"keep": cell.keep, "in": cell.let_in, "show": cell.show}
-        return "what the units that keep longest keep, let in and show", [
+        ranked = np.argsort(-cell.keep[..., 0].mean(axis=0), kind="stable")
+        units = ranked[np.linspace(0, len(ranked) - 1, min(room // 2, 8)).astype(int)]
+        return "what some units keep and let in, from long memory to short", [
             (f"{name} {unit + 1}", gate[:, unit, 0].tolist())
-            for name, gate in gates.items()
+            for name, gate in (("keep", cell.keep), ("in", cell.let_in))
             for unit in units
         ]
     rows = enumerate(abs(cell.h[..., 0].T[:room]).tolist(), 1)

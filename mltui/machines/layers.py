@@ -20,31 +20,30 @@ Shape = tuple[int, int]
 
 
 def layer(w: np.ndarray, x: np.ndarray) -> np.ndarray:
-    z: np.ndarray = w[:, :-1] @ x
+    z = w[:, :-1] @ flat(x)
     z += w[:, -1:]
-    return z
+    return stacked(z, x)
 
 
 def slope_of_dials(x: np.ndarray, slope_z: np.ndarray) -> np.ndarray:
-    """∂L/∂W = ∂L/∂z·xᵀ, added up over the examples. b is the weight of an input that is 1."""
-    return summed_outer(slope_z, with_ones(x))
+    """∂L/∂W = ∂L/∂z·xᵀ and ∂L/∂b = ∂L/∂z, each added up over the examples."""
+    slope_z = flat(slope_z)
+    return np.concatenate([slope_z @ flat(x).T, slope_z.sum(axis=1, keepdims=True)], axis=1)
 
 
 def slope_of_input(w: np.ndarray, slope_z: np.ndarray) -> np.ndarray:
     """∂L/∂x = Wᵀ·∂L/∂z: the slope runs back along the weights that carried x forwards."""
-    return np.asarray(w[:, :-1].T @ slope_z)
+    return stacked(w[:, :-1].T @ flat(slope_z), slope_z)
 
 
-def with_ones(x: np.ndarray) -> np.ndarray:
-    longer = np.empty((*x.shape[:-2], x.shape[-2] + 1, x.shape[-1]), x.dtype)
-    longer[..., :-1, :], longer[..., -1, :] = x, 1
-    return longer
+def flat(x: np.ndarray) -> np.ndarray:
+    """A sequence's columns all side by side: one large product is faster than many small ones."""
+    return x if x.ndim == 2 else x.swapaxes(0, 1).reshape(x.shape[1], -1)
 
 
-def summed_outer(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """a·bᵀ, added up over the tokens if there are several."""
-    products: np.ndarray = a @ b.swapaxes(-1, -2)
-    return products.sum(axis=0) if products.ndim == 3 else products
+def stacked(z: np.ndarray, like: np.ndarray) -> np.ndarray:
+    """`flat`, undone."""
+    return z if like.ndim == 2 else z.reshape(len(z), len(like), -1).swapaxes(0, 1)
 
 
 class Bend(NamedTuple):
@@ -58,7 +57,7 @@ def sigmoid(z: np.ndarray) -> np.ndarray:
 
 
 TANH = Bend(np.tanh, lambda h: 1 - h * h)
-SIGMOID = Bend(sigmoid, lambda h: h * (1 - h))
+SIGMOID = Bend(sigmoid, lambda h: (1 - h) * h)
 BENDS = {
     "none": Bend(lambda z: z, np.ones_like),
     "tanh": TANH,
@@ -71,7 +70,8 @@ class Verdict(NamedTuple):
     """Scores, judged against the right answers."""
 
     odds: np.ndarray  # (answers, examples): the softmax of the scores
-    right: np.ndarray  # the same shape, with 1 at each right answer and 0 elsewhere
+    answers: np.ndarray
+    right: np.ndarray  # shaped like the odds, with 1 at each right answer and 0 elsewhere
     losses: np.ndarray  # -ln p for each example
 
     @property
@@ -86,7 +86,7 @@ class Verdict(NamedTuple):
     @property
     def hits(self) -> np.ndarray:
         """For each example, whether the likeliest answer is the right one."""
-        return np.asarray(self.odds.argmax(axis=-2) == self.right.argmax(axis=-2))
+        return np.asarray(self.odds.argmax(axis=-2) == self.answers)
 
 
 def judge(z: np.ndarray, answers: np.ndarray) -> Verdict:
@@ -94,12 +94,14 @@ def judge(z: np.ndarray, answers: np.ndarray) -> Verdict:
     soft = softmax(z.swapaxes(-1, -2))
     # -ln p, without going through p, which a very wrong answer rounds to 0.
     losses = np.log(soft.total[..., 0]) + (soft.shift[..., 0] - (z * right).sum(axis=-2))
-    return Verdict(soft.weights.swapaxes(-1, -2), right, np.maximum(losses, 0))
+    return Verdict(soft.weights.swapaxes(-1, -2), answers, right, np.maximum(losses, 0))
 
 
 def one_hot(choices: np.ndarray, size: int, dtype: np.dtype) -> np.ndarray:
     """Each choice as a column of zeros with a single 1."""
-    return np.asarray(choices[..., None, :] == np.arange(size)[:, None], dtype)
+    columns = np.zeros((size, choices.size), dtype)
+    columns[choices.ravel(), np.arange(choices.size)] = 1
+    return columns.reshape(size, *choices.shape).swapaxes(0, -2)
 
 
 def random_layer(rng: np.random.Generator, shape: Shape, gain: float = 1) -> np.ndarray:

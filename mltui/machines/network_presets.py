@@ -30,7 +30,8 @@ SPIRAL = _polar(
 def _plain(title: str, watch: str, **values: Any) -> Preset:
     """A run of the plain update on the table's own numbers, which can be followed by hand."""
     usual = {"rows": XOR, "hidden": (4,), "eta": 0.5, "momentum": 0, "scale": False, "example": 3}
-    return Preset(title, watch, **usual | values)
+    values = usual | values
+    return Preset(title, watch, **values)
 
 
 PRESETS = {

@@ -75,6 +75,8 @@ def journey(network: Network, state: Weights) -> Journey:
 
 def _shapes(stages: list[Stage]) -> str:
     later = (f"W{k} ({s.shape}) → {s.name} ({len(s.values)})" for k, s in enumerate(stages[1:], 1))
+    if len(stages) > 3:
+        later = (f"W{k} ({stage.shape})" for k, stage in enumerate(stages[1:], 1))
     return " → ".join([f"x ({len(stages[0].values)})", *later])
 
 

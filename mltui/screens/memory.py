@@ -29,22 +29,16 @@ class MemoryScreen(MachineScreen[Memory]):
         words, done = [clip(word, 16) for word in self.algorithm.words], self.machine.index
         pages, x = [0], 0
         for n, word in enumerate(words):
-            if (x := x + columns(word) + 1) > canvas.width - 8:
+            if (x := x + columns(word) + 1) > canvas.width - 9:
                 pages.append(n)
                 x = columns(word) + 1
         first = max(page for page in pages if page < max(done, 1))
         last = min(page for page in [*pages, len(words)] if page > first)
-        x = canvas.put(0, 0, "… " * bool(first), Ink.FAINT) + 1
+        x = canvas.put(0, 0, "… " * bool(first), Ink.FAINT)
         for n, word in enumerate(words[first:last], first + 1):
-            if n == done:
-                canvas.put(x - 1, 0, f"[{word}]", Ink.HERE)
-            x = (
-                canvas.put(
-                    x, 0, word, Ink.HERE if n == done else Ink.FAINT if n > done else Ink.PLAIN
-                )
-                + 1
-            )
-        canvas.put(x + 1, 0, "…" * (last < len(words)), Ink.FAINT)
+            ink = Ink.HERE if n == done else Ink.FAINT if n > done else Ink.PLAIN
+            x = canvas.put(x, 0, f"[{word}]" if n == done else word, ink) + 1
+        canvas.put(x, 0, "…" * (last < len(words)), Ink.FAINT)
 
     def _draw_table(self, canvas: Canvas) -> None:
         memory, done = self.algorithm, self.machine.index

@@ -1,6 +1,7 @@
 """The network: where it gives each class, with the examples on top, beside the loss."""
 
 from string import ascii_lowercase
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,8 +11,16 @@ from mltui.machines.working import LABEL_WIDTH, Equation, Line, format_line
 from mltui.screens.base import MachineScreen
 from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.plot import Plot, history
+from mltui.screens.widgets.plot import HERE, Plot, history
 from mltui.text import clip, number
+
+
+class Look(NamedTuple):
+    """How a class is drawn: its examples, and the ground where the network gives it."""
+
+    right: str
+    wrong: str
+    ground: str
 
 
 class NetworkScreen(MachineScreen[Network]):
@@ -30,7 +39,7 @@ class NetworkScreen(MachineScreen[Network]):
         steps, accuracy = self.machine.curve("accuracy")
         plot = Plot(left, Axis(0, 100).holding(steps[-1:]), Axis(0, 1), "step", "accuracy")
         plot.series(steps, accuracy)
-        plot.marks(steps[-1], accuracy[-1], "●", Ink.HERE)
+        plot.marks(steps[-1], accuracy[-1], HERE, Ink.HERE)
         history(right, *self.machine.curve("loss"), "loss", log=True, span=100)
 
     def draw_regions_alone(self, canvas: Canvas) -> None:
@@ -44,26 +53,29 @@ class NetworkScreen(MachineScreen[Network]):
         grid = np.meshgrid(plot.x.spread(plot.area.width), plot.y.spread(plot.area.height)[::-1])
         looks = _looks(len(samples.classes))
         for y, row in enumerate(network.classify(self.machine.state, *grid).tolist()):
-            plot.area.put(0, y, "".join(looks[each][1] for each in row), Ink.FAINT)
+            plot.area.put(0, y, "".join(looks[each].ground for each in row), Ink.FAINT)
         hits = network.verdict(self.machine.state).hits
-        for chosen, ink in (hits, Ink.STRONG), (~hits, Ink.TROUBLE):
-            for n, (point, _) in enumerate(looks):
-                ours = chosen & (rows.y == n)
-                plot.marks(xs[ours], ys[ours], point, ink)
+        for n, look in enumerate(looks):
+            plot.marks(xs[hits & (rows.y == n)], ys[hits & (rows.y == n)], look.right, Ink.STRONG)
+        for n, look in enumerate(looks):
+            plot.marks(
+                xs[~hits & (rows.y == n)], ys[~hits & (rows.y == n)], look.wrong, Ink.TROUBLE
+            )
         pairs = zip(looks, samples.classes, strict=True)
         plot.key(
-            *((point + ground, clip(name, 10), Ink.PLAIN) for (point, ground), name in pairs),
-            ("red", "wrong", Ink.TROUBLE),
+            *(
+                ((look.right + look.ground).strip(), clip(name, 10), Ink.PLAIN)
+                for look, name in pairs
+            ),
+            ("".join(dict.fromkeys(look.wrong for look in looks)), "wrong", Ink.TROUBLE),
         )
 
     def draw_every_layer(self, canvas: Canvas) -> None:
         trip = network_working.journey(self.algorithm, self.machine.before)
         answer = clip(self.algorithm.samples.classes[trip.answer], 12)
-        heading = (
-            f"Row {trip.place + 1}, of class {answer}, has the loss e = {number(trip.loss, 3)}."
-        )
-        canvas.line(0, 0, f"{heading} tab, + and - choose another.")
-        left, right = canvas.part(0, 2).halves(0.56)
+        heading = f"Row {trip.place + 1}, of class {answer}, has a loss of {number(trip.loss, 3)}."
+        canvas.line(0, 0, f"{heading} e chooses another example.")
+        left, right = canvas.part(0, 2).halves(0.48)
         left.put(0, 0, "↓ values go forwards", Ink.FAINT)
         right.put(0, 0, "↑ slopes come back", Ink.FAINT)
         tall = min((left.height - 1) // len(trip.stages), 3) or 1
@@ -84,12 +96,11 @@ def _axis(values: np.ndarray) -> Axis:
     return Axis(low - 0.1 * (high - low), high + 0.1 * (high - low))
 
 
-def _looks(classes: int) -> list[tuple[str, str]]:
-    """For each class, the mark of its examples and the ground where the network gives it."""
+def _looks(classes: int) -> list[Look]:
     if classes <= 3:
-        return [("o", " "), ("x", "░"), ("+", "`")][:classes]
+        return [Look("o", "O", " "), Look("x", "X", "░"), Look("v", "V", "`")][:classes]
     letters = (ascii_lowercase[n % 26] for n in range(classes))
-    return [(letter.upper(), letter) for letter in letters]
+    return [Look(letter.upper(), "!", letter) for letter in letters]
 
 
 def _list(canvas: Canvas, y: int, name: str, values: np.ndarray, ink: Ink) -> None:

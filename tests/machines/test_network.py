@@ -1,0 +1,144 @@
+import math
+
+import numpy as np
+import pytest
+
+from mltui import InputError, Machine, Network, Setup, load, trace
+from mltui.machines import layers
+from mltui.machines.working import Equation
+from mltui.screens.widgets.canvas import wrap
+from tests.machines.test_layers import nudged_slopes
+from tests.support import NOT_A_NUMBER
+
+
+def steps_to_learn(network, most=5000):
+    state = network.start()
+    while network.readings(state)["accuracy"] < 1 and state.step < most:
+        state = network.next(state)
+    return state.step
+
+
+def blobs(rows):
+    """Three classes, in columns of very different sizes."""
+    rng = np.random.default_rng(0)
+    kinds = rng.integers(3, size=rows)
+    x = (rng.normal(0, 0.15, (rows, 3)) + np.eye(3)[kinds]) * [1e-3, 1, 1e5]
+    lines = (f"{a},{b},{c},{'pqr'[kind]}\n" for (a, b, c), kind in zip(x, kinds, strict=True))
+    return "a,b,c,kind\n" + "".join(lines)
+
+
+@pytest.mark.parametrize("hidden", ["none", "3", "4,3"])
+@pytest.mark.parametrize("activation", layers.BENDS)
+def test_slopes_match_finite_differences(activation, hidden):
+    network = Network(rows=blobs(12), hidden=hidden, activation=activation)
+    state = network.start()
+    expected = nudged_slopes(
+        lambda dials: network.readings(state._replace(dials=dials))["loss"], state.dials
+    )
+    assert network.slope(state.dials, network.batch(0)) == pytest.approx(expected, abs=1e-7)
+
+
+def test_the_loss_is_that_of_a_naive_network():
+    machine = load("network")
+    w1, w2 = machine.state.dials[:12].reshape(4, 3), machine.state.dials[12:].reshape(2, 5)
+    losses = []
+    for a, b in (0, 0), (0, 1), (1, 0), (1, 1):
+        sizes = np.exp(w2 @ [*np.tanh(w1 @ [a, b, 1]), 1])
+        losses.append(-math.log(sizes[a ^ b] / sizes.sum()))
+    assert machine.readings["loss"] == pytest.approx(sum(losses) / 4)
+
+
+def test_the_chain_rule_shown_is_the_slope_of_that_examples_loss():
+    for weight in range(1, 24):
+        machine = load("network", hidden="3,2", weight=weight, example=3)
+        network, start = machine.algorithm, machine.state
+        machine.step()
+        [chain] = next(line.parts for line in machine.working if line.label == "chain")
+        expected = nudged_slopes(
+            lambda dials, network=network, start=start: network.verdict(
+                start._replace(dials=dials)
+            ).losses[2],
+            start.dials,
+        )
+        assert chain.result == pytest.approx(expected[weight - 1], abs=1e-8)
+        for part in (part for line in machine.working for part in line.parts):
+            if isinstance(part, Equation) and part.working:
+                assert part.working.value(17) == pytest.approx(part.result)
+
+
+def test_xor_is_learned_from_every_seed():
+    runs = (Setup.of("network", seed=seed).algorithm for seed in range(20))
+    assert max(map(steps_to_learn, runs)) < 5000
+
+
+@pytest.mark.parametrize("preset", ["circle", "spiral"])
+def test_the_harder_presets_are_learned(preset):
+    assert steps_to_learn(Setup.of("network", preset).algorithm) < 1000
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_with_no_bend_xor_ends_at_a_coin_toss_and_says_why(seed):
+    machine = load("network", "no-bend", seed=seed)
+    machine.seek(5000)
+    assert max(machine.curve("accuracy")[1]) <= 0.75
+    assert machine.readings["loss"] == pytest.approx(math.log(2))
+    assert "no bend" in machine.stop.message
+
+
+def test_a_students_table_is_learned_with_no_other_flag(tmp_path):
+    (tmp_path / "own.csv").write_text(blobs(2500))
+    machine = load("network", data="own.csv")
+    machine.seek(60)
+    assert machine.algorithm.samples.classes == ("p", "q", "r")
+    assert machine.readings["accuracy"] > 0.99
+    assert "a fixed 2,000 rows" in " ".join(machine.algorithm.notes())
+
+
+def test_batches_depend_only_on_the_seed_and_the_step():
+    wandering, direct = (Machine(Network(rows=blobs(300)), memory=0) for _ in range(2))
+    for step in 20, 3, 11:
+        wandering.seek(step)
+    assert np.array_equal(wandering.state.dials, direct.seek(11).dials)
+    assert not np.array_equal(direct.algorithm.batch(0).places, direct.algorithm.batch(1).places)
+
+
+@pytest.mark.parametrize(
+    ("values", "reason", "advice"),
+    [
+        ({"activation": "none", "eta": 50}, "diverged", "smaller η"),
+        (
+            {"rows": "a,y\n1e100,0\n-1e100,1\n3,1", "scale": False, "activation": "relu"},
+            "diverged",
+            "scale",
+        ),
+        ({"rows": "a,y\n1,0\n1,1\n1,1"}, "stuck", "equal rows"),
+        ({"hidden": "128,64", "eta": 0.01}, "limit", "stepping back"),
+    ],
+)
+def test_each_failure_names_its_cause(values, reason, advice):
+    setup = Setup.of("network", **values)
+    machine = Machine(setup.algorithm, curves=False)
+    machine.seek(5000)
+    assert machine.stop.reason == reason
+    assert advice in machine.stop.message
+    assert len(wrap(machine.stop.message, 78)) <= 3
+    assert not NOT_A_NUMBER.search(trace.step_text(setup, machine))
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("hidden", "2.5"),
+        ("hidden", "4,0"),
+        ("hidden", "1,1,1,1,1,1,1"),
+        ("hidden", "128,128,128"),
+        ("activation", "bent"),
+        ("weight", 23),
+        ("example", 5),
+        ("y", "missing"),
+    ],
+)
+def test_bad_input_names_its_parameter(name, value):
+    with pytest.raises(InputError) as caught:
+        load("network", **{name: value})
+    assert caught.value.param == name

@@ -1,0 +1,37 @@
+import pytest
+
+from mltui import Language
+from mltui.machines.cells import CELLS, NAMES
+from tests.support import opened
+
+
+async def test_a_new_prompt_keeps_the_training(monkeypatch):
+    async with opened("language", at=8) as student:
+        monkeypatch.setattr(Language, "next", lambda *_: pytest.fail("it trained again"))
+        await student.press("t")
+        await student.type("a d", "enter")
+        assert student.step == 8
+        assert 'after "a d"' in student.text
+        assert "sample   a d" in student.text
+
+
+async def test_a_prompt_with_an_unknown_character_is_explained():
+    async with opened("language") as student:
+        await student.press("t", "Z", "enter")
+        assert 'never seen "Z"' in student.words
+
+
+@pytest.mark.parametrize(
+    ("memory", "row"), [("rnn", "|h1|"), ("lstm", "keep "), ("attention", 'from "t"')]
+)
+async def test_the_memory_is_shown_along_the_prompt(memory, row):
+    async with opened("language", memory=memory, prompt="cat") as student:
+        await student.press("v")
+        assert "prompt c a t" in student.words
+        assert f"\n {row}" in student.text
+
+
+async def test_a_race_names_all_four_memories():
+    async with opened("language", "race", at=2) as student:
+        assert all(NAMES[kind] in student.text for kind in CELLS)
+        assert "no memory 25%" in student.words
