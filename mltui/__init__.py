@@ -6,13 +6,15 @@
 1.5
 """
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from mltui.errors import InputError
-from mltui.machines import MACHINES, algorithm_named
+from mltui.machines import MACHINES, algorithm_named, comparison
 from mltui.machines.algorithm import Algorithm, Preset, Stop
 from mltui.machines.machine import Machine
 from mltui.machines.setups import Setup
+from mltui.machines.study import Study
 
 if TYPE_CHECKING:
     from mltui.machines.attention import Attention
@@ -40,14 +42,30 @@ __all__ = [
     "Regression",
     "StateMachine",
     "Stop",
+    "Study",
     "Turing",
     "load",
+    "sweep",
 ]
 
 
 def load(name: str, preset: str | None = None, /, **values: Any) -> Machine[Any]:
     """The machine that `mltui NAME PRESET --PARAMETER VALUE` would open."""
     return Machine(Setup.of(name, preset, **values).algorithm)
+
+
+def sweep(
+    name: str,
+    preset: str | None = None,
+    /,
+    *,
+    over: str,
+    values: Iterable[Any],
+    steps: int | None = None,
+    **fixed: Any,
+) -> Study:
+    """The table that `mltui trace NAME --sweep OVER=VALUES` would print."""
+    return comparison.sweep(Setup.of(name, preset, **fixed), over, values, steps)
 
 
 def __getattr__(name: str) -> type[Algorithm[Any]]:

@@ -13,9 +13,12 @@ import click
 from mltui import __version__, trace
 from mltui.errors import InputError, blame
 from mltui.machines import MACHINES, algorithm_named
+from mltui.machines.comparison import sweep
 from mltui.machines.machine import Machine
-from mltui.machines.params import Param, Switch, params_of, read_whole
+from mltui.machines.params import File, Param, Switch, params_of, read_whole
 from mltui.machines.setups import Setup
+from mltui.machines.study import Study
+from mltui.readers.text import decode
 from mltui.text import Charset, clip, shown
 
 
@@ -132,10 +135,18 @@ def open_machine(setup: Setup | None, at: int | None = None, plain: bool = False
 )
 @click.option("--last", is_flag=True, help="print only the last step")
 @click.option("--format", "form", type=click.Choice(list(trace.FORMATS)), default="text")
+@click.option("--sweep", metavar="NAME=A,B,...", help="a table of runs, one for each value")
+@click.option("--inputs", metavar="FILE", help="a table of verdicts, one for each line of the file")
+@click.option("--study", metavar="NAME", help="a table of findings at step N; see mltui list")
 @ascii_option
-def trace_machine(setup: Setup, steps: int | None, last: bool, form: str) -> None:
+def trace_machine(
+    setup: Setup, steps: int | None, last: bool, form: str, **tables: str | None
+) -> None:
     for note in setup.algorithm.notes():
         say(note)
+    if asked := {flag: text for flag, text in tables.items() if text is not None}:
+        sys.stdout.writelines(trace.study_as(form, table_for(setup, asked, steps)))
+        return
     if steps is None:
         steps = setup.algorithm.long_run if last else trace.STEPS
     machine = Machine(setup.algorithm, memory=0, curves=False)
@@ -143,6 +154,26 @@ def trace_machine(setup: Setup, steps: int | None, last: bool, form: str) -> Non
     if form == "csv" or (form == "json" and not machine.stop):
         sys.stdout.flush()
         say(trace.ending(machine))
+
+
+def table_for(setup: Setup, asked: dict[str, str], steps: int | None) -> Study:
+    (flag, text), *others = asked.items()
+    if others:
+        raise InputError(f"give --{flag} or --{others[0][0]}, not both")
+    if flag == "study":
+        machine = Machine(setup.algorithm, memory=0, curves=False)
+        machine.seek(steps or 0)
+        return machine.study(text)
+    with blame(flag):
+        if flag == "inputs":
+            lines = decode(File().read(text).data, 10_000_000, "a list of inputs").splitlines()
+            return sweep(setup, "input", lines, steps)
+        name, equals, values = text.partition("=")
+        if not equals:
+            raise InputError("needs a parameter and its values, such as eta=0.001,0.01,0.13")
+        # Semicolons are for values that have commas of their own.
+        listed = values.strip(";").split(";" if ";" in values else ",")
+        return sweep(setup, name.strip(" -"), [value.strip() for value in listed], steps)
 
 
 @click.group(
@@ -191,6 +222,9 @@ def list_machines(machine: str | None) -> None:
                 brief = f" [{value}]" if value and "\n" not in value else ""
                 rows.append((" / ".join(_spellings(param)), shown(param.help + brief)))
             page.write_dl(rows)
+        if studies := [(name, study.__doc__ or "") for name, study in algorithm.studies.items()]:
+            with page.section("Studies, for trace --study"):
+                page.write_dl(studies)
     sys.stdout.write(page.getvalue())
 
 

@@ -95,6 +95,13 @@ def exact(value: float) -> str:
     return number(value, 17)
 
 
+def round_up(size: float) -> float:
+    """The next of 1, 2, 5, 10, 20, ..."""
+    power = math.floor(math.log10(size))
+    sizes = (float(f"{step}e{power}") for step in (1, 2, 5, 10))
+    return next(each for each in sizes if each >= size * (1 - 1e-9))
+
+
 def vector(values: Iterable[float], digits: int = 4) -> str:
     """A point, such as (1, 2)."""
     return "(" + ", ".join(number(value, digits) for value in values) + ")"

@@ -10,6 +10,7 @@ from typing import Any
 from mltui.machines.algorithm import Reading
 from mltui.machines.machine import Machine
 from mltui.machines.setups import Setup
+from mltui.machines.study import Study
 from mltui.machines.working import Equation, Line
 from mltui.text import count, shown
 
@@ -68,7 +69,7 @@ def _flatten(readings: Mapping[str, Any]) -> dict[str, Any]:
     """A list gets a column for each entry: w_1, w_2."""
     flat: dict[str, Any] = {}
     for name, value in readings.items():
-        if isinstance(value, list):
+        if isinstance(value, list | tuple):
             value = dict(enumerate(value, 1))
         if isinstance(value, dict):
             flat |= _flatten({f"{name}_{key}": each for key, each in value.items()})
@@ -106,6 +107,19 @@ def _finite(value: Any) -> Any:
     if isinstance(value, list):
         return [_finite(each) for each in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def study_as(form: str, study: Study) -> Iterator[str]:
+    if form == "text":
+        yield f"{study}\n"
+    elif form == "json":
+        parts = {"title": study.title, "rows": _finite(study.records()), "notes": study.notes}
+        yield json.dumps(parts) + "\n"
+    else:
+        rows = [_flatten(record) for record in study.records()]
+        header = list(dict.fromkeys(name for row in rows for name in row))
+        yield csv_row(header)
+        yield from (csv_row([row.get(name) for name in header]) for row in rows)
 
 
 FORMATS: dict[str, Callable[[Setup, Steps], Iterator[str]]] = {

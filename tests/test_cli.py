@@ -65,6 +65,8 @@ def test_a_name_is_never_a_spreadsheet_formula_or_an_escape_sequence():
         (["trace", "newton", "--steps", "-1"], "--steps: needs a whole number"),
         (["trace", "newton", "--speed", "1"], "--speed"),
         (["trace", "newton", "quartic"], "choose from cubic"),
+        (["trace", "descent", "--sweep", "eta=1,fast"], "--sweep: needs a number"),
+        (["trace", "newton", "--study", "cliff"], "--study: there is no study"),
         (["nweton"], "choose from fsm"),
         (["list", "nweton"], "choose from fsm"),
         (["newton"], "mltui trace newton"),
@@ -128,3 +130,28 @@ def test_the_wheel_runs_from_another_folder(tmp_path):
     assert "mltui = mltui.cli:main" in next(site.glob("*/entry_points.txt")).read_text()
     assert run("--version", PYTHONPATH=str(site)).stdout == f"mltui {__version__}\n"
     assert "(converged)" in run("trace", "newton", PYTHONPATH=str(site)).stdout
+
+
+def test_a_list_of_inputs_gives_verdicts_and_a_loop_costs_one_row(tmp_path):
+    (tmp_path / "inputs.txt").write_bytes("\ufeffa\r\nb\r\n\r\nc\r\n".encode())
+    rules = "0 a a r halt\n0 b b * 0\n0 _ _ r halt"
+    rows = traced("turing", "--rules", rules, "--inputs", "inputs.txt", "--steps", 500)["rows"]
+    outcomes = [(row["input"], row["outcome"], row["steps"]) for row in rows]
+    assert outcomes == [
+        ("a", "halted", 1),
+        ("b", "running", 500),
+        ("", "halted", 1),
+        ("c", "stuck", 0),
+    ]
+
+
+def test_a_sweep_prints_a_table_of_outcomes(snapshot):
+    snapshot("sweep", run("trace", "descent", "--sweep", "eta=0.4,0.5,1,1.1").stdout)
+    table = run("trace", "attention", "--sweep", "query=1,2; 1,-1", "--format", "csv").stdout
+    assert [row["scores_3"] for row in csv.DictReader(io.StringIO(table))] == ["0.0", "3.0"]
+
+
+def test_a_study_is_printed_at_the_step_asked_for():
+    assert "7.5w² - 35w + 41" in run("trace", "regression", "--study", "landscape").stdout
+    line = traced("regression", "--study", "three-guesses", "--ask", 5, "--steps", 2000)["rows"][2]
+    assert round(line["answer"], 2) == 11

@@ -5,12 +5,13 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeAlias, TypeVar, cast
 
 from mltui.errors import InputError, blame
 from mltui.machines.params import Opened, params_of
+from mltui.machines.study import Study
 from mltui.machines.working import Line
 
 S = TypeVar("S")
@@ -21,6 +22,12 @@ Reason: TypeAlias = Literal[
     "halted", "stuck", "accepted", "rejected", "converged", "cycle", "diverged", "flat",
     "undefined", "finished", "limit",
 ]  # fmt: skip
+
+
+# Changing any parameter builds the algorithm again, and must not parse its file again.
+@lru_cache(maxsize=4)
+def _read_once(read: Callable[[bytes | str], Any], source: bytes | str) -> Any:
+    return read(source)
 
 
 class Stop(NamedTuple):
@@ -35,10 +42,24 @@ class Stop(NamedTuple):
 
 
 class Preset:
-    """A named set of parameters, and one line on what to watch for."""
+    """A named set of parameters, and one line on what to watch for.
 
-    def __init__(self, title: str, watch: str, **values: Any) -> None:
+    `view` is the picture to open with, `rivals` are changes to race against, and `cure` is the
+    change that mends a run which is meant to fail.
+    """
+
+    def __init__(
+        self,
+        title: str,
+        watch: str,
+        *,
+        view: str = "",
+        rivals: Sequence[dict[str, Any]] = (),
+        cure: dict[str, Any] | None = None,
+        **values: Any,
+    ) -> None:
         self.title, self.watch, self.values = title, watch, values
+        self.view, self.rivals, self.cure = view, rivals, cure or {}
 
 
 @dataclass(frozen=True)
@@ -50,6 +71,9 @@ class Algorithm(ABC, Generic[S]):
 
     presets: ClassVar[dict[str, Preset]]  # the first is the default
     curves: ClassVar[tuple[str, ...]] = ()  # the readings to record for plots
+    outcomes: ClassVar[tuple[str, ...]] = ()  # the readings in a table of runs, if not all
+    studies: ClassVar[dict[str, Callable[[Any, Any], Study]]] = {}  # of an algorithm and a state
+    short_run: ClassVar[int] = 1000  # how far each run in such a table goes unless told
     long_run: ClassVar[int] = 100_000  # how far `trace --last` goes unless told
 
     def __post_init__(self) -> None:
@@ -89,9 +113,17 @@ class Algorithm(ABC, Generic[S]):
         """One sentence on what a step did."""
         return ""
 
-    def notes(self) -> list[str]:
-        """What the user should know about how their input was read."""
+    def plotted(self, state: S) -> dict[str, Reading]:
+        """What `curves` names. This is asked at every step, so it may be made cheaper."""
+        return self.readings(state)
+
+    def doubts(self) -> list[str]:
+        """Warnings about the user's input, such as a line that was skipped."""
         return []
+
+    def notes(self) -> list[str]:
+        """All that the user should know about how their input was read."""
+        return self.doubts()
 
     def chosen(self) -> dict[str, Any]:
         """The values that the algorithm picked for parameters left unset."""
@@ -138,10 +170,10 @@ class Algorithm(ABC, Generic[S]):
         opened, text = getattr(self, file), getattr(self, inline)
         if not isinstance(opened, Opened):
             with blame(inline):
-                return read(usual if text is None else text)
+                return cast(T, _read_once(read, usual if text is None else text))
         if text is not None:
             raise InputError(f"give {file} or {inline}, not both", file)
         try:
-            return read(opened.data)
+            return cast(T, _read_once(read, opened.data))
         except InputError as error:
             raise InputError(f"{Path(opened).name}: {error}", file) from error

@@ -9,7 +9,7 @@ For a quadratic with curvature λ, a plain step multiplies the distance to the b
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from mltui.machines.working import Equation, Line
 from mltui.text import number, vector
 
 VALLEY = "x^2 - 4x + 7"
-RAVINE = {"f": "x^2 + 25y^2", "x0": -10, "y0": 1.5, "eta": 0.036}
+RAVINE: dict[str, Any] = {"f": "x^2 + 25y^2", "x0": -10, "y0": 1.5, "eta": 0.036}
 
 
 class Place(NamedTuple):
@@ -254,8 +254,7 @@ class Descent(Algorithm[Place]):
     def remark(self, before: Place, after: Place) -> str:
         if self.safe_eta and self.eta > self.safe_eta:
             return gradient.growing_swings(self.eta, self.safe_eta)
-        way = "fell to" if after.value < before.value else "rose to"
-        outcome = f"f {'stayed at' if after.value == before.value else way} {number(after.value)}."
+        outcome = f"f {gradient.went(before.value, after.value)}."
         if any(np.sign(before.slope) * np.sign(after.slope) < 0):
             return f"The step crossed the bottom and landed on the far side: {outcome}"
         if len(before.point) == 2 or self.momentum:

@@ -36,7 +36,8 @@ class StateMachine(Algorithm[Live]):
     file: str | None = param(None, File(), "a file of transitions", subject=True)
 
     presets = fsm_presets.PRESETS
-    long_run = 10_000_000
+    outcomes = ("state",)
+    short_run = long_run = 10_000_000
 
     @cached_property
     def automaton(self) -> Automaton:
@@ -148,7 +149,7 @@ class StateMachine(Algorithm[Live]):
             return "The state is the same, so nothing records that this event happened."
         return f"{self._brief(after)} is now all that the machine knows of its past."
 
-    def notes(self) -> list[str]:
+    def doubts(self) -> list[str]:
         return list(self.automaton.warnings)
 
     def chosen(self) -> dict[str, str]:

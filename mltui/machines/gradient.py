@@ -14,7 +14,7 @@ def downhill(
     dials: np.ndarray, velocity: np.ndarray, slope: np.ndarray, eta: float, momentum: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """One update: step against the slope, and keep a share of the last step."""
-    velocity = momentum * velocity - eta * slope
+    velocity = momentum * velocity - eta * slope if momentum else -eta * slope
     return dials + velocity, velocity
 
 
@@ -49,6 +49,12 @@ def suitable_pace(gentlest: float, steepest: float, momentum: float | None) -> t
     if momentum is None and steepest > 50 * gentlest:
         momentum = 1 - float(f"{1 - (1 - math.sqrt(eta * gentlest)) ** 2:.2g}")
     return eta, round(momentum or 0.0, 12)
+
+
+def went(before: float, after: float) -> str:
+    """How a loss changed, for a sentence: fell to 3."""
+    way = "stayed at" if after == before else "fell to" if after < before else "rose to"
+    return f"{way} {number(after)}"
 
 
 def growing_swings(eta: float, limit: float) -> str:

@@ -30,16 +30,26 @@ class Checkpoints(Generic[S]):
 
     def keep(self, step: int, state: S) -> None:
         if step == self.due:
-            self._largest = max(self._largest, len(pickle.dumps(state)))
             self._spaced.append(state)
+            # Weighing a small state costs more than a step, so small ones are weighed less often.
+            if self._largest > 4096 or len(self._spaced) % 8 == 0:
+                self._largest = max(self._largest, len(pickle.dumps(state)))
         self._recent.pop(step, None)
         self._recent[step] = state
         room = self.budget // (2 * self._largest)  # half for each kind
         while len(self._spaced) > max(2, min(room, self.MOST)):
-            self._spaced = self._spaced[::2]
-            self.spacing *= 2
+            self._thin()
         while len(self._recent) > max(2, min(room, self.MOST_RECENT)):
             del self._recent[next(iter(self._recent))]
+
+    def expect(self, step: int) -> None:
+        """Skip the close checkpoints that a run to this step would only thin out again."""
+        while self.spacing * self.MOST < min(step, 2048):
+            self._thin()
+
+    def _thin(self) -> None:
+        self._spaced = self._spaced[::2]
+        self.spacing *= 2
 
     def nearest(self, step: int) -> tuple[int, S]:
         """The latest known state that is not after this step."""
@@ -65,21 +75,25 @@ class Curves:
         self.recorded = 0
         self._rows: list[Row] = []
         self._bucket: list[Row] = []
+        self._bucket_end = 1
 
     def record(self, readings: Row) -> None:
         """Add the readings of the next step."""
         self._bucket.append((self.recorded, *readings))
         self.recorded += 1
-        full = self.recorded % self._width(self.recorded - 1) == 0
-        if full or len(self._bucket) > 256:
-            self._bucket = sorted({
-                pick(self._bucket, key=lambda row: row[place])
-                for place in range(1, len(readings) + 1)
-                for pick in (min, max)
-            })  # fmt: skip
+        full = self.recorded == self._bucket_end
+        # Up to four rows are hardly more than their extremes, and quicker to keep whole.
+        if len(self._bucket) > (4 if full else 256):
+            self._bucket = self._extremes(self._bucket)
         if full:
             self._rows += self._bucket
-            self._bucket = []
+            self._bucket, self._bucket_end = [], self.recorded + self._width(self.recorded)
+
+    @staticmethod
+    def _extremes(rows: list[Row]) -> list[Row]:
+        _, *readings = zip(*rows, strict=True)
+        places = {each.index(pick(each)) for each in readings for pick in (min, max)}
+        return [rows[place] for place in sorted(places)]
 
     def before(self, step: int) -> list[Row]:
         """The rows of the buckets that were complete when the run first reached this step."""

@@ -1,12 +1,15 @@
 """The one interface to every algorithm: step, go back, seek and reset."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Iterator
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
+from mltui.errors import InputError
 from mltui.machines.algorithm import Algorithm, Reading, Stop
 from mltui.machines.history import Checkpoints, Curves, Row
+from mltui.machines.study import Study
 from mltui.machines.working import Line
 
 S = TypeVar("S")
@@ -26,7 +29,8 @@ class Machine(Generic[S]):
         self.algorithm = algorithm
         self._index, self._state = 0, algorithm.start()
         self._checkpoints = Checkpoints(self._state, memory)
-        self._plotted = [name for name in algorithm.curves if curves and name in self.readings]
+        offered = algorithm.plotted(self._state) if curves and algorithm.curves else {}
+        self._plotted = [name for name in algorithm.curves if name in offered]
         self._curves = Curves()
         self._curves.record(self._row(self._state))
 
@@ -65,6 +69,16 @@ class Machine(Generic[S]):
         """A sentence on the step that led here."""
         return self.algorithm.remark(self.before, self._state) if self._index else ""
 
+    def study(self, name: str) -> Study:
+        """One of the algorithm's tables of findings, at the present step."""
+        if name not in self.algorithm.studies:
+            offered = ", ".join(self.algorithm.studies) or "none"
+            raise InputError(f'there is no study "{name}"; this machine has: {offered}', "study")
+        return self.algorithm.studies[name](self.algorithm, self._state)
+
+    def has_curve(self, name: str) -> bool:
+        return name in self._plotted
+
     def step(self) -> S:
         """Take one step, unless the run has stopped."""
         return self.seek(self._index + 1)
@@ -100,6 +114,7 @@ class Machine(Generic[S]):
 
     def _replay(self, step: float) -> Iterator[tuple[int, S]]:
         target = int(min(max(step, 0), 2**63))
+        self._checkpoints.expect(target)
         index, state = self._checkpoints.nearest(target)
         if index < self._index <= target:
             index, state = self._index, self._state
@@ -134,6 +149,7 @@ class Machine(Generic[S]):
         return state, limit
 
     def _row(self, state: S) -> Row:
-        readings = self.algorithm.readings(state) if self._plotted else {}
-        values = (readings[name] for name in self._plotted)
-        return tuple(value if isinstance(value, float | int) else float("nan") for value in values)
+        readings: Any = self.algorithm.plotted(state) if self._plotted else {}
+        return tuple(
+            [math.nan if (each := readings[name]) is None else each for name in self._plotted]
+        )

@@ -37,7 +37,7 @@ class Newton(Algorithm[Guess]):
     f: str = param(CUBIC, Expression(), "the formula in x whose root to find", subject=True)
     x0: float = param(1.0, Number(), "the first guess")
 
-    curves = ("error", "f")
+    curves = ("error", "size")
     presets = {
         "cubic": Preset(
             "a cubic", "Watch the number of correct digits double at each step.", x0=-4
@@ -158,6 +158,9 @@ class Newton(Algorithm[Guess]):
             "error": None if self.root is None else abs(state.x - self.root),
             "digits": self.correct_digits(state.x),
         }
+
+    def plotted(self, state: Guess) -> dict[str, Reading]:
+        return self.readings(state) | {"size": abs(state.f)}
 
     def introduce(self, state: Guess) -> list[Line]:
         return [

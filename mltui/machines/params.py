@@ -10,7 +10,6 @@ import dataclasses
 import math
 import os
 import re
-import sys
 import zlib
 from dataclasses import dataclass
 from functools import cache
@@ -178,11 +177,16 @@ class File(Kind):
             return value
         try:
             if value == "-":
-                opened, data = Opened("-"), sys.stdin.buffer.read(readers.MAX_BYTES + 1)
+                opened, descriptor = Opened("-"), os.dup(0)
             else:
                 opened = Opened(Path(os.fspath(value)).expanduser().absolute())
-                with Path(opened).open("rb") as file:
-                    data = file.read(readers.MAX_BYTES + 1)
+                # Opened without waiting, or a pipe that nobody writes to would hang the app.
+                descriptor = os.open(opened, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
+                os.set_blocking(descriptor, True)
+            with os.fdopen(descriptor, "rb") as file:
+                if file.isatty():
+                    raise OSError(0, "it is the keyboard; name a file, or use a pipe")
+                data = file.read(readers.MAX_BYTES + 1)
         except (OSError, ValueError, RuntimeError) as error:
             cause = getattr(error, "strerror", None) or "not a usable path"
             folder, name = os.path.split(clip(str(value), 300))

@@ -5,10 +5,10 @@
     slopes    ∂L/∂w = 2·mean((ŷ - y)·x)  ∂L/∂b = 2·mean(ŷ - y)
     update    w ← w - η·∂L/∂w            b ← b - η·∂L/∂b
 
-Here w and b sit together in one array of dials, and x has a column of ones for b to multiply.
+Here w and b sit together in one array of dials. `Landscape.measure` does the first three lines,
+and `gradient.downhill` the last.
 """
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -16,21 +16,31 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mltui.errors import InputError, blame
-from mltui.machines import dataset, gradient, regression_presets, regression_working
-from mltui.machines.algorithm import Algorithm, Reading, Stop
-from mltui.machines.formula import Formula
-from mltui.machines.params import Choice, Document, File, Kind, Number, Rate, Switch, Vector, param
-from mltui.machines.settling import EPSILON, HUGE, Laps
-from mltui.machines.working import Line
+from mltui.machines import dataset, gradient, regression_endings, regression_presets
+from mltui.machines import regression_studies as studies
+from mltui.machines import regression_working as working
+from mltui.machines.algorithm import Algorithm, Reading
+from mltui.machines.landscape import Landscape, landscape_of
+from mltui.machines.params import (
+    Choice,
+    Document,
+    File,
+    Kind,
+    Number,
+    Rate,
+    Switch,
+    Vector,
+    Whole,
+    param,
+)
+from mltui.machines.settling import Laps
 from mltui.readers.table import Samples, Table
-from mltui.text import count, number
-
-LOSSES = {"squared": "e^2", "absolute": "abs(e)"}
+from mltui.text import count
 
 
 class Fit(NamedTuple):
     dials: np.ndarray
-    velocity: np.ndarray
+    velocity: np.ndarray  # the step that led here
     loss: float
     slope: np.ndarray
     laps: Laps
@@ -38,49 +48,38 @@ class Fit(NamedTuple):
 
 @dataclass(frozen=True)
 class Regression(Algorithm[Fit]):
+    eta: float | None = param(None, Rate(), "the step size; unset, it suits the data", symbol="η")
+    w0: tuple[float, ...] = param((0,), Vector(), "where w starts: one number, or one a feature")
+    b0: float = param(0.0, Number(), "where b starts")
     data: str | None = param(None, File(), "a table of examples", subject=True)
-    rows: str | None = param(
-        None, Document(), "the table as text, in place of a file", subject=True
-    )
+    rows: str | None = param(None, Document(), "the table as text", subject=True)
     x: str | None = param(None, Kind(), "the columns to predict from, by name or number")
     y: str | None = param(None, Kind(), "the column to predict")
-    eta: float | None = param(None, Rate(), "the step size; unset, it suits the data", symbol="η")
-    w0: tuple[float, ...] = param((0,), Vector(), "where w starts: one number, or one a column")
-    b0: float = param(0.0, Number(), "where b starts")
-    momentum: float | None = param(
-        None, Number(0, 0.999999), "the share of the last step to repeat"
-    )
+    scale: bool = param(True, Switch(), "standardise the columns first")
     hold: str = param("none", Choice("none", "w", "b"), "a dial to keep where it starts")
     loss: str = param("squared", Kind(), "squared, absolute, or a formula in the error e")
-    scale: bool = param(True, Switch(), "standardise the columns first")
+    momentum: float | None = param(None, Number(0, 0.999999), "the share of each step to repeat")
+    degree: int = param(1, Whole(1, 15), "also use the powers of x, up to this one")
+    held_out: float = param(0.0, Number(0, 0.9), "the share of rows to keep unseen, as a test")
+    seed: int = param(0, Whole(0, 2**32), "chooses the rows that are held out")
+    ask: tuple[float, ...] | None = param(None, Vector(), "a new example to predict for")
 
-    curves = ("loss",)
+    curves = ("loss", "held_out_loss", "first_dial", "last_dial")
+    outcomes = ("w", "b", "loss", "held_out_loss", "prediction")
     presets = regression_presets.PRESETS
+    studies = studies.STUDIES
 
     def start(self) -> Fit:
-        dials = self.features.dials(np.resize(self.w0, len(self.samples.x_names)), self.b0)
-        return Fit(dials, 0 * dials, *self.measure(dials), Laps(tuple(dials.tolist())))
+        line = np.append(np.resize(self.w0, len(self.land.free) - 1), self.b0)
+        with np.errstate(all="ignore"):
+            dials = self.land.features.to_dials @ line
+            return Fit(dials, 0 * dials, *self.land.measure(dials), Laps(dials.tolist()))
 
     @np.errstate(all="ignore")
     def next(self, state: Fit) -> Fit:
-        dials, velocity = gradient.downhill(
-            state.dials, state.velocity, state.slope * self.free, *self.pace
-        )
-        return Fit(dials, velocity, *self.measure(dials), state.laps.after(tuple(dials.tolist())))
-
-    @np.errstate(all="ignore")
-    def measure(self, dials: np.ndarray) -> tuple[float, np.ndarray]:
-        """The loss, and its slope along each dial."""
-        z, y = self.features.z, self.samples.y
-        errors = z @ dials - y
-        loss = self.cost.over(errors).sum() / len(y)
-        return float(loss), self.cost_slope.over(errors) @ z / len(y)
-
-    @np.errstate(all="ignore")
-    def predict(self, dials: np.ndarray, x: np.ndarray | None = None) -> np.ndarray:
-        """ŷ for these rows of features, or for those of the table."""
-        w, b = self.features.line(dials)
-        return np.asarray((self.samples.x if x is None else x) @ w + b)
+        slope = state.slope if self.hold == "none" else state.slope * self.land.free
+        dials, velocity = gradient.downhill(state.dials, state.velocity, slope, *self.pace)
+        return Fit(dials, velocity, *self.land.measure(dials), state.laps.after(dials.tolist()))
 
     @cached_property
     def table(self) -> Table:
@@ -92,131 +91,71 @@ class Regression(Algorithm[Fit]):
             return dataset.samples_of(self.table, self.x, self.y)
 
     @cached_property
-    def features(self) -> dataset.Scaled:
-        # Shifting x mixes w into b, so it is left out when one of them is held.
-        return dataset.scaled(self.samples, self.scale, self.scale and self.hold == "none")
-
-    @cached_property
-    def cost(self) -> Formula:
-        """What one error e adds to the loss."""
-        return Formula(LOSSES.get(self.loss.strip().lower(), self.loss), "e")
-
-    @cached_property
-    def cost_slope(self) -> Formula:
-        return self.cost.derivative("e")
-
-    @cached_property
-    def squared(self) -> bool:
-        return str(self.cost) == "e²"
-
-    @cached_property
-    def free(self) -> np.ndarray:
-        """Which dials may turn."""
-        return np.array([self.hold != "w"] * len(self.samples.x_names) + [self.hold != "b"])
-
-    @cached_property
-    def curvatures(self) -> np.ndarray:
-        """The eigenvalues of the squared error's Hessian along the free dials, smallest first."""
-        bends = np.linalg.eigvalsh(self.features.hessian[self.free][:, self.free])
-        # A constant or repeated column gives a direction along which nothing changes.
-        return bends[bends > 1e-13 * bends[-1]] if bends[-1] > 0 else np.ones(1)
+    def land(self) -> Landscape:
+        model = self.loss, self.scale, self.hold, self.degree
+        return landscape_of(self.samples, *model, self.held_out, self.seed)
 
     @cached_property
     def pace(self) -> tuple[float, float]:
         """η and momentum: as given, or to suit the curvature."""
         if self.eta is not None:
             return self.eta, self.momentum or 0.0
-        return gradient.suitable_pace(self.curvatures[0], self.curvatures[-1], self.momentum)
-
-    @cached_property
-    def safe_eta(self) -> float | None:
-        return (
-            gradient.largest_safe_eta(self.curvatures[-1], self.pace[1]) if self.squared else None
+        return gradient.suitable_pace(
+            self.land.curvatures[0], self.land.curvatures[-1], self.momentum
         )
 
     @cached_property
-    def goal(self) -> np.ndarray:
-        """The dials of the least-squares fit, found by algebra rather than by search."""
-        z, dials = self.features.z, self.start().dials
-        dials[self.free] += np.linalg.lstsq(z[:, self.free], self.samples.y - z @ dials, None)[0]
-        return dials
-
-    def check(self) -> None:
-        if len(self.w0) not in (1, width := len(self.samples.x_names)):
-            raise InputError(f"needs one number, or one for each of {count(width, 'column')}", "w0")
-        with blame("loss"):
-            if not self.cost.uses("e"):
-                raise InputError("needs squared, absolute, or a formula in the error e")
-
-    def stopped(self, state: Fit) -> Stop | None:
-        eta, momentum = self.pace
-        if (
-            not math.isfinite(state.loss + sum(state.slope.tolist()))
-            or abs(state.dials).max() > HUGE
-        ):
-            return self._broke_down(state)
-        slope, speed = abs(state.slope * self.free), momentum * abs(state.velocity)
-        if state.laps.cycling or (slope + speed / eta <= self._rounding).all():
-            return self._came_to_rest(state, bool((slope <= 1e7 * self._rounding).all()))
-        return None
+    def safe_eta(self) -> float | None:
+        limit = gradient.largest_safe_eta(self.land.curvatures[-1], self.pace[1])
+        return limit if self.land.squared else None
 
     @cached_property
-    def _rounding(self) -> np.ndarray:
-        """How much of each slope may be nothing but rounding error."""
-        sizes = np.sqrt(2 * np.diag(self.features.hessian) * np.mean(self.samples.y**2))
-        return np.asarray(4 * EPSILON * sizes + 1e-30 * (not sizes.any()))
+    def goal(self) -> np.ndarray:
+        return self.land.least_squares(self.start().dials)
 
-    def _came_to_rest(self, state: Fit, level: bool) -> Stop:
-        if level:
-            line = regression_working.equation_of(self, state.dials)
-            return Stop("converged", f"The slopes are 0, so this is the best fit: {line}.")
-        if state.laps.period == 1:
-            return gradient.too_timid(self.pace[0])
-        return gradient.bouncing(state.laps.period)
-
-    @np.errstate(all="ignore")
-    def _broke_down(self, state: Fit) -> Stop:
-        errors = self.features.z @ state.dials - self.samples.y
-        worst = errors[np.isfinite(self.cost.over(errors) + self.cost_slope.over(errors)).argmin()]
-        fault = self.cost.fault(worst) or self.cost_slope.fault(worst)
-        if fault and not fault.overflow:
-            return Stop("undefined", f"The loss has no value or slope: {fault.cause}. Try another.")
-        cause = "Try a smaller η, or a loss that has a bottom."
-        if self.safe_eta and self.pace[0] > self.safe_eta:
-            cause = gradient.growing_swings(self.pace[0], self.safe_eta) + " Try a smaller η."
-        return Stop("diverged", f"The numbers are about to overflow. {cause}")
+    def check(self) -> None:
+        if len(self.w0) not in (1, width := len(self.land.free) - 1):
+            raise InputError(
+                f"needs one number, or one for each of {count(width, 'feature')}", "w0"
+            )
+        if self.ask and len(self.ask) != len(names := self.samples.x_names):
+            raise InputError(f"needs {count(len(names), 'number')}, one for each column", "ask")
 
     @np.errstate(all="ignore")
     def readings(self, state: Fit) -> dict[str, Reading]:
-        w, b = self.features.line(state.dials)
-        slope_w, slope_b = self.features.line_slopes(state.slope)
-        return {
-            "w": w.tolist(),
-            "b": b,
-            "loss": state.loss,
-            "slope_w": slope_w.tolist(),
-            "slope_b": slope_b,
-        }
+        """In the table's own units, however the columns were scaled."""
+        *w, b = (self.land.features.to_line @ state.dials).tolist()
+        *slope_w, slope_b = (state.slope @ self.land.features.to_dials).tolist()
+        readings = {"w": w, "b": b, "loss": state.loss, "slope_w": slope_w, "slope_b": slope_b}
+        if self.held_out:
+            readings["held_out_loss"] = self.land.unseen_loss(state.dials)
+        if self.ask:
+            readings["prediction"] = self.land.predict(state.dials, np.array([self.ask])).item()
+        return readings | {"safe_eta": self.safe_eta}
 
-    def introduce(self, state: Fit) -> list[Line]:
-        return regression_working.introduce(self, state)
-
-    def explain(self, before: Fit, after: Fit) -> list[Line]:
-        return regression_working.explain(self, before, after)
-
-    def remark(self, before: Fit, after: Fit) -> str:
-        return regression_working.remark(self, before, after)
-
-    def notes(self) -> list[str]:
-        notes = dataset.describe(self.samples) if self.data else []
-        if self.scale:
-            notes.append("The columns are standardised; w and b are in the table's units.")
-        if self.eta is None:
-            eta, momentum = self.pace
-            extra = f" and momentum {number(momentum, 6)}" if momentum else ""
-            notes.append(f"The curvature gives η = {number(eta)}{extra}.")
-        return notes
+    def plotted(self, state: Fit) -> dict[str, Reading]:
+        dials = {"first_dial": state.dials.item(0), "last_dial": state.dials.item(-1)}
+        if not self.held_out:
+            return {"loss": state.loss, **dials}
+        with np.errstate(all="ignore"):
+            return {
+                "loss": state.loss,
+                "held_out_loss": self.land.unseen_loss(state.dials),
+                **dials,
+            }
 
     def chosen(self) -> dict[str, Any]:
         columns = {"x": ",".join(self.samples.x_names), "y": self.samples.y_name}
         return {"eta": self.pace[0], "momentum": self.pace[1], **columns}
+
+    def unused(self) -> set[str]:
+        return set() if self.held_out else {"seed"}
+
+    def doubts(self) -> list[str]:
+        return list(self.samples.warnings)
+
+    stopped = regression_endings.stopped
+    introduce = working.introduce
+    explain = working.explain
+    remark = working.remark
+    notes = working.notes

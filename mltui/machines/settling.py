@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import sys
+from collections.abc import Sequence
 from typing import NamedTuple
 
 EPSILON = sys.float_info.epsilon  # rounding error, as a share of a number's size
@@ -24,22 +26,21 @@ class Laps(NamedTuple):
     point and waits twice as long.
     """
 
-    mark: tuple[float, ...]
+    mark: Sequence[float]
     waited: int = 0
     patience: int = 1
     reach: float = 0.0  # the furthest that the walk has been from the mark
     period: int = 0
     done: int = 0
 
-    def after(self, point: tuple[float, ...]) -> Laps:
-        gap = max(abs(now - then) for now, then in zip(point, self.mark, strict=True))
-        waited = self.waited + 1
-        if gap <= 1e-12 * self.reach:
-            done = self.done + 1 if waited == self.period else 1
-            return Laps(point, 0, self.patience, self.reach, waited, done)
-        if waited >= self.patience:
-            return Laps(point, 0, 2 * self.patience)
-        return Laps(self.mark, waited, self.patience, max(self.reach, gap), self.period, self.done)
+    def after(self, point: Sequence[float]) -> Laps:
+        mark, waited, patience, reach, period, done = self
+        gap, waited = math.dist(point, mark), waited + 1
+        if gap <= 1e-12 * reach:
+            return Laps(point, 0, patience, reach, waited, done + 1 if waited == period else 1)
+        if waited >= patience:
+            return Laps(point, 0, 2 * patience)
+        return Laps(mark, waited, patience, gap if gap > reach else reach, period, done)
 
     @property
     def cycling(self) -> bool:

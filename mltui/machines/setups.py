@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import Any
 from mltui.errors import InputError
 from mltui.machines import MACHINES, algorithm_named
 from mltui.machines.algorithm import Algorithm, Preset
-from mltui.machines.params import Expression, File, Param, Switch, params_of
+from mltui.machines.params import Expression, File, Number, Param, Switch, params_of
 from mltui.text import clip
 
 
@@ -65,15 +65,44 @@ class Setup:
         chosen = self.algorithm.chosen()
         return {n: chosen.get(n) if value is None else value for n, value in self.values.items()}
 
+    def param_named(self, name: str) -> Param:
+        """By its name in Python or on the command line."""
+        for param in self.params.values():
+            if name in (param.name, param.flag):
+                return param
+        flags = ", ".join(param.flag for param in self.params.values())
+        raise InputError(f'{self.name} has no "{clip(name, 30)}"; it has {flags}')
+
     @property
     def title(self) -> str:
         """Such as "Regression • four houses"."""
-        about = "your own"
-        if self._preset and not any(self.params[name].subject for name in self.changes):
-            about = self._preset.title
-        elif files := [self.values[p.name] for p in self._files if self.values[p.name]]:
-            about = Path(files[0]).name
-        return f"{MACHINES[self.name].title} • {about}"
+        return f"{MACHINES[self.name].title} • {self.about}"
+
+    @property
+    def about(self) -> str:
+        changed = [self.params[name] for name in self.changes]
+        if self._preset and not any(param.subject for param in changed):
+            if self._preset.cure and not self.cure:
+                return f"{self._preset.title}, cured"
+            return self._preset.title + ", changed" * any(
+                isinstance(p.kind, Number) for p in changed
+            )
+        files = [self.values[param.name] for param in self._files if self.values[param.name]]
+        return Path(files[0]).name if files else "your own"
+
+    @property
+    def view(self) -> str:
+        return self._preset.view if self._preset else ""
+
+    @property
+    def rivals(self) -> Sequence[Mapping[str, Any]]:
+        return self._preset.rivals if self._preset else ()
+
+    @property
+    def cure(self) -> dict[str, Any]:
+        """What is still to be changed to mend a preset that is meant to fail."""
+        cure = self._preset.cure if self._preset else {}
+        return {name: value for name, value in cure.items() if self.values[name] != value}
 
     @property
     def watch(self) -> str:
@@ -92,7 +121,7 @@ class Setup:
 
     def with_values(self, values: Mapping[str, Any]) -> Setup:
         """The same run with some values changed. A new file starts afresh."""
-        if any(values.get(param.name) for param in self._files):
+        if any(values.get(p.name) and values[p.name] != self.values[p.name] for p in self._files):
             return Setup.of(self.name, **values)
         return Setup(self.name, self.preset, dataclasses.replace(self.algorithm, **values))
 

@@ -62,7 +62,8 @@ class Turing(Algorithm[Tape]):
     )
 
     presets = turing_presets.PRESETS
-    long_run = 100_000_000
+    outcomes = ("state", "tape")
+    short_run, long_run = 1_000_000, 100_000_000
 
     @cached_property
     def program(self) -> Program:
@@ -253,7 +254,7 @@ class Turing(Algorithm[Tape]):
         marked = {number for number, rule in enumerate(self.program.rules) if rule.pause}
         return (lambda state: self.firing(state) in marked) if marked else None
 
-    def notes(self) -> list[str]:
+    def doubts(self) -> list[str]:
         return list(self.program.warnings)
 
     def chosen(self) -> dict[str, str]:

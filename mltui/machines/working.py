@@ -67,7 +67,12 @@ def format_line(line: Line, width: int) -> Printed:
     if columns(body) > room:
         body = clip((" " * GAP).join(texts), room)
     last = line.parts[-1] if line.parts else ""
-    if isinstance(last, Equation) and last.sign == "←" and " = " in body:
+    if (
+        isinstance(last, Equation)
+        and last.sign == "←"
+        and " = " in texts[-1]
+        and body.endswith(texts[-1])
+    ):
         body, equals, result = body.rpartition(" = ")
         return Printed(shown(line.label), body + equals, result)
     return Printed(shown(line.label), body)
@@ -80,7 +85,10 @@ def _forms(part: Equation | str, room: int, share: int) -> list[str]:
     head = f"{part.name} {part.sign} " if part.name else ""
     if not isinstance(part.result, float | int):
         head += f"{part.symbols} = " if 0 < columns(part.symbols) < share // 2 else ""
-        return [head + _list(part.result, part.digits, n - columns(head)) for n in (room, share)]
+        return [
+            head + _list(part.result, part.digits, n - columns(head))
+            for n in (*range(room, share, -4), share)
+        ]
     result = number(part.result, part.digits)
     numbers = _numbers(part, part.result)
     chains = [[part.symbols, numbers], [numbers or part.symbols], [part.symbols], []]

@@ -1,6 +1,8 @@
 """What every machine's screen shares: the layout and the keys. A subclass adds the pictures."""
 
 import math
+from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from typing import Any, ClassVar, Generic, TypeVar
 
 from textual import events
@@ -18,10 +20,11 @@ from mltui.machines.setups import Setup
 from mltui.screens.dialogs import Chooser, Page
 from mltui.screens.player import Player
 from mltui.screens.widgets import hints
-from mltui.screens.widgets.canvas import Canvas, Ink
+from mltui.screens.widgets.canvas import Canvas, Ink, wrap
 from mltui.screens.widgets.sheet import Sheet
 from mltui.screens.widgets.status import draw_status, speed_name
 from mltui.screens.widgets.working import SENTENCE_ROWS, draw_working
+from mltui.text import columns
 
 A = TypeVar("A", bound=Algorithm[Any])
 
@@ -36,7 +39,6 @@ KEYS = (
     Binding("space", "play", "play", tooltip="play or pause"),
     Binding("less_than_sign", "speed(-1)", tooltip="play slower"),
     Binding("greater_than_sign", "speed(1)", tooltip="play faster, up to flat out"),
-    Binding("g", "go_to", "go to", tooltip="go to a step by its number"),
     Binding("G,end", "finish", tooltip="run until the machine stops; any key interrupts"),
     Binding("r,home", "reset", tooltip="go back to step 0"),
     Binding("e", "edit", "edit", tooltip="edit the parameters: use your own formula or file"),
@@ -47,7 +49,12 @@ KEYS = (
     ),
     Binding("minus", "nudge(-1)"),
     Binding("p", "presets", "presets", tooltip="choose a ready-made example"),
-    Binding("v", "view", "view", tooltip="show the next picture"),
+    Binding("v", "view(1)", "view", key_display="v", tooltip="show the next picture; V, the last"),
+    Binding("V", "view(-1)"),
+    Binding("g", "go_to", "go to", tooltip="go to a step by its number"),
+    Binding("c", "keep", tooltip="keep this run on the plot, to compare; C clears them"),
+    Binding("C", "clear"),
+    Binding("f", "cure"),
     Binding("s", "save", tooltip="save the working, and show how to reopen this step"),
     Binding("m,escape", "app.menu", tooltip="back to the menu; your place is kept"),
     Binding("question_mark", "help", "help"),
@@ -71,6 +78,7 @@ class MachineScreen(Screen[None], Generic[A], inherit_bindings=False):
         self.setup = setup
         self.player = Player(self, Machine(setup.algorithm), self.changed)
         self.view = self.dial = 0
+        self._arrange(setup)
         self.revealed: int | None = None  # how many lines of working show, if not all
         self.notice = ""  # replaces the bottom line until the next key
         self.draft: dict[str, str] = {}
@@ -134,6 +142,22 @@ class MachineScreen(Screen[None], Generic[A], inherit_bindings=False):
             self.revealed, self._wanted = None, step
             self.player.seek(step)
 
+    def change(self, values: Mapping[str, Any], step: float | None = None) -> bool:
+        """Change some parameters and redo the run, by default up to the same step."""
+        try:
+            setup = self.setup.with_values(values)
+        except InputError as error:
+            self.tell(str(error) if error.param in values else f"{error.param}: {error}")
+            return False
+        # A change that ends the run early must not lose the step for the next one.
+        self.load(setup, max(self._wanted or 0, self.place) if step is None else step)
+        return True
+
+    def _arrange(self, setup: Setup) -> None:
+        """Show a preset as it asks to be shown."""
+        self.view = self.views.index(setup.view) if setup.view in self.views else 0
+        self.player.comparison.keep_rivals(setup)
+
     # Drawing
 
     def _working_height(self) -> int:
@@ -156,10 +180,30 @@ class MachineScreen(Screen[None], Generic[A], inherit_bindings=False):
 
     def draw_readings(self, canvas: Canvas) -> None:
         """The picture for a machine that has none of its own: its first two curves."""
-        from mltui.screens.widgets.plot import history
+        for name, half in zip(self.algorithm.curves, canvas.halves(), strict=False):
+            self.draw_history(half, name, name)
 
-        for name, half in zip(self.algorithm.curves, canvas.halves(0.5), strict=False):
-            history(half, *self.machine.curve(name), name)
+    def draw_history(
+        self,
+        canvas: Canvas,
+        curve: str,
+        name: str,
+        log: bool = False,
+        span: int = 10,
+        beside: Sequence[tuple[str, str]] = (),
+    ) -> None:
+        """A curve against the step, with the kept runs. `beside` adds a curve and its label."""
+        from mltui.screens.widgets.history import KEPT_LOOKS, Series, draw_history  # needs numpy
+
+        label, others = self.player.comparison.labelled(self.setup)
+        own = [Series(*self.machine.curve(curve), label or "training")]
+        own += [Series(*self.machine.curve(each), text, "◆", Ink.GOAL) for each, text in beside]
+        kept = [
+            Series(*machine.curve(curve), text, *look)
+            for (text, machine), look in zip(others, KEPT_LOOKS, strict=False)
+            if machine.has_curve(curve)
+        ]
+        draw_history(canvas, name, own, kept, log, span)
 
     def _draw_working(self, canvas: Canvas) -> None:
         stop, ink = self.machine.stop, Ink.PLAIN
@@ -170,14 +214,17 @@ class MachineScreen(Screen[None], Generic[A], inherit_bindings=False):
         elif self.machine.index:
             sentence = self.machine.remark
         else:
-            sentence = self._opening_words(2 * canvas.width)
+            sentence = self._opening_words(canvas.width)
         draw_working(canvas, self.machine.working[: self.revealed], sentence, ink)
 
-    def _opening_words(self, room: int) -> str:
+    def _opening_words(self, width: int) -> str:
         words = " ".join([*self.algorithm.notes(), self.setup.watch]).strip()
-        if len(words) > 1.35 * room:
-            return f"{words[: int(1.2 * room)]}… (? shows the rest)"
-        return f"{words} Press → to take a step.".strip() if len(words) < 0.8 * room else words
+        if len(wrap(words, width)) > SENTENCE_ROWS:
+            return f"{words[: int(2.4 * width)]}… (? shows the rest)"
+        invitation = "Press → to take a step."
+        if columns(f"{words} {invitation}") <= width:
+            return f"{words} {invitation}".strip()
+        return f"{words:<{width}} {invitation}" if columns(words) <= width else words
 
     def _draw_keys(self, canvas: Canvas) -> None:
         if self.notice:
@@ -185,7 +232,9 @@ class MachineScreen(Screen[None], Generic[A], inherit_bindings=False):
         elif self.player.target is not None:
             hints.draw_hints(canvas, [("any key", "stops here")])
         else:
-            hints.draw_hints(canvas, hints.brief(KEYS))
+            brief = hints.brief(KEYS)
+            brief[3:3] = [("f", "fix")] * bool(self.setup.cure)
+            hints.draw_hints(canvas, brief)
 
     # Keys
 
@@ -261,14 +310,27 @@ class MachineScreen(Screen[None], Generic[A], inherit_bindings=False):
             self.tell("This machine has no numbers to nudge. Press e to change its input.")
 
     def action_nudge(self, direction: int) -> None:
-        if not (dials := dials_of(self.setup)):
-            return self.action_next_dial(0)
-        try:
-            setup = self.setup.with_values(dials[self.dial % len(dials)].nudged(direction))
-        except InputError as error:
-            return self.tell(f"{error.param} {error}")
-        # A nudge that ends the run early must not lose the step for the next nudge.
-        return self.load(setup, max(self._wanted or 0, self.place))
+        if dials := dials_of(self.setup):
+            self.change(dials[self.dial % len(dials)].nudged(direction))
+        else:
+            self.action_next_dial(0)
+
+    def action_keep(self) -> None:
+        if self.algorithm.curves:
+            self.player.comparison.keep(self.setup, self.machine)
+            self.tell("This run is kept. Now change something, with + - or e.  C clears.")
+        else:
+            self.tell("This machine has no curve to compare.")
+
+    def action_clear(self) -> None:
+        self.player.comparison.kept.clear()
+        self.changed()
+
+    def action_cure(self) -> None:
+        if cure := self.setup.cure:
+            self.player.comparison.keep(self.setup, self.machine)
+            self.change(cure)
+            self.tell(f"The cure: {self.player.comparison.labelled(self.setup)[0]}")
 
     def action_presets(self) -> None:
         presets = self.algorithm.presets
@@ -278,10 +340,11 @@ class MachineScreen(Screen[None], Generic[A], inherit_bindings=False):
 
     def _load_preset(self, name: str | None) -> None:
         if name:
-            self.load(Setup.of(self.setup.name, name))
+            self._arrange(setup := Setup.of(self.setup.name, name))
+            self.load(setup)
 
-    def action_view(self) -> None:
-        self.view = (self.view + 1) % len(self.views)
+    def action_view(self, by: int) -> None:
+        self.view = (self.view + by) % len(self.views)
         self.tell(
             f"View {self.view + 1} of {len(self.views)}: {self.views[self.view].replace('_', ' ')}"
         )
@@ -292,7 +355,8 @@ class MachineScreen(Screen[None], Generic[A], inherit_bindings=False):
         self.app.push_screen(Saved(self.setup, self.machine.index))
 
     def action_help(self) -> None:
-        own = [each for each in self.BINDINGS if isinstance(each, Binding) and each not in KEYS]
+        bindings = (each for kind in type(self).__mro__ for each in vars(kind).get("BINDINGS", []))
+        own = list(takewhile(lambda each: each != KEYS[0], bindings))
         notes = self.algorithm.notes()
         lines = [*notes, *[""] * bool(notes), *hints.in_full([*own, *KEYS])]
         self.app.push_screen(Page("Keys", lines))

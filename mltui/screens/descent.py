@@ -5,7 +5,7 @@ from mltui.screens.base import MachineScreen
 from mltui.screens.widgets.axis import Axis, quantiles
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.contours import contours, walk
-from mltui.screens.widgets.plot import BEFORE, GOAL, HERE, Plot, history
+from mltui.screens.widgets.plot import BEFORE, GOAL, HERE, Plot
 
 
 class DescentScreen(MachineScreen[Descent]):
@@ -14,7 +14,7 @@ class DescentScreen(MachineScreen[Descent]):
     def draw_the_walk(self, canvas: Canvas) -> None:
         left, right = canvas.halves(0.6)
         self.draw_the_ground_alone(left)
-        history(right, *self.machine.curve("value"), "f, the loss")
+        self.draw_history(right, "value", "f, the loss")
 
     def draw_the_ground_alone(self, canvas: Canvas) -> None:
         if len(self.algorithm.slopes) == 1:
@@ -25,7 +25,7 @@ class DescentScreen(MachineScreen[Descent]):
     def draw_position_by_step(self, canvas: Canvas) -> None:
         names = self.algorithm.surface.variables
         for name, part in zip(names, canvas.halves(0.5) if names[1:] else [canvas], strict=True):
-            history(part, *self.machine.curve(name), name)
+            self.draw_history(part, name, name)
 
     def _axis(self, place: int) -> Axis:
         """Centred on where the walk is heading, and wide enough for where it has been."""

@@ -31,6 +31,7 @@ class Form(Dialog[Setup]):
         self.setup, self.draft = setup, draft
         self.fields: dict[str, Field] = {}
         self._unchanged: dict[str, str] = {}
+        self._doubted: dict[str, str] = {}
         for name, param in setup.params.items():
             text, hint = param.write(setup.values[name]), ""
             if setup.values[name] is None:
@@ -66,16 +67,29 @@ class Form(Dialog[Setup]):
         return {n: f.text for n, f in self.fields.items() if f.text != self._unchanged[n]}
 
     def action_close(self) -> None:
-        self.draft.clear()
+        self._forget_draft()
         self.draft.update(self.changes)
         self.close(None)
 
     def on_input_submitted(self) -> None:
         self.action_apply()
 
+    def _raise_doubts(self, setup: Setup | None) -> None:
+        """A reader skips a bad line with a warning. In text just typed, that is worth a stop."""
+        typed = [n for n in self.changes if isinstance(self.setup.params[n].kind, Document)]
+        if setup and typed and setup.algorithm.doubts() and self._doubted != self.changes:
+            self._doubted = self.changes
+            doubt = setup.algorithm.doubts()[0]
+            raise InputError(f"{doubt}. Mend it, or apply again to go on.", typed[0])
+
+    def _forget_draft(self) -> None:
+        for name in self.fields:
+            self.draft.pop(name, None)
+
     def action_apply(self) -> None:
         try:
             setup = self.setup.with_values(self.changes) if self.changes else None
+            self._raise_doubts(setup)
         except InputError as error:
             guilty = self.fields.get(error.param or "", self.fields[self.param.name])
             for field in self.fields.values():
@@ -83,5 +97,5 @@ class Form(Dialog[Setup]):
             guilty.editor.focus(scroll_visible=False)
             self.call_after_refresh(guilty.scroll_visible, animate=False)
         else:
-            self.draft.clear()
+            self._forget_draft()
             self.close(setup)

@@ -6,7 +6,7 @@ from textual import events
 from textual.binding import Binding
 
 from mltui.machines.fsm import StateMachine
-from mltui.screens.base import MachineScreen
+from mltui.screens.files import RulesScreen
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.diagram import Diagram
 from mltui.text import clip, columns
@@ -15,7 +15,7 @@ layout = lru_cache(maxsize=2)(Diagram)
 FOOT = 4  # rows under the diagram
 
 
-class StateMachineScreen(MachineScreen[StateMachine]):
+class StateMachineScreen(RulesScreen[StateMachine]):
     BINDINGS = [
         Binding("1", "", key_display="1-9", tooltip="feed the machine an event of your own"),
     ]

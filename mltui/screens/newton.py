@@ -6,7 +6,7 @@ from mltui.machines.newton import Guess, Newton
 from mltui.screens.base import MachineScreen
 from mltui.screens.widgets.axis import Axis, finite, quantiles
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.plot import BEFORE, GOAL, HERE, Plot, history
+from mltui.screens.widgets.plot import BEFORE, GOAL, HERE, Plot
 
 
 class NewtonScreen(MachineScreen[Newton]):
@@ -27,10 +27,9 @@ class NewtonScreen(MachineScreen[Newton]):
         left, right = canvas.halves(0.6)
         self._draw_curve(left, x, self.machine.before, self.machine.state)
         if self.algorithm.root is None:
-            steps, heights = self.machine.curve("f")
-            history(right, steps, np.abs(heights), "size of f", log=True)
+            self.draw_history(right, "size", "size of f", log=True)
         else:
-            history(right, *self.machine.curve("error"), "error", log=True)
+            self.draw_history(right, "error", "error", log=True)
 
     def _draw_curve(self, canvas: Canvas, x: Axis, before: Guess, now: Guess) -> None:
         curve, root = self.algorithm.curve, self.algorithm.root

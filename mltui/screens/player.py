@@ -4,21 +4,36 @@ import asyncio
 import math
 import time
 from collections.abc import Callable, Coroutine, Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 from textual.dom import DOMNode
 from textual.worker import Worker
 
+from mltui.machines.comparison import Comparison
 from mltui.machines.machine import Machine
+
+T = TypeVar("T")
 
 SPEEDS = (1, 2, 5, 10, 30, 100, 1000, math.inf)  # steps a second
 AT_ONCE = 0.04  # a seek that ends within this many seconds shows no progress
 FRAME = 0.1  # seconds between pictures while the machine runs flat out
 
 
+async def patiently(pieces: Iterator[T]) -> T | None:
+    """Do long work with keys answered between its pieces. Returns the last thing it yields."""
+    rested, last = time.monotonic(), None
+    for last in pieces:  # noqa: B007
+        if time.monotonic() - rested > 0.005:
+            # Not sleep(0): a key takes many turns of the loop, and each would wait for a piece.
+            await asyncio.sleep(0.001)
+            rested = time.monotonic()
+    return last
+
+
 class Player:
     def __init__(self, owner: DOMNode, machine: Machine[Any], changed: Callable[[], None]) -> None:
         self.machine = machine
+        self.comparison = Comparison()
         self.speed: float = 2
         self.playing = False
         self.target: float | None = None  # where a long seek is heading
@@ -34,11 +49,12 @@ class Player:
 
     def step(self, by: int) -> None:
         self.pause()
-        self.machine.seek(self.machine.index + by)
+        for _ in self._seeking(self.machine.index + by):
+            pass
 
     def seek(self, step: float) -> None:
         self.pause()
-        pieces, began = self.machine.seeking(step), time.monotonic()
+        pieces, began = self._seeking(step), time.monotonic()
         for _ in pieces:
             if time.monotonic() - began > AT_ONCE:
                 self.target = step
@@ -55,6 +71,12 @@ class Player:
         if self.playing:
             self.play()
 
+    def _seeking(self, step: float) -> Iterator[object]:
+        machine = self.machine
+        for index in machine.seeking(step):
+            yield index
+            yield from self.comparison.follow(machine)
+
     def _start(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
         async def run() -> None:
             await work()
@@ -64,13 +86,15 @@ class Player:
         self._worker = self._owner.run_worker(run)
 
     async def _finish(self, pieces: Iterator[object]) -> None:
-        drawn = time.monotonic()
-        for _ in pieces:
-            if time.monotonic() - drawn > FRAME:
-                self._changed()
-                drawn = time.monotonic()
-            # Not sleep(0): a key takes many turns of the loop, and each would wait for a piece.
-            await asyncio.sleep(0.001)
+        def with_pictures() -> Iterator[None]:
+            drawn = time.monotonic()
+            for _ in pieces:
+                if time.monotonic() - drawn > FRAME:
+                    self._changed()
+                    drawn = time.monotonic()
+                yield None
+
+        await patiently(with_pictures())
 
     async def _play(self) -> None:
         began, first = time.monotonic(), self.machine.index
@@ -88,10 +112,9 @@ class Player:
         """Like `Machine.seeking`, but a step at a time if there are breakpoints to look for."""
         machine, pauses = self.machine, self.machine.algorithm.breakpoint()
         if pauses is None:
-            yield from machine.seeking(step)
+            yield from self._seeking(step)
             return
         while machine.index + 1 <= step and not machine.stop and not self._at_breakpoint:
             self._at_breakpoint = pauses(machine.state)
             machine.step()
-            if machine.index % 200 == 0:
-                yield None
+            yield None

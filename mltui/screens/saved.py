@@ -1,13 +1,11 @@
 """The page that `s` opens: it saves the trace, and shows how to come back to this step."""
 
-import asyncio
-import time
-
 from textual.binding import Binding
 
 from mltui.export import exporting
 from mltui.machines.setups import Setup
 from mltui.screens.dialogs import Page
+from mltui.screens.player import patiently
 from mltui.text import columns
 
 
@@ -39,10 +37,5 @@ class Saved(Page):
         self.run_worker(self._save(form, len(self.lines) - 1))
 
     async def _save(self, form: str, row: int) -> None:
-        rested = time.monotonic()
-        for outcome in exporting(self.setup, self.step, form):
-            self.lines[row] = outcome or self.lines[row]
-            if time.monotonic() - rested > 0.01:
-                await asyncio.sleep(0.001)
-                rested = time.monotonic()
+        self.lines[row] = await patiently(exporting(self.setup, self.step, form)) or ""
         self.sheet.redraw()

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from mltui.machines.turing import Tape, Turing
 from mltui.readers.program import Rule
-from mltui.screens.base import MachineScreen
+from mltui.screens.files import RulesScreen
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.text import clip, columns, count
 
@@ -13,7 +13,7 @@ SHADES = " ░▒█"
 HEADINGS = ("", "state", "read", "write", "move", "next")
 
 
-class TuringScreen(MachineScreen[Turing]):
+class TuringScreen(RulesScreen[Turing]):
     views = ("tape_and_rules", "recent_steps", "the_whole_run")
     _first_cell: int | None = None
 

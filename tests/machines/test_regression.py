@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from mltui import load
+from mltui import Setup, load, sweep
 
 OUTLIER = "rooms,price\n1,3\n2,5\n3,7\n4,20"
 
@@ -146,3 +146,119 @@ def test_a_long_table_shows_its_first_rows():
 )
 def test_each_failure_stops_with_a_reason(values, reason):
     assert at(5000, **values).stop.reason == reason
+
+
+def study(name, step=0, *preset, **values):
+    found = at(step, *preset, **values).study(name)
+    return {row[0]: row[1:] for row in found.rows}, " ".join(found.notes)
+
+
+@pytest.mark.parametrize(("rooms", "looked_up"), [(5, "no answer"), (3.5, "no answer"), (3, 7)])
+def test_the_three_guesses_are_asked_and_scored(rooms, looked_up):
+    rows, _ = study("three-guesses", w0=2, b0=1, ask=rooms)
+    assert rows == {
+        "lookup": [looked_up, 0, 0, 0],
+        "mean": [6, 0, 2, 5],
+        "line": [2 * rooms + 1, 0, 0, 0],
+    }
+
+
+def test_a_lookup_table_averages_rows_that_disagree():
+    rows, _ = study("three-guesses", rows="a,b\n1,2\n1,4\n2,9", ask=1)
+    assert rows["lookup"] == pytest.approx([3, 0, 2 / 3, 2 / 3])
+
+
+@pytest.mark.parametrize("scale", [False, True])
+def test_the_landscape_has_its_formula_in_the_datas_numbers(scale):
+    assert (
+        study("landscape", hold="b", scale=scale)[1]
+        == "L(w) = 7.5w² - 35w + 41 It is lowest at w = 2.33333."
+    )
+    rows, _ = study("landscape", hold="b", b0=1, scale=scale)
+    assert [*rows] == [0, 1, 2, 3, 4]
+    assert [loss for [loss] in rows.values()] == pytest.approx([30, 7.5, 0, 7.5, 30])
+    assert "L(b) = 1b² - 2b + 1" in study("landscape", hold="w", w0=2, scale=scale)[1]
+
+
+def test_nudging_closes_in_on_the_exact_slope():
+    rows, _ = study("nudging", w0=3, b0=1)
+    assert rows.pop("exact") == ["slope", 15]
+    assert {h: estimate for h, (_, estimate) in rows.items()} == pytest.approx(
+        {h: 15 * (3 - 2) + 7.5 * h for h in (1, 0.1, 0.01, 0.001, 0.0001)}
+    )
+
+
+def test_the_cliff_comes_from_the_hessian():
+    rows, notes = study("cliff", 0, "too-large")
+    assert rows["steepest curvature λ"] == pytest.approx([16.7006], abs=5e-5)
+    assert "(15, 5), (5, 2)" in notes and "above the limit" in notes
+
+
+def test_a_sweep_gives_the_courses_table():
+    rows = sweep("regression", over="eta", values=[0.001, 0.01, 0.13], steps=200).records()
+    assert [row["loss"] for row in rows] == pytest.approx([0.0608, 0.00413, 1.1e29], rel=0.015)
+
+
+def test_a_lopsided_loss_settles_lower_than_the_squared_one():
+    def mean_error(**values):
+        machine = at(20_000, "overcharging", **values)
+        return machine.study("three-guesses").records()[2]["signed"]
+
+    assert mean_error() < -0.5 and mean_error(loss="squared") == pytest.approx(0, abs=1e-9)
+
+
+def cured(preset, step):
+    return at(step, preset, **Setup.of("regression", preset).cure)
+
+
+@pytest.mark.parametrize("preset", ["too-large", "unscaled"])
+def test_two_presets_explode_until_they_are_cured(preset):
+    assert at(5000, preset).stop.reason == "diverged"
+    assert cured(preset, 500).readings["loss"] < 1e-3
+
+
+def test_a_tiny_step_gets_nowhere_until_it_is_cured():
+    assert at(1000, "too-small").readings["loss"] > 25
+    assert cured("too-small", 1000).readings["loss"] < 1e-9
+
+
+def test_an_outlier_drags_the_line_until_it_is_cured():
+    assert at(9000, "outlier").readings["w"][0] > 3.9
+    assert cured("outlier", 2000).readings["w"][0] == pytest.approx(2, abs=0.1)
+
+
+def test_a_line_cannot_fit_a_curve_until_it_is_cured():
+    line = at(2000, "wrong-shape")
+    assert (line.stop.reason, line.readings["loss"]) == ("converged", pytest.approx(12))
+    assert cured("wrong-shape", 2000).readings["loss"] < 1e-9
+
+
+def test_the_training_loss_falls_while_the_unseen_loss_rises():
+    early, late, straight = (
+        at(30, "unseen").readings,
+        at(600, "unseen").readings,
+        cured("unseen", 600).readings,
+    )
+    assert late["loss"] < early["loss"] / 2 and late["held_out_loss"] > 3 * early["held_out_loss"]
+    assert straight["held_out_loss"] < late["held_out_loss"] / 3
+
+
+def test_held_out_rows_are_not_learned_from():
+    machine = at(5000, rows=OUTLIER, held_out=0.25)
+    land, [w], b = machine.algorithm.land, machine.readings["w"], machine.readings["b"]
+    assert (len(land.y), sorted([*land.y, *land.unseen.y])) == (3, [3, 5, 7, 20])
+    assert [w, b] == pytest.approx(np.polyfit(land.seen.x[:, 0], land.y, 1))
+    assert machine.readings["held_out_loss"] == pytest.approx(
+        (w * land.unseen.x[0, 0] + b - land.unseen.y[0]) ** 2
+    )
+
+
+def test_a_polynomial_is_reported_in_the_tables_units():
+    x = np.arange(10.0, 22)
+    y = np.sin(x / 3)
+    readings = at(20_000, rows=table(x[:, None], y), degree=3).readings
+    assert [readings["b"], *readings["w"]] == pytest.approx(np.polyfit(x, y, 3)[::-1], rel=1e-7)
+
+
+def test_with_several_features_the_working_shows_shapes():
+    assert "(4, 3) @ (3,) -> (4,)" in str(at(1, "vectors").working[0])

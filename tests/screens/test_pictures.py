@@ -9,7 +9,8 @@ from mltui import Setup
 from mltui.screens import screen_for
 from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Canvas
-from mltui.screens.widgets.plot import Plot, history
+from mltui.screens.widgets.history import Series, draw_history
+from mltui.screens.widgets.plot import Plot
 from tests.support import EVERY_PRESET, NOT_A_NUMBER
 
 AWKWARD = [
@@ -38,6 +39,10 @@ AWKWARD = [
 
 def text_of(canvas):
     return "\n".join("".join(text for text, _ in row) for row in canvas.rows)
+
+
+def history(canvas, steps, values, name, log=False):
+    return draw_history(canvas, name, [Series(steps, values)], [], log, span=10)
 
 
 def draw_all(setup, steps):

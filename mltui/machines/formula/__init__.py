@@ -47,7 +47,8 @@ class Formula:
 
     def over(self, *arrays: np.ndarray) -> np.ndarray:
         """The value at each element of the arrays."""
-        return np.broadcast_to(self._values(arrays)[-1], np.shape(arrays[0]))
+        values = np.asarray(self._values(arrays)[-1])
+        return values if values.ndim else np.full(np.shape(arrays[0]), values)
 
     def __str__(self) -> str:
         return self._text

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mltui.text import number
+from mltui.text import number, round_up
 
 LIMIT = 1e300
 
@@ -28,7 +28,7 @@ class Axis(NamedTuple):
             low, high = low - spare, high + spare
         spare = margin * (high - low)
         low, high = low - spare * bool(low), high + spare * bool(high)
-        unit = _round_up((high - low) / 12)
+        unit = round_up((high - low) / 12)
         return cls(math.floor(low / unit + 1e-9) * unit, math.ceil(high / unit - 1e-9) * unit)
 
     @classmethod
@@ -62,7 +62,7 @@ class Axis(NamedTuple):
 
     def unit(self, most: int) -> float:
         """A round distance between ticks that gives no more than so many."""
-        unit = _round_up((self.high - self.low) / max(most, 2))
+        unit = round_up((self.high - self.low) / max(most, 2))
         return max(unit, 1) if self.log else unit
 
     def on_rows(self, rows: int) -> tuple[Axis, float]:
@@ -74,7 +74,8 @@ class Axis(NamedTuple):
                 row = unit / apart
                 low = math.floor(self.low / row + 1e-6) * row
                 if low + row * (rows - 1) >= self.high - 1e-6 * row:
-                    fits.append((row * (1 + apart / rows / 2), low, low + row * (rows - 1), unit))
+                    cost = row * (1 + apart / rows / 2) * (1.3 if 2 * apart >= rows else 1)
+                    fits.append((cost, low, low + row * (rows - 1), unit))
                     break
         _, low, high, unit = min(fits, default=(0, self.low, self.high, self.unit(2)))
         return Axis(low, high, self.log), unit
@@ -104,9 +105,3 @@ def quantiles(values: ArrayLike, *shares: float) -> list[float]:
     """Of the finite values, if there are any."""
     known = np.sort(finite(values))
     return [float(known[round(share * (known.size - 1))]) for share in shares if known.size]
-
-
-def _round_up(size: float) -> float:
-    """The next of 1, 2, 5, 10, 20, ..."""
-    power = 10.0 ** math.floor(math.log10(size))
-    return next(step * power for step in (1, 2, 5, 10) if step * power >= size * (1 - 1e-9))

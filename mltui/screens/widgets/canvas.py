@@ -21,7 +21,8 @@ class Ink(StrEnum):
     STEP = "bright_blue"  # the step
     GOAL = "green"  # the goal, or what just changed
     TROUBLE = "red"
-    CHOSEN = "reverse"
+    KEPT = "magenta"  # runs kept for comparison
+    KEPT_TOO = "cyan"
     HERE_CHOSEN = "bold reverse yellow"
 
 

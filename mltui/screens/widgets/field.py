@@ -56,6 +56,12 @@ class Field(Vertical):
     def text(self) -> str:
         return str(getattr(self.editor, "value" if isinstance(self.editor, Input) else "text"))
 
+    @text.setter
+    def text(self, text: str) -> None:
+        if isinstance(self.editor, Input):
+            self.editor.value = text
+            self.editor.cursor_position = len(text)
+
     def complain(self, problem: str) -> None:
         self.problem = problem
         self._problem.styles.height = len(self._problem_rows(self.size.width - 2))

@@ -11,6 +11,7 @@ NAMES = {
     "right": "→", "left": "←", "down": "↓", "up": "↑", "less_than_sign": "<",
     "greater_than_sign": ">", "plus": "+", "minus": "-", "question_mark": "?", "escape": "Esc",
     "end": "End", "home": "Home", "ctrl+c": "Ctrl+C", "enter": "Enter", "equals_sign": "=",
+    "f5": "F5",
 }  # fmt: skip
 
 

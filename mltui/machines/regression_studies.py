@@ -1,0 +1,163 @@
+"""The experiments of the house-price course, each as a table worked out at the present step."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from mltui.machines.regression_working import terms
+from mltui.machines.study import Study
+from mltui.text import clip, number, round_up, vector
+
+if TYPE_CHECKING:
+    from mltui.machines.regression import Fit, Regression
+
+
+def asked(model: Regression) -> np.ndarray:
+    """The example to predict for: the student's own, or else one just past the table."""
+    x = model.land.seen.x
+    return np.array(model.ask or x.max(axis=0) + np.ptp(x, axis=0) / max(len(x) - 1, 1))
+
+
+@np.errstate(all="ignore")
+def three_guesses(model: Regression, state: Fit) -> Study:
+    """A lookup table, the mean and the line: each asked about a new example, and each scored."""
+    x, y, question = model.land.seen.x, model.land.y, asked(model)
+    matches = y[(x == question).all(axis=1)]
+    guesses = {
+        "lookup": (matches.mean() if matches.size else "no answer", model.land.looked_up),
+        "mean": (y.mean(), y.mean()),
+        "line": (
+            model.land.predict(state.dials, question[None])[0],
+            model.land.predict(state.dials),
+        ),
+    }
+    rows = []
+    for name, (answer, predictions) in guesses.items():
+        errors = predictions - y
+        signed = errors.mean() if abs(errors.mean()) > 1e-14 * abs(y).max() else 0.0
+        rows.append([name, answer, signed, abs(errors).mean(), (errors**2).mean()])
+    about = ", ".join(
+        f"{clip(n, 16)} = {number(v)}" for n, v in zip(model.samples.x_names, question, strict=True)
+    )
+    note = "Scores: mean errors on the known rows."
+    return Study(
+        f"Asked about {about}",
+        ["guess", "answer", "signed", "absolute", "squared"],
+        rows,
+        [note],
+        3,
+    )
+
+
+class Slice(NamedTuple):
+    """The loss along one of w and b, in the table's units, with every other dial held."""
+
+    name: str
+    value: float
+    slope: float
+    bend: float  # the second derivative, for the squared loss
+    loss: Callable[[np.ndarray], np.ndarray]
+    way: np.ndarray  # how the dials move for one unit of it
+    held: str
+
+
+@np.errstate(all="ignore")
+def slice_of(model: Regression, state: Fit) -> Slice:
+    land, place = model.land, -1 if model.hold == "w" else 0
+    line, way = land.features.to_line @ state.dials, land.features.to_dials[:, place]
+    name, other = ("b", "w") if place else ("w", "b")
+    held = f"{other} = {number(line[-1 - place])}"
+    if len(line) > 2:
+        name, held = name if place else "w1", "the other dials held"
+
+    def loss(values: np.ndarray) -> np.ndarray:
+        return land.around(state.dials, way[None], values - line[place])
+
+    return Slice(name, line[place], state.slope @ way, way @ land.hessian @ way, loss, way, held)
+
+
+@np.errstate(all="ignore")
+def landscape(model: Regression, state: Fit) -> Study:
+    """The loss against one dial, and for the squared loss its formula."""
+    name, value, slope, bend, loss, _, held = slice_of(model, state)
+    centre, notes = value, []
+    if model.land.squared and bend:
+        centre = value - slope / bend
+        coefficients = [bend / 2, -bend * centre, loss(np.zeros(1))[0]]
+        notes = [f"L({name}) = {terms(coefficients, [f'{name}²', name, ''], 6)}"]
+        notes.append(f"It is lowest at {name} = {number(centre, 6)}.")
+    unit = 5 * turn_of(model, name[0])
+    values = (np.round(centre / unit) + np.arange(-2, 3)) * unit
+    losses = loss(values)
+    losses[abs(losses) < 1e-13 * abs(losses).max()] = 0  # only rounding error
+    rows = np.column_stack([values, losses])
+    return Study(f"The loss, with {held}", [name, f"L({name})"], rows.tolist(), notes)
+
+
+@np.errstate(all="ignore")
+def nudging(model: Regression, state: Fit) -> Study:
+    """The slope with no calculus: nudge a dial by h, and see how much the loss moves."""
+    name, value, slope, _, _, way, held = slice_of(model, state)
+    rows: list[list[Any]] = []
+    for h in 5 * turn_of(model, name[0]) / 10.0 ** np.arange(5):
+        nudged, _ = model.land.measure(state.dials + h * way)
+        rows.append([h, nudged, (nudged - state.loss) / h])
+    header = ["h", f"L({name} + h)", f"(L({name} + h) - L({name}))/h"]
+    title = f"At {name} = {number(value)}, with {held}, L = {number(state.loss, 6)}"
+    return Study(title, header, [*rows, ["exact", "slope", slope]], digits=7)
+
+
+def cliff(model: Regression, state: Fit) -> Study:
+    """The largest safe step size, from the data alone."""
+    if model.safe_eta is None:
+        note = "Only the squared loss has the same curvature everywhere, and so one safe limit."
+        return Study("The largest safe η", ["η"], [[model.pace[0]]], [note])
+    (eta, momentum), bend = model.pace, model.land.curvatures[-1]
+    hessian = model.land.hessian[model.land.free][:, model.land.free]
+    rows: list[list[Any]] = [["steepest curvature λ", bend], ["limit 2/λ", 2 / bend]]
+    if momentum:
+        rows.append(["with momentum", model.safe_eta])
+    rows += [["η now", eta], ["multiplier 1 - ηλ", 1 - eta * bend]]
+    notes = [f"η is {'above the limit, so swings grow' if eta > model.safe_eta else 'safe'}."]
+    if len(hessian) <= 2:
+        notes.insert(0, f"The Hessian is {', '.join(vector(row) for row in hessian)}.")
+    return Study("The largest safe η", ["from the data", "value"], rows, notes)
+
+
+def growth(model: Regression, etas: np.ndarray) -> np.ndarray:
+    """What one plain step multiplies the size of a swing by, in the steepest direction."""
+    return np.asarray(abs(1 - etas * model.land.curvatures[-1]))
+
+
+@np.errstate(all="ignore")
+def reach_of_bowl(model: Regression) -> np.ndarray:
+    """How far from the goal to look along the first dial and the last, for a bowl to look round."""
+    stiffness = np.sqrt(np.diag(model.land.hessian))[[0, -1]].clip(1e-100)
+    start = abs(model.start().dials - model.goal)[[0, -1]] * stiffness
+    return np.asarray(1.2 * (start.max() or model.land.y.std() or 1) / stiffness)
+
+
+def turn_of(model: Regression, dial: str) -> float:
+    """A round amount by which to turn w or b by hand: about a tenth of what the data calls for."""
+    x, y = model.land.seen.x[:, 0], model.land.y
+    size = (y.std() or abs(y[0]) or 1) / ((x.std() or 1) if dial == "w" else 1)
+    return round_up(size / 12)
+
+
+def turned(model: Regression, state: Fit, dial: str, direction: int) -> dict[str, Any]:
+    """The parameters that start from the present line, with one dial turned by hand."""
+    line, unit = (model.land.features.to_line @ state.dials).tolist(), turn_of(model, dial)
+    place = 0 if dial == "w" else -1
+    line[place] = float(f"{np.round(line[place] / unit + direction) * unit:.12g}")
+    return {"w0": line[:-1], "b0": line[-1]}
+
+
+STUDIES: dict[str, Callable[[Any, Any], Study]] = {
+    "three-guesses": three_guesses,
+    "landscape": landscape,
+    "nudging": nudging,
+    "cliff": cliff,
+}

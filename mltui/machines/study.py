@@ -1,0 +1,52 @@
+"""A small table of findings, the same on the screen, on the command line and in Python."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mltui.text import clip, columns, number, shown
+
+Cell = float | str | Sequence[float | None] | None
+
+
+class Study(NamedTuple):
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    notes: Sequence[str] = ()
+    digits: int = 6
+
+    def __str__(self) -> str:
+        return "\n".join(
+            [
+                shown(self.title),
+                "",
+                *self.table(),
+                *[""] * bool(self.notes),
+                *map(shown, self.notes),
+            ]
+        )
+
+    def records(self) -> list[dict[str, Cell]]:
+        return [dict(zip(self.header, row, strict=True)) for row in self.rows]
+
+    def table(self, widest: int = 60) -> list[str]:
+        """The header and rows in columns, with no cell wider than this."""
+        rows = [
+            [shown(clip(self._text(cell), widest)) for cell in row]
+            for row in [self.header, *self.rows]
+        ]
+        widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
+        return [
+            "  ".join(
+                cell + " " * (width - columns(cell))
+                for cell, width in zip(row, widths, strict=True)
+            ).rstrip()
+            for row in rows
+        ]
+
+    def _text(self, cell: Cell) -> str:
+        if isinstance(cell, float):
+            return number(cell, self.digits)
+        if isinstance(cell, list | tuple):
+            return ", ".join(map(self._text, cell))
+        return "none" if cell is None else str(cell) or "(empty)"

@@ -1,0 +1,76 @@
+"""Chooses, from a list, the columns to learn from and the one to predict."""
+
+from typing import Any
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from mltui.errors import InputError
+from mltui.machines.setups import Setup
+from mltui.screens.dialogs import Dialog
+from mltui.screens.widgets.canvas import Ink
+from mltui.screens.widgets.menu import Item, Menu
+from mltui.screens.widgets.sheet import Sheet
+
+
+class Columns(Dialog[Setup]):
+    BINDINGS = [
+        Binding("x,space", "toggle_feature", priority=True),
+        Binding("y", "predict"),
+        Binding("m", "close"),
+    ]
+
+    def __init__(self, setup: Setup) -> None:
+        hints = [
+            ("x", "learn from it, or not"),
+            ("y", "predict it"),
+            ("Enter", "apply"),
+            ("Esc", "cancel"),
+        ]
+        super().__init__("Columns", hints)
+        model: Any = setup.algorithm
+        self.setup, self.table = setup, model.table
+        self.features, self.target = set(model.samples.x_names), model.samples.y_name
+        self.menu = Menu(self._items())
+        self.problem = ""
+        self._problem = Sheet(lambda canvas: canvas.paragraph(0, self.problem, Ink.TROUBLE), 3)
+
+    def body(self) -> ComposeResult:
+        yield self.menu
+        yield self._problem
+
+    def _items(self) -> list[Item]:
+        items = []
+        for name in self.table.names:
+            role = "y" if name == self.target else "x" if name in self.features else " "
+            kind = "numbers" if name in self.table.numeric else "text"
+            items.append(Item(f"[{role}] {name}", kind, self._apply))
+        return items
+
+    def _show(self, problem: str = "") -> None:
+        self.menu.items, self.problem = self._items(), problem
+        self.menu.redraw()
+        self._problem.redraw()
+
+    def action_toggle_feature(self) -> None:
+        if (name := self.table.names[self.menu.place]) == self.target:
+            self._show("This is the column to predict. Press y on another one first.")
+        else:
+            self.features ^= {name}
+            self._show()
+
+    def action_predict(self) -> None:
+        self.target = self.table.names[self.menu.place]
+        self.features.discard(self.target)
+        self._show()
+
+    def _apply(self) -> None:
+        chosen = [name for name in self.table.names if name in self.features]
+        if not chosen:
+            self._show("Mark at least one column with x.")
+            return
+        values = {"x": ",".join(chosen), "y": self.target}
+        try:
+            self.close(self.setup.with_values(values))
+        except InputError as error:
+            self._show(str(error))

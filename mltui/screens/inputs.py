@@ -1,0 +1,55 @@
+"""Runs a state machine or Turing machine on a list of inputs, and shows the verdicts."""
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from mltui.errors import InputError
+from mltui.machines.comparison import sweeping
+from mltui.machines.setups import Setup
+from mltui.screens.dialogs import Dialog, Page
+from mltui.screens.player import patiently
+from mltui.screens.widgets.canvas import Ink
+from mltui.screens.widgets.field import Field
+from mltui.screens.widgets.sheet import Sheet
+
+DRAFT = "list of inputs"
+
+
+class Inputs(Dialog[None]):
+    DEFAULT_CSS = "Inputs Field TextArea { max-height: 16; }"
+    BINDINGS = [Binding("ctrl+s,tab", "run")]
+
+    def __init__(self, setup: Setup, draft: dict[str, str]) -> None:
+        super().__init__("Try many inputs, one a line", [("tab", "run them all"), ("Esc", "close")])
+        self.setup, self.draft = setup, draft
+        self.field = Field("inputs", draft.get(DRAFT, ""), "type or paste them here", lines=True)
+        self._busy = ""
+        self._status = Sheet(lambda canvas: canvas.put(0, 1, self._busy, Ink.STEP))
+
+    def body(self) -> ComposeResult:
+        yield self.field
+        yield self._status
+
+    def action_close(self) -> None:
+        self.draft[DRAFT] = self.field.text
+        self.close(None)
+
+    def action_run(self) -> None:
+        self._say("Running…")
+        self.run_worker(self._run(), exclusive=True)
+
+    def _say(self, text: str) -> None:
+        self._busy = text
+        self._status.redraw()
+
+    async def _run(self) -> None:
+        try:
+            study = await patiently(
+                sweeping(self.setup, "input", self.field.text.splitlines() or [""])
+            )
+        except InputError as error:
+            self.field.complain(str(error))
+        else:
+            if study:
+                self.app.push_screen(Page(study.title, study.table(self.app.size.width // 3 - 4)))
+        self._say("")

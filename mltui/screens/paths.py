@@ -1,0 +1,94 @@
+"""Asks for a path, and lists the files that it could become."""
+
+import contextlib
+import os
+from collections.abc import Callable
+from itertools import islice
+from pathlib import Path
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from mltui.errors import InputError
+from mltui.screens.dialogs import Dialog, T
+from mltui.screens.widgets.canvas import Canvas, Ink
+from mltui.screens.widgets.field import Field
+from mltui.screens.widgets.sheet import Sheet
+
+MOST_ENTRIES = 20_000  # looked at in one folder
+
+
+def completions(typed: str) -> list[str]:
+    """The paths that begin with what was typed. A folder ends in a slash."""
+    folder, slash, start = typed.rpartition("/")
+    found = []
+    with (
+        contextlib.suppress(OSError, ValueError, RuntimeError),
+        os.scandir(Path(folder + slash).expanduser()) as entries,
+    ):
+        found = [
+            folder + slash + entry.name + "/" * entry.is_dir()
+            for entry in islice(entries, MOST_ENTRIES)
+            if entry.name.lower().startswith(start.lower()) and (start or entry.name[0] != ".")
+        ]
+    return sorted(found, key=str.lower)
+
+
+class PathPrompt(Dialog[T]):
+    BINDINGS = [Binding("tab", "complete"), Binding("down", "move(1)"), Binding("up", "move(-1)")]
+
+    def __init__(self, heading: str, read: Callable[[Path], T], text: str = "") -> None:
+        hints = [("tab", "complete"), ("arrows", "choose"), ("Enter", "accept"), ("Esc", "cancel")]
+        super().__init__(heading, hints)
+        self.field, self._read = Field("file", text, "a name or path"), read
+        self._list = Sheet(self._draw_list)
+        self._found, self._place = completions(text), -1
+
+    def body(self) -> ComposeResult:
+        yield self.field
+        yield self._list
+
+    def on_input_changed(self) -> None:
+        if self._place < 0 or self.field.text != self._found[self._place]:
+            self._found, self._place = completions(self.field.text), -1
+        self.field.complain("")
+        self._list.redraw()
+
+    def action_complete(self) -> None:
+        """As far as all the candidates agree, and after that through each in turn."""
+        shared = os.path.commonprefix(completions(self.field.text))  # noqa: RUF071 (by letter)
+        if self._place < 0 and len(shared) > len(self.field.text):
+            self.field.text = shared
+        else:
+            self.action_move(1)
+
+    def action_move(self, by: int) -> None:
+        if self._found:
+            self._place = (max(self._place, 0 if by < 0 else -1) + by) % len(self._found)
+            self.field.text = self._found[self._place]
+            self._list.redraw()
+
+    def on_input_submitted(self) -> None:
+        typed = self.field.text.strip()
+        path = Path(os.path.expanduser(typed)).absolute()  # noqa: PTH111 (Path raises on ~nobody)
+        if os.path.isdir(path):  # noqa: PTH112 (Path raises on a name that is too long)
+            self.field.text = typed.rstrip("/") + "/" if typed else ""
+            self._found, self._place = completions(self.field.text), -1
+            self._list.redraw()
+            return
+        try:
+            self.close(self._read(path))
+        except InputError as error:
+            self.field.complain(str(error))
+
+    def _draw_list(self, canvas: Canvas) -> None:
+        rows = max(canvas.height - 2, 1)
+        first = max(self._place, 0) // rows * rows
+        for y, place in enumerate(range(first, min(first + rows, len(self._found))), 1):
+            path, chosen = self._found[place], place == self._place
+            name = Path(path).name + "/" * path.endswith("/")
+            canvas.line(
+                11, y, f"{'►' if chosen else ' '} {name}", Ink.HERE if chosen else Ink.PLAIN
+            )
+        if (more := len(self._found) - first - rows) > 0:
+            canvas.put(13, rows + 1, f"and {more:,} more", Ink.FAINT)

@@ -1,0 +1,70 @@
+"""A reading against the step, for the present run and any that it is compared with."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mltui.screens.widgets.axis import Axis, finite
+from mltui.screens.widgets.canvas import Canvas, Ink
+from mltui.screens.widgets.plot import HERE, Plot
+from mltui.text import clip, columns
+
+KEPT_LOOKS = ("A", Ink.KEPT), ("B", Ink.KEPT_TOO), ("C", Ink.PLAIN)
+
+
+class Series(NamedTuple):
+    steps: Sequence[float]
+    values: Sequence[float]
+    label: str = ""
+    symbol: str = HERE
+    ink: Ink = Ink.STEP
+
+
+def draw_history(
+    canvas: Canvas, name: str, own: list[Series], kept: list[Series], log: bool, span: int
+) -> Plot:
+    """`span` is how many steps the axis has at first. Kept runs may leave the top of the plot."""
+    shown = [value for series in own for value in series.values]
+    shown += [finite(series.values).min(initial=np.inf) for series in kept]
+    shown += [series.values[0] for series in kept]
+    if log:
+        y, name = Axis.decades(shown, 2 if own[1:] else 4), f"{name}, log scale"
+    else:
+        y = Axis.about([0, *finite(shown[:1])]).holding(shown)
+    x = Axis(0, span).holding([series.steps[-1] for series in own + kept])
+    return draw_together(canvas, x, y, name, own, kept)
+
+
+def draw_together(
+    canvas: Canvas, x: Axis, y: Axis, name: str, own: list[Series], kept: list[Series]
+) -> Plot:
+    """Each curve ends in its own symbol, which a key explains if there are several."""
+    key = _key_places(own + kept, canvas.width - len("  step")) if own[1:] or kept else []
+    foot = canvas.height - 1 - max((row for _, row, _ in key), default=0)
+    plot = Plot(canvas.part(0, 0, height=foot + 1), x, y, "step", name)
+    for series, (column, row, label) in zip(own + kept, key, strict=False):
+        canvas.put(column, foot + row, series.symbol, _end_ink(series))
+        canvas.put(column + 2, foot + row, label, series.ink)
+    every = [*kept, *reversed(own)]
+    for series in every:
+        plot.series(series.steps, series.values, series.ink)
+    for series in every:
+        in_view = np.flatnonzero(abs(plot.y.share(series.values) - 0.5) <= 0.5001)
+        last = in_view[-1] if in_view.size and series.symbol != HERE else -1
+        plot.marks(series.steps[last], series.values[last], series.symbol, _end_ink(series))
+    return plot
+
+
+def _key_places(every: list[Series], width: int) -> list[tuple[int, int, str]]:
+    places, x, y = [], 0, 0
+    for label in (clip(series.label, width - 2) for series in every):
+        if x + columns(label) + 2 > width:
+            x, y = 0, y + 1
+        places.append((x, y, label))
+        x += columns(label) + 4
+    return places
+
+
+def _end_ink(series: Series) -> Ink:
+    return Ink.HERE if series.symbol == HERE else series.ink
