@@ -9,19 +9,23 @@ from textual import events
 from textual.app import App
 from textual.binding import Binding
 from textual.driver import Driver
+from textual.screen import Screen
 from textual.timer import Timer
 
 from mltui.errors import InputError
+from mltui.lessons import COURSES, built_in
 from mltui.machines import MACHINES
-from mltui.machines.setups import Setup
-from mltui.saves import Save, Saves
+from mltui.saves import LESSON, Save, Saves
 from mltui.screens import screen_for
 from mltui.screens.home import Home
 from mltui.screens.widgets.menu import Item
 from mltui.terminal.driver import ThinWireDriver
 
 if TYPE_CHECKING:
+    from mltui.lessons.sitting import Sitting
+    from mltui.machines.setups import Setup
     from mltui.screens.base import MachineScreen
+    from mltui.screens.lesson import LessonPanel
 
 SAVE_DELAY = 0.25  # seconds; steps taken meanwhile share one write
 
@@ -31,15 +35,20 @@ class Mltui(App[None], inherit_bindings=False):
     BINDINGS = [Binding("ctrl+c", "quit", priority=True)]
 
     def __init__(
-        self, setup: Setup | None = None, step: int = 0, driver: type[Driver] = ThinWireDriver
+        self,
+        setup: Setup | None = None,
+        step: int = 0,
+        sitting: Sitting | None = None,
+        driver: type[Driver] = ThinWireDriver,
     ) -> None:
         super().__init__(driver_class=driver, ansi_color=True)
         self.theme = "ansi-dark"  # the terminal's own colours, whether it is dark or light
         self.animation_level = "none"
-        self.saves = Saves()
+        self.saves, self.sitting = Saves(), sitting
         self.home = Home(self._menu)
         self.opened: dict[str, MachineScreen[Any]] = {}
         self._first = setup, step
+        self._drafts: dict[str, str] = {}  # written answers that have not been given yet
         self._touched = self.saves.stamp()
         self._unsaved: dict[str, Save] = {}
         self._save_timer: Timer | None = None
@@ -49,27 +58,45 @@ class Mltui(App[None], inherit_bindings=False):
         self.install_screen(self.home, "home")
         self.home.notice = self.saves.problem
         setup, step = self._first
-        self.push_screen(self._screen_of(setup, step) if setup else self.home)
+        self.push_screen(self._screen_of(setup, step) if setup else self._lesson_page())
+
+    def _menu(self) -> list[Item]:
+        items = []
+        if last := self.saves.newest:
+            again = partial(self.open, last.machine)
+            if last.machine == LESSON:
+                again = partial(self.open_lesson, last.values.get("path"))
+            items.append(Item("Continue", last.where, again))
+        for place, (course, (title, summary)) in enumerate(COURSES.items()):
+            items.append(
+                Item(
+                    title, summary, partial(self.open_course, course), None if place else "Lessons"
+                )
+            )
+        for place, (name, entry) in enumerate(MACHINES.items()):
+            items.append(
+                Item(
+                    entry.title,
+                    entry.summary,
+                    partial(self.open, name),
+                    None if place else "Machines",
+                )
+            )
+        return items
+
+    def action_menu(self) -> None:
+        self.save()
+        self.switch_screen("home")
+
+    # Machines
 
     def _screen_of(self, setup: Setup, step: int) -> MachineScreen[Any]:
         screen = self.opened[setup.name] = screen_for(setup.name)(setup, step)
         self.install_screen(screen, setup.name)
         return screen
 
-    def _menu(self) -> list[Item]:
-        items = []
-        if last := self.saves.newest:
-            where = f"{last.title}, at step {last.step}"
-            items.append(Item("Continue", where, partial(self.open, last.machine)))
-        for place, (name, entry) in enumerate(MACHINES.items()):
-            heading = None if place else "Machines"
-            items.append(Item(entry.title, entry.summary, partial(self.open, name), heading))
-        return items
-
     def open(self, name: str) -> None:
         """Go to a machine, wherever the student left it."""
-        if self.screen is not self.home:
-            return
         if name not in self.opened:
             try:
                 setup, step, notice = self.saves.resume(name)
@@ -81,9 +108,48 @@ class Mltui(App[None], inherit_bindings=False):
         self.switch_screen(name)
         self.opened[name].changed()
 
-    def action_menu(self) -> None:
-        self.save()
-        self.switch_screen("home")
+    # Lessons
+
+    def open_course(self, course: str) -> None:
+        from mltui.screens.courses import lessons_of
+
+        first, *others = built_in(course)
+        if others:
+            self.push_screen(lessons_of(course), self.open_lesson)
+        else:
+            self.open_lesson(first)
+
+    def open_lesson(self, name: str | None) -> None:
+        from mltui.lessons.sitting import Sitting
+
+        if name is None:
+            return
+        try:
+            self.sitting = Sitting(name)
+        except InputError as error:
+            self.home.tell(f"Could not open the lesson: {error}")
+        else:
+            self.home.tell("")
+            self.switch_screen(self._lesson_page())
+
+    def _lesson_page(self) -> Screen[None]:
+        if self.sitting is None:
+            return self.home
+        from mltui.screens.lesson import screen_of_page
+
+        self._remember(Save.of_lesson(self.sitting, self._touched))
+        return screen_of_page(self.sitting, self._drafts)
+
+    def on_lesson_panel_turned(self, message: LessonPanel.Turned) -> None:
+        if not message.finished or self.sitting is None:
+            self.switch_screen(self._lesson_page())
+        elif following := self.sitting.following:
+            self.open_lesson(following)
+        else:
+            self.action_menu()
+            self.home.tell(self.sitting.farewell, trouble=bool(self.sitting.trouble))
+
+    # Saving
 
     async def on_event(self, event: events.Event) -> None:
         # Quitting an old session is not work, and must not make it the one to continue.
@@ -92,11 +158,20 @@ class Mltui(App[None], inherit_bindings=False):
         await super().on_event(event)
 
     def on_machine_screen_moved(self, message: MachineScreen.Moved) -> None:
-        self._unsaved[message.setup.name] = Save.of(message.setup, message.step, self._touched)
+        if message.panel is None:
+            self._remember(Save.of(message.setup, message.step, self._touched))
+        elif self.sitting and getattr(message.panel, "page", None) is self.sitting.page:
+            self.sitting.keep(message.setup, message.step, self._touched)
+            self._remember(Save.of_lesson(self.sitting, self._touched))
+
+    def _remember(self, save: Save) -> None:
+        self._unsaved[save.machine] = save
         self._save_timer = self._save_timer or self.set_timer(SAVE_DELAY, self.save)
 
     def save(self) -> None:
         self._save_timer = None
+        if self.sitting and (LESSON in self._unsaved or self.sitting.undelivered):
+            self.sitting.save(deliver=False)
         try:
             while self._unsaved:
                 self.saves.write(self._unsaved.popitem()[1])
@@ -108,9 +183,9 @@ class Mltui(App[None], inherit_bindings=False):
             self._saving_failed = True
 
 
-def launch(setup: Setup | None, step: int) -> int:
+def launch(setup: Setup | None, step: int, sitting: Sitting | None) -> int:
     """Run the app on this terminal. Returns the exit status."""
-    app = Mltui(setup, step)
+    app = Mltui(setup, step, sitting)
     try:
         app.run(mouse=False)
     finally:

@@ -1,184 +1,29 @@
-"""The commands. Each machine's flags come from its parameters."""
+"""The `mltui` command: its top level, and how mistakes reach the user."""
 
-import contextlib
 import os
 import re
 import signal
 import sys
-from collections.abc import Callable
-from typing import Any
 
 import click
 
-from mltui import __version__, trace
-from mltui.errors import InputError, blame
-from mltui.machines import MACHINES, algorithm_named
-from mltui.machines.comparison import sweep
-from mltui.machines.machine import Machine
-from mltui.machines.params import File, Param, Switch, params_of, read_whole
-from mltui.machines.setups import Setup
-from mltui.machines.study import Study
-from mltui.readers.text import decode
-from mltui.text import Charset, clip, shown
-
-
-class Machines(click.Group):
-    """A group with a command for each machine, built only when it is asked for."""
-
-    def __init__(self, *args: Any, run: Callable[..., None], **details: Any) -> None:
-        super().__init__(*args, **details)
-        self.run = run
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*MACHINES, *self.commands]
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in MACHINES:
-            return machine_command(cmd_name, self.run)
-        if cmd_name not in self.commands and not ctx.resilient_parsing:
-            choices = ", ".join(self.list_commands(ctx))
-            raise InputError(f'there is no "{clip(cmd_name, 30)}"; choose from {choices}')
-        return self.commands.get(cmd_name)
-
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Machines"):
-            formatter.write_dl([(name, entry.summary) for name, entry in MACHINES.items()])
-        if others := [(name, each.get_short_help_str(60)) for name, each in self.commands.items()]:
-            with formatter.section("Commands"):
-                formatter.write_dl(others)
-
-
-def machine_command(name: str, run: Callable[..., None]) -> click.Command:
-    """`run`, with a preset and the machine's parameters in front of its own options."""
-    algorithm = algorithm_named(name)
-    params = params_of(algorithm)
-
-    def callback(preset: str | None, **options: Any) -> None:
-        given = {key: value for key in params if (value := options.pop(key)) is not None}
-        try:
-            setup = Setup.of(name, preset, **given)
-        except InputError as error:
-            error.param = params[error.param].flag if error.param in params else error.param
-            raise
-        run(setup, **options)
-
-    return click.Command(
-        name,
-        callback=callback,
-        params=[
-            click.Argument(["preset"], required=False),
-            *map(flag_for, params.values()),
-            *reversed(getattr(run, "__click_params__", [])),
-        ],
-        help=shown(f"{MACHINES[name].summary}. Presets: {', '.join(algorithm.presets)}."),
-    )
-
-
-def flag_for(param: Param) -> click.Option:
-    if isinstance(param.kind, Switch):
-        flags = f"--{param.flag}/--no-{param.flag}"
-        return click.Option([param.name, flags], default=None, help=shown(param.help))
-    return click.Option(
-        [param.name, f"--{param.flag}"], metavar=param.kind.metavar, help=shown(param.help)
-    )
-
-
-def whole(ctx: click.Context, option: click.Parameter, text: str | None) -> int | None:
-    with blame(option.name or ""):
-        return None if text is None else read_whole(text)
-
-
-def set_ascii(ctx: click.Context, option: click.Parameter, value: bool | None) -> None:
-    if value is not None:
-        Charset.ascii = value
-
-
-ascii_option = click.option(
-    "--ascii/--no-ascii",
-    default=None,
-    is_eager=True,
-    expose_value=False,
-    callback=set_ascii,
-    help="send only ASCII, or not, whatever the locale says",
-)
-plain_option = click.option(
-    "--plain", is_flag=True, help="step line by line, with no cursor movement"
-)
-
-
-@click.option("--at", metavar="N", callback=whole, help="open at this step")
-@plain_option
-@ascii_option
-def open_machine(setup: Setup | None, at: int | None = None, plain: bool = False) -> None:
-    plain = plain or click.get_current_context().find_root().params["plain"]
-    if setup and "-" in setup.values.values() and not os.isatty(0):
-        with contextlib.suppress(OSError):  # the data came down a pipe; the keys cannot
-            os.dup2(os.open("/dev/tty", os.O_RDONLY), 0)
-    if not plain and not (os.isatty(0) and os.isatty(1)):
-        command = f"mltui trace {setup.name if setup else 'MACHINE'}"
-        raise InputError(
-            f"the screens need a terminal (ssh -t gives one). To print a run: {command}"
-        )
-    if plain or os.environ.get("TERM", "dumb") in ("dumb", "unknown", ""):
-        from mltui.plain import launch
-    else:
-        os.environ.setdefault("TEXTUAL_FPS", "500")  # read at import; the link sets our pace
-        from mltui.app import launch
-    sys.exit(launch(setup, at or 0))
-
-
-@click.option(
-    "--steps",
-    metavar="N",
-    callback=whole,
-    help=f"at most this many ({trace.STEPS}; more with --last)",
-)
-@click.option("--last", is_flag=True, help="print only the last step")
-@click.option("--format", "form", type=click.Choice(list(trace.FORMATS)), default="text")
-@click.option("--sweep", metavar="NAME=A,B,...", help="a table of runs, one for each value")
-@click.option("--inputs", metavar="FILE", help="a table of verdicts, one for each line of the file")
-@click.option("--study", metavar="NAME", help="a table of findings at step N; see mltui list")
-@ascii_option
-def trace_machine(
-    setup: Setup, steps: int | None, last: bool, form: str, **tables: str | None
-) -> None:
-    for note in setup.algorithm.notes():
-        say(note)
-    if asked := {flag: text for flag, text in tables.items() if text is not None}:
-        sys.stdout.writelines(trace.study_as(form, table_for(setup, asked, steps)))
-        return
-    if steps is None:
-        steps = setup.algorithm.long_run if last else trace.STEPS
-    machine = Machine(setup.algorithm, memory=0, curves=False)
-    sys.stdout.writelines(trace.FORMATS[form](setup, trace.walk(machine, steps * last, steps)))
-    if form == "csv" or (form == "json" and not machine.stop):
-        sys.stdout.flush()
-        say(trace.ending(machine))
-
-
-def table_for(setup: Setup, asked: dict[str, str], steps: int | None) -> Study:
-    (flag, text), *others = asked.items()
-    if others:
-        raise InputError(f"give --{flag} or --{others[0][0]}, not both")
-    if flag == "study":
-        machine = Machine(setup.algorithm, memory=0, curves=False)
-        machine.seek(steps or 0)
-        return machine.study(text)
-    with blame(flag):
-        if flag == "inputs":
-            lines = decode(File().read(text).data, 10_000_000, "a list of inputs").splitlines()
-            return sweep(setup, "input", lines, steps)
-        name, equals, values = text.partition("=")
-        if not equals:
-            raise InputError("needs a parameter and its values, such as eta=0.001,0.01,0.13")
-        # Semicolons are for values that have commas of their own.
-        listed = values.strip(";").split(";" if ";" in values else ",")
-        return sweep(setup, name.strip(" -"), [value.strip() for value in listed], steps)
+from mltui import __version__
+from mltui.commands import lessons, machines
+from mltui.commands.common import ascii_option, plain_option, say, start
+from mltui.errors import InputError
+from mltui.text import Charset
 
 
 @click.group(
-    cls=Machines,
-    run=open_machine,
+    cls=machines.Machines,
+    run=machines.open_machine,
+    commands=[
+        lessons.lesson,
+        machines.trace_group,
+        machines.list_machines,
+        lessons.author,
+        lessons.class_group,
+    ],
     invoke_without_command=True,
     subcommand_metavar="[MACHINE [PRESET] | COMMAND] ...",
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -193,50 +38,7 @@ def cli(ctx: click.Context, plain: bool) -> None:
     With nothing after it, mltui opens a menu.
     """
     if ctx.invoked_subcommand is None:
-        open_machine(None, plain=plain)
-
-
-@cli.group("trace", cls=Machines, run=trace_machine, subcommand_metavar="MACHINE [PRESET] ...")
-@ascii_option
-def trace_group() -> None:
-    """Print a run, as a worked answer, CSV or JSON."""
-
-
-@cli.command("list")
-@click.argument("machine", required=False)
-@ascii_option
-def list_machines(machine: str | None) -> None:
-    """List the machines, or one machine's presets and parameters."""
-    page = click.HelpFormatter()
-    if machine is None:
-        page.write_dl([(name, f"{e.title}. {e.summary}") for name, e in MACHINES.items()])
-    else:
-        algorithm, usual = algorithm_named(machine), Setup.of(machine)
-        with page.section("Presets"):
-            presets = algorithm.presets.items()
-            page.write_dl([(name, shown(f"{p.title}: {p.watch}")) for name, p in presets])
-        with page.section(f"Parameters [as in {usual.preset}]"):
-            rows = []
-            for name, param in usual.params.items():
-                value = param.write(usual.values[name])
-                brief = f" [{value}]" if value and "\n" not in value else ""
-                rows.append((" / ".join(_spellings(param)), shown(param.help + brief)))
-            page.write_dl(rows)
-        if studies := [(name, study.__doc__ or "") for name, study in algorithm.studies.items()]:
-            with page.section("Studies, for trace --study"):
-                page.write_dl(studies)
-    sys.stdout.write(page.getvalue())
-
-
-def _spellings(param: Param) -> list[str]:
-    option = flag_for(param)
-    return [
-        f"{flag} {option.metavar or ''}".strip() for flag in option.opts + option.secondary_opts
-    ]
-
-
-def say(message: str) -> None:
-    print(*map(shown, message.split("\n")), sep="\n", file=sys.stderr)
+        start(plain)
 
 
 def utf8_terminal() -> bool:
@@ -268,6 +70,9 @@ def main() -> None:
     except click.Abort:
         sys.exit(130)
     except OSError as error:
-        say(f"mltui: {error.strerror}")
-        sys.exit(1)
+        say(
+            f"mltui: {error.filename}: {error.strerror}"
+            if error.filename
+            else f"mltui: {error.strerror}"
+        )
     sys.exit(2)

@@ -10,16 +10,19 @@ import os
 import time
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
-
-import platformdirs
+from typing import TYPE_CHECKING
 
 from mltui.errors import InputError
 from mltui.machines import MACHINES
 from mltui.machines.params import Opened
 from mltui.machines.setups import Setup
-from mltui.storage import write_whole
+from mltui.storage import state_folder, write_private
+
+if TYPE_CHECKING:
+    from mltui.lessons.sitting import Sitting
 
 VERSION = 1
+LESSON = "lesson"  # in place of a machine's name; the answers are kept elsewhere
 KEPT = 3  # saves for each machine
 
 
@@ -35,11 +38,19 @@ class Save:
 
     @classmethod
     def of(cls, setup: Setup, step: int, touched: float) -> "Save":
-        values = {
-            name: None if value is None else setup.params[name].write(value)
-            for name, value in setup.values.items()
-        }
-        return cls(setup.name, setup.title, setup.preset or "", values, _sum(setup), step, touched)
+        preset = setup.preset or ""
+        return cls(setup.name, setup.title, preset, setup.texts, _sum(setup), step, touched)
+
+    @classmethod
+    def of_lesson(cls, sitting: "Sitting", touched: float) -> "Save":
+        lesson = sitting.lesson
+        return cls(
+            LESSON, lesson.title, "", {"path": sitting.name}, 0, sitting.page.number, touched
+        )
+
+    @property
+    def where(self) -> str:
+        return f"{self.title}, at {'page' if self.machine == LESSON else 'step'} {self.step}"
 
 
 def _sum(setup: Setup) -> int:
@@ -48,7 +59,7 @@ def _sum(setup: Setup) -> int:
 
 class Saves:
     def __init__(self) -> None:
-        self.folder = platformdirs.user_state_path("mltui") / "saves"
+        self.folder = state_folder() / "saves"
         self.problem = ""  # what was wrong with the saves that were found
         self._run = os.urandom(6).hex()
         self._found = sorted(self._read_all(), key=lambda found: found[1].touched)
@@ -80,10 +91,8 @@ class Saves:
     def write(self, save: Save) -> None:
         """Raises OSError if the save cannot be written; older ones are then untouched."""
         self.latest[save.machine] = save
-        for folder in self.folder.parent, self.folder:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         text = json.dumps({"version": VERSION} | asdict(save))
-        write_whole(self.folder / f"{save.machine}-{self._run}.json", [text], mode=0o600)
+        write_private(self.folder / f"{save.machine}-{self._run}.json", text)
         for old in [found for found in self._found if found[1].machine == save.machine][: 1 - KEPT]:
             self._found.remove(old)
             with contextlib.suppress(OSError):
@@ -106,7 +115,7 @@ class Saves:
 
     def _read(self, path: Path) -> Save | None:
         stored = json.loads(path.read_bytes())
-        if stored["version"] > VERSION or stored["machine"] not in MACHINES:
+        if stored["version"] > VERSION or stored["machine"] not in [*MACHINES, LESSON]:
             self.problem = "A save from a newer mltui was left as it is."
             return None
         save = Save(**{field.name: stored[field.name] for field in fields(Save)})

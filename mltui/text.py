@@ -2,6 +2,7 @@
 
 import math
 import re
+import textwrap
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
@@ -78,6 +79,12 @@ def clip(text: str, width: int) -> str:
     while text and columns(text + "…") > width:
         text = text[:-1]
     return text + "…" if columns("…") <= width else ""
+
+
+def wrap(text: str, width: int) -> list[str]:
+    text = shown(text)
+    spare = min(columns(text) - len(text), width // 2)  # wide characters take more room
+    return textwrap.wrap(text, max(width - spare, 1), break_on_hyphens=False)
 
 
 def number(value: float, digits: int = 4) -> str:

@@ -28,9 +28,9 @@ def walk(machine: Machine[Any], first: int, last: int) -> Steps:
         yield machine
 
 
-def step_text(setup: Setup, machine: Machine[Any]) -> str:
-    """One step as a worked answer."""
-    sentence = machine.remark if machine.index else setup.watch
+def step_text(machine: Machine[Any], watch: str) -> str:
+    """One step as a worked answer. `watch` is the sentence for step 0."""
+    sentence = machine.remark if machine.index else watch
     lines = [*map(str, machine.working), *([shown(sentence)] if sentence else [])]
     return f"step {machine.index}\n" + "".join(f"  {line}\n" for line in lines)
 
@@ -44,13 +44,23 @@ def ending(machine: Machine[Any]) -> str:
 def as_text(setup: Setup, steps: Steps) -> Iterator[str]:
     yield shown(setup.title) + "\n"
     for machine in steps:
-        yield "\n" + step_text(setup, machine)
-    yield "\n"
-    for name, value in machine.readings.items():
-        if value is not None:
-            part = value if isinstance(value, str) else Equation("", _known(value), digits=10)
-            yield f"{Line(name, part)}\n"
+        yield "\n" + step_text(machine, setup.watch)
+    yield "\n" + "".join(f"{line}\n" for line in reading_lines(machine))
     yield f"\n{ending(machine)}\n"
+
+
+def reading_lines(machine: Machine[Any]) -> list[str]:
+    readings = {name: value for name, value in machine.readings.items() if value is not None}
+    width = max(map(len, readings), default=0) + 1
+    return [
+        str(
+            Line(
+                name.ljust(width),
+                value if isinstance(value, str) else Equation("", _known(value), digits=10),
+            )
+        )
+        for name, value in readings.items()
+    ]
 
 
 def _known(value: Reading) -> Any:
@@ -58,21 +68,21 @@ def _known(value: Reading) -> Any:
 
 
 def as_csv(setup: Setup, steps: Steps) -> Iterator[str]:
-    header = ["step", *_flatten(setup.algorithm.full_readings())]
+    header = ["step", *flatten(setup.algorithm.full_readings())]
     yield csv_row(header)
     for machine in steps:
-        row = {"step": machine.index} | _flatten(machine.readings)
+        row = {"step": machine.index} | flatten(machine.readings)
         yield csv_row([row.get(name) for name in header])
 
 
-def _flatten(readings: Mapping[str, Any]) -> dict[str, Any]:
+def flatten(readings: Mapping[str, Any]) -> dict[str, Any]:
     """A list gets a column for each entry: w_1, w_2."""
     flat: dict[str, Any] = {}
     for name, value in readings.items():
         if isinstance(value, list | tuple):
             value = dict(enumerate(value, 1))
         if isinstance(value, dict):
-            flat |= _flatten({f"{name}_{key}": each for key, each in value.items()})
+            flat |= flatten({f"{name}_{key}": each for key, each in value.items()})
         else:
             flat[name] = _finite(value)
     return flat
@@ -116,7 +126,7 @@ def study_as(form: str, study: Study) -> Iterator[str]:
         parts = {"title": study.title, "rows": _finite(study.records()), "notes": study.notes}
         yield json.dumps(parts) + "\n"
     else:
-        rows = [_flatten(record) for record in study.records()]
+        rows = [flatten(record) for record in study.records()]
         header = list(dict.fromkeys(name for row in rows for name in row))
         yield csv_row(header)
         yield from (csv_row([row.get(name) for name in header]) for row in rows)

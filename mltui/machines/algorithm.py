@@ -133,7 +133,7 @@ class Algorithm(ABC, Generic[S]):
         """The parameters that have no effect on this run, and so are not worth nudging."""
         return set()
 
-    @property
+    @cached_property
     def working_lines(self) -> int:
         """The most lines of working that any step has, so that the screen can keep room."""
         state = self.start()

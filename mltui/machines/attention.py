@@ -149,7 +149,7 @@ class Attention(Algorithm[int]):
             "output": self.output.tolist() if self.done(state, "blend") else None,
         }
 
-    @property
+    @cached_property
     def working_lines(self) -> int:
         return FEW
 

@@ -60,6 +60,11 @@ class Setup:
         return {name: getattr(self.algorithm, name) for name in self.params}
 
     @property
+    def texts(self) -> dict[str, str | None]:
+        """The values as they are saved."""
+        return {n: None if v is None else self.params[n].write(v) for n, v in self.values.items()}
+
+    @property
     def values_in_use(self) -> dict[str, Any]:
         """The values, with the algorithm's own choice for each that was left unset."""
         chosen = self.algorithm.chosen()

@@ -14,6 +14,7 @@ class Study(NamedTuple):
     rows: Sequence[Sequence[Cell]]
     notes: Sequence[str] = ()
     digits: int = 6
+    widest: int = 60  # the most columns for one cell
 
     def __str__(self) -> str:
         return "\n".join(
@@ -29,10 +30,10 @@ class Study(NamedTuple):
     def records(self) -> list[dict[str, Cell]]:
         return [dict(zip(self.header, row, strict=True)) for row in self.rows]
 
-    def table(self, widest: int = 60) -> list[str]:
-        """The header and rows in columns, with no cell wider than this."""
+    def table(self) -> list[str]:
+        """The header and rows in columns."""
         rows = [
-            [shown(clip(self._text(cell), widest)) for cell in row]
+            [shown(clip(self._text(cell), self.widest)) for cell in row]
             for row in [self.header, *self.rows]
         ]
         widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]

@@ -13,6 +13,7 @@ FEW = 9  # more points than this are not numbered
 
 
 class AttentionScreen(MachineScreen[Attention]):
+    picture_rows = 10
     views = ("values_and_blend", "keys_and_query")
 
     def draw_values_and_blend(self, canvas: Canvas) -> None:

@@ -7,7 +7,6 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.message import Message
 from textual.screen import Screen
 
@@ -18,76 +17,51 @@ from mltui.machines.machine import Machine
 from mltui.machines.params import read_whole
 from mltui.machines.setups import Setup
 from mltui.screens.dialogs import Chooser, Page
+from mltui.screens.keymap import KEYS
 from mltui.screens.player import Player
 from mltui.screens.widgets import hints
-from mltui.screens.widgets.canvas import Canvas, Ink, wrap
+from mltui.screens.widgets.canvas import Canvas, Ink
+from mltui.screens.widgets.panel import Panel
 from mltui.screens.widgets.sheet import Sheet
 from mltui.screens.widgets.status import draw_status, speed_name
 from mltui.screens.widgets.working import SENTENCE_ROWS, draw_working
-from mltui.text import columns
+from mltui.text import columns, wrap
 
 A = TypeVar("A", bound=Algorithm[Any])
 
 SMALLEST_PICTURE = 56, 7
-
-# A description puts a key on the bottom line; a tooltip puts it in the help.
-KEYS = (
-    Binding("right,l", "step(1)", "step", tooltip="take one step"),
-    Binding("left,h", "step(-1)", "back", tooltip="go back one step"),
-    Binding("down,j", "reveal", tooltip="reveal the working a line at a time"),
-    Binding("up,k", "conceal", tooltip="hide the last line of working"),
-    Binding("space", "play", "play", tooltip="play or pause"),
-    Binding("less_than_sign", "speed(-1)", tooltip="play slower"),
-    Binding("greater_than_sign", "speed(1)", tooltip="play faster, up to flat out"),
-    Binding("G,end", "finish", tooltip="run until the machine stops; any key interrupts"),
-    Binding("r,home", "reset", tooltip="go back to step 0"),
-    Binding("e", "edit", "edit", tooltip="edit the parameters: use your own formula or file"),
-    Binding("tab", "next_dial(1)", tooltip="choose the number to nudge, shown on the top line"),
-    Binding("shift+tab", "next_dial(-1)"),
-    Binding(
-        "plus,equals_sign", "nudge(1)", key_display="+ -", tooltip="nudge it, and redo the run"
-    ),
-    Binding("minus", "nudge(-1)"),
-    Binding("p", "presets", "presets", tooltip="choose a ready-made example"),
-    Binding("v", "view(1)", "view", key_display="v", tooltip="show the next picture; V, the last"),
-    Binding("V", "view(-1)"),
-    Binding("g", "go_to", "go to", tooltip="go to a step by its number"),
-    Binding("c", "keep", tooltip="keep this run on the plot, to compare; C clears them"),
-    Binding("C", "clear"),
-    Binding("f", "cure"),
-    Binding("s", "save", tooltip="save the working, and show how to reopen this step"),
-    Binding("m,escape", "app.menu", tooltip="back to the menu; your place is kept"),
-    Binding("question_mark", "help", "help"),
-    Binding("q,ctrl+c", "app.quit", "quit", tooltip="quit"),
-)
+SHUT = "Predict first: Enter to answer, or u to skip."
 
 
 class MachineScreen(Screen[None], Generic[A], inherit_bindings=False):
     BINDINGS = [*KEYS]
     views: ClassVar[tuple[str, ...]] = ("readings",)  # each names a draw_ method
+    picture_rows: ClassVar[int] = 11  # under a panel, the working gives way to fewer than this
 
     class Moved(Message):
         """The run or the step has changed."""
 
-        def __init__(self, setup: Setup, step: int) -> None:
+        def __init__(self, setup: Setup, step: int, panel: Panel | None) -> None:
             super().__init__()
-            self.setup, self.step = setup, step
+            self.setup, self.step, self.panel = setup, step, panel
 
-    def __init__(self, setup: Setup, step: int = 0) -> None:
+    def __init__(self, setup: Setup, step: int = 0, panel: Panel | None = None) -> None:
         super().__init__()
-        self.setup = setup
+        self.setup, self.panel = setup, panel
         self.player = Player(self, Machine(setup.algorithm), self.changed)
+        self.player.last_open = self._last_open_step
         self.view = self.dial = 0
         self._arrange(setup)
         self.revealed: int | None = None  # how many lines of working show, if not all
         self.notice = ""  # replaces the bottom line until the next key
         self.draft: dict[str, str] = {}
         self._wanted: float | None = step  # the step to return to when the run is redone
-        self._stale = False
+        self._stale = self._cramped = False
         self._picture = Sheet(self._draw_picture)
-        self._working = Sheet(self._draw_working, self._working_height())
+        self._working = Sheet(self._draw_working)
         self._sheets = [
             Sheet(self._draw_top, 1),
+            *([panel] if panel else []),
             self._picture,
             self._working,
             Sheet(self._draw_keys, 1),
@@ -108,6 +82,7 @@ class MachineScreen(Screen[None], Generic[A], inherit_bindings=False):
         return self.machine.index if target is None or math.isinf(target) else int(target)
 
     def compose(self) -> ComposeResult:
+        self.fit()
         yield from self._sheets
 
     def on_mount(self) -> None:
@@ -127,7 +102,7 @@ class MachineScreen(Screen[None], Generic[A], inherit_bindings=False):
         self._stale = False
         for sheet in self._sheets:
             sheet.redraw()
-        self.post_message(self.Moved(self.setup, self.place))
+        self.post_message(self.Moved(self.setup, self.place, self.panel))
 
     def tell(self, notice: str) -> None:
         self.notice = notice
@@ -138,7 +113,7 @@ class MachineScreen(Screen[None], Generic[A], inherit_bindings=False):
         if setup is not None:
             self.player.pause()
             self.setup, self.player.machine = setup, Machine(setup.algorithm)
-            self._working.styles.height = self._working_height()
+            self.fit()
             self.revealed, self._wanted = None, step
             self.player.seek(step)
 
@@ -160,13 +135,32 @@ class MachineScreen(Screen[None], Generic[A], inherit_bindings=False):
 
     # Drawing
 
-    def _working_height(self) -> int:
-        return self.algorithm.working_lines + SENTENCE_ROWS
+    def on_resize(self) -> None:
+        self.fit()
+
+    def fit(self) -> None:
+        """Share out the rows. Under a panel there may be room for only picture or working."""
+        rows = self.algorithm.working_lines + SENTENCE_ROWS
+        if self.panel:
+            (width, height), rows = self.app.size, rows - 1
+            self.panel.styles.height = taken = self.panel.rows_needed(width)
+            self._cramped = height - 2 - taken - rows < self.picture_rows
+            self._picture.visible = not (self._cramped and self.panel.prefers_working)
+            self._picture.styles.max_height = None if self._picture.visible else 1
+            if self._cramped:
+                rows = 2 if self._picture.visible else max(height - 3 - taken, 0)
+            self.changed()
+        self._working.styles.height = rows
+
+    def _last_open_step(self) -> float:
+        last = self.panel.last_open_step if self.panel else None
+        return math.inf if last is None else last
 
     def _draw_top(self, canvas: Canvas) -> None:
         dials = dials_of(self.setup)
         dial = str(dials[self.dial % len(dials)]) if dials else ""
-        draw_status(canvas, self.setup.title, dial, self.player)
+        title = self.panel.title if self.panel else self.setup.title
+        draw_status(canvas, title, dial, self.player)
 
     def _draw_picture(self, canvas: Canvas) -> None:
         if canvas.width < SMALLEST_PICTURE[0] or canvas.height < SMALLEST_PICTURE[1]:
@@ -214,8 +208,9 @@ class MachineScreen(Screen[None], Generic[A], inherit_bindings=False):
         elif self.machine.index:
             sentence = self.machine.remark
         else:
-            sentence = self._opening_words(canvas.width)
-        draw_working(canvas, self.machine.working[: self.revealed], sentence, ink)
+            sentence = "" if self.panel else self._opening_words(canvas.width)
+        rows = min(self.algorithm.working_lines, max(canvas.height - 2, 0))
+        draw_working(canvas, self.machine.working[: self.revealed], rows, sentence, ink)
 
     def _opening_words(self, width: int) -> str:
         words = " ".join([*self.algorithm.notes(), self.setup.watch]).strip()
@@ -231,6 +226,8 @@ class MachineScreen(Screen[None], Generic[A], inherit_bindings=False):
             canvas.line(0, 0, self.notice, Ink.STRONG)
         elif self.player.target is not None:
             hints.draw_hints(canvas, [("any key", "stops here")])
+        elif self.panel:
+            hints.draw_hints(canvas, self.panel.brief(self._cramped))
         else:
             brief = hints.brief(KEYS)
             brief[3:3] = [("f", "fix")] * bool(self.setup.cure)
@@ -250,15 +247,19 @@ class MachineScreen(Screen[None], Generic[A], inherit_bindings=False):
 
     def action_step(self, by: int) -> None:
         self.revealed = None
-        if by > 0 and self.machine.stop:
+        if by > 0 and self.player.shut:
+            self.tell(SHUT)
+        elif by > 0 and self.machine.stop and not self.panel:
             self.tell("The run has ended.  ← back  r restart  e edit  p presets  m menu")
         self.player.step(by)
 
     def action_reveal(self) -> None:
-        if self.revealed is None and not self.machine.stop:
+        if self.revealed is None and (self.machine.stop or self.player.shut):
+            self.action_step(1)
+        elif self.revealed is None:
             self.player.step(1)
             self.revealed = 1
-        elif self.revealed is not None:
+        else:
             self.revealed = self.revealed + 1 if self.revealed < len(self.machine.working) else None
         self.changed()
 
@@ -271,7 +272,7 @@ class MachineScreen(Screen[None], Generic[A], inherit_bindings=False):
         self.revealed = None
         if self.player.playing:
             self.player.pause()
-        elif self.machine.stop:
+        elif self.machine.stop or self.player.shut:
             self.action_step(1)
         else:
             self.player.play()
@@ -285,6 +286,8 @@ class MachineScreen(Screen[None], Generic[A], inherit_bindings=False):
         if step is not None:
             self.revealed = None
             self.player.seek(step)
+            if step > self._last_open_step():
+                self.tell(SHUT)
 
     def action_go_to(self) -> None:
         from mltui.screens.prompt import Prompt
@@ -356,7 +359,10 @@ class MachineScreen(Screen[None], Generic[A], inherit_bindings=False):
 
     def action_help(self) -> None:
         bindings = (each for kind in type(self).__mro__ for each in vars(kind).get("BINDINGS", []))
-        own = list(takewhile(lambda each: each != KEYS[0], bindings))
+        own = [
+            *(self.panel.keys if self.panel else ()),
+            *takewhile(lambda each: each != KEYS[0], bindings),
+        ]
         notes = self.algorithm.notes()
         lines = [*notes, *[""] * bool(notes), *hints.in_full([*own, *KEYS])]
         self.app.push_screen(Page("Keys", lines))

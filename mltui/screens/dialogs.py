@@ -8,11 +8,11 @@ from textual.binding import Binding
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 
-from mltui.screens.widgets.canvas import Canvas, Ink, wrap
+from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.hints import draw_hints
 from mltui.screens.widgets.menu import Item, Menu
 from mltui.screens.widgets.sheet import Sheet
-from mltui.text import columns
+from mltui.text import columns, wrap
 
 T = TypeVar("T")
 

@@ -19,6 +19,7 @@ class StateMachineScreen(RulesScreen[StateMachine]):
     BINDINGS = [
         Binding("1", "", key_display="1-9", tooltip="feed the machine an event of your own"),
     ]
+    picture_rows = 13
     views = ("diagram", "table")
 
     def on_key(self, event: events.Key) -> None:
@@ -34,13 +35,13 @@ class StateMachineScreen(RulesScreen[StateMachine]):
             self.tell(f"No event is on key {key}.")
 
     def draw_diagram(self, canvas: Canvas) -> None:
-        diagram, room = layout(self.algorithm.automaton, canvas.width), canvas.height - FOOT
-        if diagram.height is None or diagram.height > room:
+        diagram = layout(self.algorithm.automaton, canvas.width)
+        if diagram.height is None or diagram.height > canvas.height - 2:
             self.draw_table(canvas, "Too large to draw in this window, so here is its table.")
             return
-        live = self.machine.state
+        live, room = self.machine.state, max(canvas.height - FOOT, diagram.height)
         diagram.draw(canvas.part(0, (room - diagram.height) // 2), live.states, live.taken)
-        self._draw_events(canvas.part(0, room + 1))
+        self._draw_events(canvas.part(0, min(room + 1, canvas.height - 2)))
 
     def draw_table(self, canvas: Canvas, heading: str = "Each state and its exits") -> None:
         automaton, live = self.algorithm.automaton, self.machine.state

@@ -18,8 +18,8 @@ ABOUT = [
     "mltui walks through an algorithm one step at a time, and shows the arithmetic of each step "
     "with the real numbers in it. You can always go back.",
     "",
-    "Choose a machine with ↑ and ↓ (or k and j) and press Enter. Then press → to take a step, "
-    "and ? to see every key.",
+    "New to this? Start with Course 1. Or open any machine and explore: → takes a step, and ? "
+    "shows every key.",
     "",
     "Your place is saved as you go, so it is safe to quit, or to lose the connection.",
 ]
@@ -31,12 +31,12 @@ class Home(Screen[None], inherit_bindings=False):
     def __init__(self, items: Callable[[], list[Item]]) -> None:
         super().__init__()
         self._items = items
-        self.notice = ""
+        self.notice, self._ink = "", Ink.TROUBLE
         self.menu = Menu(items())
         self._foot = Sheet(self._draw_foot, height=3)
 
     def compose(self) -> ComposeResult:
-        yield Sheet(self._draw_head, height=4)
+        yield Sheet(self._draw_head, height=3)
         yield self.menu
         yield self._foot
 
@@ -45,8 +45,8 @@ class Home(Screen[None], inherit_bindings=False):
             self.menu.items, self.menu.place = self._items(), 0
             self.menu.redraw()
 
-    def tell(self, notice: str) -> None:
-        self.notice = notice
+    def tell(self, notice: str, trouble: bool = True) -> None:
+        self.notice, self._ink = notice, Ink.TROUBLE if trouble else Ink.GOAL
         self._foot.redraw()
         self.on_screen_resume()
 
@@ -56,10 +56,10 @@ class Home(Screen[None], inherit_bindings=False):
             0,
             "see how machines learn, one step at a time",
         )
-        canvas.line(0, 2, "Press Enter to start.", Ink.GOAL)
+        canvas.line(0, 1, "Press Enter to start.", Ink.GOAL)
 
     def _draw_foot(self, canvas: Canvas) -> None:
-        canvas.part(0, 0, height=2).paragraph(0, self.notice, Ink.TROUBLE)
+        canvas.part(0, 0, height=2).paragraph(0, self.notice, self._ink)
         moving = [("up down" if Charset.ascii else "↑ ↓", "choose"), ("Enter", "open")]
         hints.draw_hints(canvas.part(0, 2), moving + hints.brief(KEYS))
 

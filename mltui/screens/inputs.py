@@ -51,5 +51,7 @@ class Inputs(Dialog[None]):
             self.field.complain(str(error))
         else:
             if study:
-                self.app.push_screen(Page(study.title, study.table(self.app.size.width // 3 - 4)))
+                self.app.push_screen(
+                    Page(study.title, study._replace(widest=self.app.size.width // 3 - 4).table())
+                )
         self._say("")

@@ -34,12 +34,17 @@ class Player:
     def __init__(self, owner: DOMNode, machine: Machine[Any], changed: Callable[[], None]) -> None:
         self.machine = machine
         self.comparison = Comparison()
+        self.last_open: Callable[[], float] = lambda: math.inf  # a lesson may shut later steps
         self.speed: float = 2
         self.playing = False
         self.target: float | None = None  # where a long seek is heading
         self._owner, self._changed = owner, changed
         self._worker: Worker[None] | None = None
         self._at_breakpoint = False
+
+    @property
+    def shut(self) -> bool:
+        return self.machine.index >= self.last_open()
 
     def pause(self) -> None:
         if self._worker:
@@ -73,7 +78,7 @@ class Player:
 
     def _seeking(self, step: float) -> Iterator[object]:
         machine = self.machine
-        for index in machine.seeking(step):
+        for index in machine.seeking(min(step, self.last_open())):
             yield index
             yield from self.comparison.follow(machine)
 
@@ -99,7 +104,7 @@ class Player:
     async def _play(self) -> None:
         began, first = time.monotonic(), self.machine.index
         self._at_breakpoint = False
-        while not self.machine.stop and not self._at_breakpoint:
+        while not self.machine.stop and not self._at_breakpoint and not self.shut:
             await self._finish(
                 self._playing_to(first + 1 + (time.monotonic() - began + 1e-6) * self.speed)
             )
@@ -114,7 +119,7 @@ class Player:
         if pauses is None:
             yield from self._seeking(step)
             return
-        while machine.index + 1 <= step and not machine.stop and not self._at_breakpoint:
+        while machine.index + 1 <= step and not (machine.stop or self._at_breakpoint or self.shut):
             self._at_breakpoint = pauses(machine.state)
             machine.step()
             yield None

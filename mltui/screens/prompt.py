@@ -1,21 +1,25 @@
-"""A question on the bottom line, which leaves the screen in view."""
+"""Questions at the bottom of the screen, which leave the rest of it in view."""
 
 from collections.abc import Callable
 
+from textual import events
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.containers import Vertical
 
 from mltui.errors import InputError
-from mltui.screens.dialogs import Dialog, T
+from mltui.screens.dialogs import Chooser, Dialog, T
 from mltui.screens.widgets.field import Field
+from mltui.screens.widgets.hints import draw_hints
+from mltui.screens.widgets.sheet import Sheet
 
 
 class Prompt(Dialog[T]):
     DEFAULT_CSS = "Prompt > Vertical { height: auto; }"
 
-    def __init__(self, question: str, read: Callable[[str], T], hint: str, text: str = "") -> None:
+    def __init__(self, question: str, read: Callable[[str], T], hint: str) -> None:
         super().__init__(question, [])
-        self.field, self._read = Field(question, text, hint), read
+        self.field, self._read = Field(question, "", hint), read
 
     def compose(self) -> ComposeResult:
         yield Vertical(self.field)
@@ -25,3 +29,45 @@ class Prompt(Dialog[T]):
             self.close(self._read(self.field.text) if self.field.text.strip() else None)
         except InputError as error:
             self.field.complain(str(error))
+
+
+class Essay(Prompt[None]):
+    """A few sentences. Closing it keeps them in `drafts`."""
+
+    BINDINGS = [Binding("enter", "submit", priority=True)]
+
+    def __init__(self, read: Callable[[str], None], drafts: dict[str, str], key: str) -> None:
+        super().__init__("Your answer", read, "")
+        self.field = Field("Your answer", drafts[key], "then Enter", lines=True)
+        self._drafts, self._key = drafts, key
+
+    def close(self, result: None) -> None:
+        self._drafts[self._key] = self.field.text
+        super().close(result)
+
+    def action_submit(self) -> None:
+        self.on_input_submitted()
+
+
+class Options(Chooser[int]):
+    """A short list, chosen from by letter or with the arrows."""
+
+    DEFAULT_CSS = "Options > Vertical { height: auto; }"
+
+    def __init__(self, options: list[tuple[str, str]]) -> None:
+        super().__init__("", [(f"({key}) {text}", "", n) for n, (key, text) in enumerate(options)])
+        self._letters = [key for key, _ in options]
+        self.menu.styles.height = len(options)
+        self.hints = [(f"a to {self._letters[-1]}", "answer"), *self.hints]
+
+    def compose(self) -> ComposeResult:
+        yield Vertical(
+            Sheet(lambda _: None, 1),
+            self.menu,
+            Sheet(lambda canvas: draw_hints(canvas, self.hints), 1),
+        )
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key in self._letters:
+            event.stop()
+            self.close(self._letters.index(event.key))

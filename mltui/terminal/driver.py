@@ -19,6 +19,7 @@ from mltui.keys import ANSWER, ESCAPE, KeySplitter
 from mltui.terminal.cells import Grid
 from mltui.terminal.pacing import Pacer
 from mltui.terminal.painter import Painter
+from mltui.terminal.typist import Typist
 
 KEYBOARD, SCREEN = 0, 1
 # The other screen, no cursor, no wrapping, pastes marked as such; and the reverse.
@@ -33,7 +34,7 @@ class ThinWireDriver(Driver):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         self._grid, self._painter, self._pacer = Grid(), Painter(), Pacer()
-        self._keys = KeySplitter()
+        self._keys, self._typist = KeySplitter(), Typist(self._app)
         self._unsent = b""
         self._saved_mode: list[Any] | None = None
         self._hung_up = False
@@ -147,11 +148,11 @@ class ThinWireDriver(Driver):
             elif key == CTRL_Z:
                 self._suspend()
             elif key == ESCAPE:
-                self.process_message(events.Key("escape", key))
+                self._typist.type(events.Key("escape", key))
             else:
                 # A parser of its own, so that a sequence it does not know cannot swallow the next.
                 for message in XTermParser().feed(key):
-                    self.process_message(message)
+                    self._typist.type(message)
 
     def _resized(self) -> None:
         try:

@@ -9,10 +9,9 @@ import pytest
 from click.testing import CliRunner
 
 from mltui import Machine, Setup, trace
-from mltui.cli import machine_command
+from mltui.commands.machines import machine_command
 from mltui.machines.working import Equation, Line, format_line
-from mltui.screens.widgets.canvas import wrap
-from mltui.text import Charset, columns
+from mltui.text import Charset, columns, wrap
 from tests.calculator import calculate
 from tests.support import EVERY_PRESET, NOT_A_NUMBER
 

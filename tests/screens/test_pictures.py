@@ -83,7 +83,7 @@ def test_a_line_from_far_outside_is_cut_where_it_really_crosses():
 
 
 def test_a_bounce_is_never_drawn_as_a_flat_line():
-    plot = history(Canvas(40, 12), list(range(5000)), np.tile([6, -2], 2500), "x")
+    plot = history(Canvas(40, 18), list(range(5000)), np.tile([6, -2], 2500), "x")
     assert sum(plot.area.at(10, y) != " " for y in range(plot.area.height)) >= 5
 
 

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import copy
-import textwrap
 from enum import StrEnum
 
 from rich.cells import get_character_cell_size
 
-from mltui.text import clip, columns, shown
+from mltui.text import clip, columns, shown, wrap
 
 
 class Ink(StrEnum):
@@ -92,9 +91,3 @@ class Canvas:
     def at(self, x: int, y: int) -> str:
         inside = 0 <= x < self.width and 0 <= y < self.height
         return self.rows[self._top + y][self._left + x][0] if inside else ""
-
-
-def wrap(text: str, width: int) -> list[str]:
-    text = shown(text)
-    spare = min(columns(text) - len(text), width // 2)  # wide characters take more room
-    return textwrap.wrap(text, max(width - spare, 1), break_on_hyphens=False)

@@ -5,9 +5,9 @@ from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 from textual.widgets import Input
 
-from mltui.screens.widgets.canvas import Canvas, Ink, wrap
+from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.sheet import Sheet
-from mltui.text import columns, printable
+from mltui.text import columns, printable, wrap
 
 LABEL_WIDTH = 14
 

@@ -43,7 +43,10 @@ class Menu(Sheet, can_focus=True):
             rows.append(place)
         room = max(canvas.height - (len(rows) > canvas.height), 1)
         top = rows.index(self.place) // room * room  # by pages: scrolling would resend it all
-        width = min(max(columns(item.name) for item in self.items), canvas.width // 2)
+        width = min(
+            max(columns(item.name) for item in self.items),
+            canvas.width // (2 if self.items[0].detail else 1),
+        )
         for y, row in enumerate(rows[top : top + room]):
             if isinstance(row, str):
                 canvas.line(0, y, row, Ink.STRONG)

@@ -1,0 +1,101 @@
+"""What a lesson can say about a run: its readings and parameters, and sums and tests on them."""
+
+import math
+import operator
+import re
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from mltui.errors import InputError
+from mltui.machines.machine import Machine
+from mltui.machines.setups import Setup
+from mltui.text import clip, listing, number, vector
+from mltui.trace import flatten
+
+Value = float | str | list[float]
+
+TESTS = {
+    "<=": operator.le, ">=": operator.ge, "!=": operator.ne,
+    "<": operator.lt, ">": operator.gt, "=": operator.eq,
+}  # fmt: skip
+
+
+def run(setup: Setup, steps: int, seconds: float = math.inf) -> Machine[Any]:
+    machine, began = Machine(setup.algorithm, memory=0, curves=False), time.process_time()
+    for _ in machine.seeking(steps):
+        if time.process_time() - began > seconds:
+            raise InputError(f"it was still running after {seconds:g} s")
+    return machine
+
+
+class Facts:
+    """Every reading and parameter by name, with `steps` and `stop`. List entries are w_1, w_2."""
+
+    def __init__(self, setup: Setup, machine: Machine[Any]) -> None:
+        stop = machine.stop.reason if machine.stop else "running"
+        known = setup.values_in_use | machine.readings | {"steps": machine.index, "stop": stop}
+        self._known: dict[str, Any] = known | flatten(known)
+        for name, value in known.items():
+            if isinstance(value, list | tuple):
+                self._known[name] = value[0] if len(value) == 1 else list(value)
+
+    def value(self, text: str) -> Value:
+        """A reading by its name, or a formula in the readings that are numbers."""
+        found = self._known.get(text.strip(), False)
+        if found is False:
+            from mltui.machines.formula import (
+                Formula,  # numpy, which a Turing lesson can do without
+            )
+
+            numbers = {n: v for n, v in self._known.items() if isinstance(v, float | int)}
+            try:
+                found = Formula(text, numbers)(*numbers.values())
+            except InputError as error:
+                cause = str(error).split("\n")[0].split(":")[0]
+                names = listing((n for n, v in self._known.items() if v is not None), 30)
+                raise InputError(f"{cause}; this run has {names}") from error
+        entries = found if isinstance(found, list) else [found]
+        if not all(isinstance(each, str) or _is_finite(each) for each in entries):
+            raise InputError(f"{clip(text, 40)} has no value at step {self._known['steps']}")
+        value: Value = found
+        return value
+
+    def failing(self, condition: str) -> str:
+        """Why a condition such as `loss < 1` or `state = Smug` is not met; "" if it is."""
+        parts = re.fullmatch(r"\s*(.+?)\s*(<=|>=|!=|<|>|=)\s*(.*?)\s*", condition)
+        if not parts:
+            raise InputError(f'"{clip(condition, 40)}" needs one of {" ".join(TESTS)}')
+        name, sign, wanted = parts.groups()
+        left = self.value(name)
+        right = wanted if isinstance(left, str) else self.value(wanted)
+        if (
+            isinstance(left, list)
+            or isinstance(right, list)
+            or isinstance(left, str) != isinstance(right, str)
+        ):
+            raise InputError(f'"{clip(condition, 40)}" must compare two numbers, or two texts')
+        if TESTS[sign](left, right):
+            return ""
+        if left == "running":
+            return f"it is still running after {self._known['steps']:,} steps"
+        subject = "the ending" if name == "stop" else name
+        needed = f"not {wanted or 'empty'}" if sign == "=" else f"and must be {sign} {wanted}"
+        return f"{subject} is {written(left) or 'empty'}, {needed}"
+
+
+def _is_finite(value: Any) -> bool:
+    return isinstance(value, float | int) and math.isfinite(value)
+
+
+def written(value: Value, digits: int = 4) -> str:
+    if isinstance(value, list):
+        return vector(value, digits)
+    if isinstance(value, str):
+        return clip(value, 40)
+    return f"{value:,}" if isinstance(value, int) else number(value, digits)
+
+
+def with_params(setup: Setup, params: Mapping[str, Any]) -> Setup:
+    """`params` may use the names of the command line."""
+    return setup.with_values({setup.param_named(name).name: each for name, each in params.items()})

@@ -1,0 +1,98 @@
+"""What a lesson file may hold. It is data: nothing in it is ever run as code."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+VERSION = 1
+MOST_STEPS = 100_000_000
+
+Step = Annotated[int, Meta(ge=0, le=MOST_STEPS)]
+Words = Annotated[str, Meta(min_length=1)]
+
+
+class Question(Struct, tag_field="kind", kw_only=True):
+    ask: Words
+    hints: list[Words] = []
+    explain: str = ""  # shown once it is answered rightly, or skipped
+
+
+class Slip(Struct):
+    """A known wrong answer, as a formula in the readings at a step."""
+
+    value: Words
+    reply: Words
+    at: Step | Literal["end"] | None = None  # by default, the step that the page opens at
+    params: dict[str, Any] = {}
+
+
+class Number(Question, tag="number"):
+    """A number, a vector or a reading that is text, found by running the machine."""
+
+    value: Words
+    at: Step | Literal["end"] | None = None
+    params: dict[str, Any] = {}
+    study: str = ""  # if given, `value` is a column of this study, and `row` its row
+    row: Annotated[int, Meta(ge=1)] = 1
+    tolerance: Annotated[float, Meta(ge=0)] | Annotated[str, Meta(pattern=r"^\d+(\.\d+)?%$")] = "1%"
+    slip: list[Slip] = []
+
+
+class Option(Struct):
+    text: Words
+    right: bool = False
+    reply: str = ""
+
+
+class Choice(Question, tag="choice"):
+    option: Annotated[list[Option], Meta(min_length=2, max_length=6)]
+    predict: bool = False  # keep the later steps shut until it is answered
+
+
+class Goal(Question, tag="goal"):
+    """The student changes some parameters until the run meets every condition."""
+
+    vary: Annotated[list[Words], Meta(min_length=1)]
+    require: Annotated[list[Words], Meta(min_length=1)]
+    solution: dict[str, Any]
+    at: Step | Literal["end", "here"] = "end"
+    steps: Step = 1000
+
+
+class Trial(Struct):
+    input: str
+    require: Annotated[list[Words], Meta(min_length=1)]
+
+
+class Build(Question, tag="build"):
+    """The student writes rules, which are tried on each input."""
+
+    test: Annotated[list[Trial], Meta(min_length=1)]
+    solution: Words
+    steps: Step = 1000
+
+
+class Written(Question, tag="written"):
+    """For the teacher to read. It is not marked."""
+
+
+AnyQuestion = Number | Choice | Goal | Build | Written
+
+
+class PageSource(Struct):
+    text: Words
+    id: str = ""  # answers are filed under this, so a page with a question needs one
+    machine: str = ""
+    preset: str | None = None
+    params: dict[str, Any] = {}
+    step: Step = 0
+    view: str = ""
+    show: Literal["picture", "working"] = "picture"  # which, if there is no room for both
+    question: AnyQuestion | None = None
+
+
+class LessonSource(Struct):
+    version: int
+    title: Words
+    page: Annotated[list[dict[str, Any]], Meta(min_length=1, max_length=500)]
+    summary: str = ""

@@ -1,0 +1,127 @@
+"""Reads a lesson file, naming the page and key of each mistake in its shape."""
+
+import difflib
+import re
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+import msgspec
+
+from mltui.errors import InputError
+from mltui.lessons import built_in, format, wording
+from mltui.lessons.page import Page
+from mltui.machines.params import File
+from mltui.readers.text import decode
+from mltui.text import clip
+
+T = TypeVar("T")
+
+MAX_BYTES = 1_000_000
+IN_A_CLASS = "lesson.toml"
+KINDS = {kind.__struct_config__.tag: kind for kind in get_args(format.AnyQuestion)}
+LISTS = {"slip": format.Slip, "option": format.Option, "test": format.Trial}
+
+
+@dataclass(frozen=True)
+class Lesson:
+    path: Path
+    title: str
+    summary: str
+    pages: list[Page]
+
+
+def locate(name: str) -> Path:
+    """The file for a lesson's name, a lesson file or a class folder."""
+    path = Path(name).absolute()
+    if name in built_in() and not (path / IN_A_CLASS).exists():
+        return built_in()[name]
+    if not path.exists():
+        raise InputError(
+            f'there is no lesson, file or folder "{clip(name, 60)}"; mltui lesson --list names ours'
+        )
+    return path / IN_A_CLASS if path.is_dir() else path
+
+
+def load(path: Path) -> Lesson:
+    lesson, mistakes = read(path)
+    if mistakes:
+        more = f" (and {len(mistakes) - 1} more; try mltui author check)" if mistakes[1:] else ""
+        raise InputError(f"{path.name}: {mistakes[0]}{more}")
+    return lesson
+
+
+def load_whole(path: Path) -> Lesson:
+    """With every number worked out, so that a mistake is told now and not ten pages on."""
+    lesson = load(path)
+    for page in lesson.pages:
+        try:
+            _ = page.setup, wording.height(page, wording.WIDTH)
+        except InputError as error:
+            raise InputError(
+                f"{path.name}: page {page.number}: {error}; try mltui author check"
+            ) from error
+    return lesson
+
+
+def read(path: Path) -> tuple[Lesson, list[str]]:
+    """The pages that are in good shape, and what is wrong with the others."""
+    data = File().read(path).data
+    try:
+        document = tomllib.loads(decode(data, MAX_BYTES, "a lesson"))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path.name}: {error}") from error
+    if isinstance(version := document.get("version"), int) and version != format.VERSION:
+        raise InputError(
+            f"{path.name} is in format {version}; this mltui reads format {format.VERSION}"
+        )
+    mistakes: list[str] = []
+    source = _convert(document, format.LessonSource, "", mistakes)
+    pages: list[Page] = []
+    for number, table in enumerate(source.page if source else [], 1):
+        if page := _convert(table, format.PageSource, f"page {number}, ", mistakes):
+            if page.question and not page.id:
+                mistakes.append(
+                    f"page {number}, id: a page with a question needs one, to file answers under"
+                )
+            if twins := [other.number for other in pages if other.id == page.id]:
+                mistakes.append(f"page {number}, id: page {twins[0]} has the same one")
+            pages.append(Page(number, page, path.parent))
+    return Lesson(
+        path, source.title if source else "", source.summary if source else "", pages
+    ), mistakes
+
+
+def _convert(table: dict[str, Any], kind: type[T], where: str, mistakes: list[str]) -> T | None:
+    _unknown_keys(table, kind, where, mistakes)
+    try:
+        return msgspec.convert(table, kind)
+    except msgspec.ValidationError as error:
+        cause, _, path = str(error).partition(" - at `$.")
+        key = re.sub(r"\[(\d+)\]", lambda index: f"[{int(index[1]) + 1}]", path.rstrip("`"))
+        if missing := re.search(r"missing required field `(\w+)`", cause):
+            key, cause = f"{key}.{missing[1]}".lstrip("."), "this key is needed"
+        if key == "question.kind":
+            cause = f"must be one of {', '.join(KINDS)}"
+        mistakes.append(f"{where}{key}: {cause[0].lower()}{cause[1:]}")
+        return None
+
+
+def _unknown_keys(table: Any, kind: Any, where: str, mistakes: list[str]) -> None:
+    """msgspec would stop at the first, and an author wants them all."""
+    if not isinstance(table, dict) or kind is None:
+        return
+    known = [*kind.__struct_fields__, *["kind"] * (kind in KINDS.values())]
+    for key, value in table.items():
+        if key not in known:
+            close = difflib.get_close_matches(key, known, 1)
+            advice = (
+                f"did you mean {close[0]}?" if close else f"the keys here are {', '.join(known)}"
+            )
+            mistakes.append(f"{where}{clip(key, 30)}: unknown key; {advice}")
+        elif key == "question" and isinstance(value, dict):
+            _unknown_keys(value, KINDS.get(str(value.get("kind"))), f"{where}question.", mistakes)
+        elif key in LISTS and isinstance(value, list):
+            for place, each in enumerate(value, 1):
+                _unknown_keys(each, LISTS[key], f"{where}{key}[{place}].", mistakes)

@@ -1,0 +1,117 @@
+"""One page of a lesson: its machine, and its words with the machine's numbers put in."""
+
+import re
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from mltui.errors import InputError, blame
+from mltui.lessons import facts
+from mltui.lessons.facts import Facts, Value
+from mltui.lessons.format import Choice, Number, PageSource
+from mltui.machines import algorithm_named
+from mltui.machines.params import File, params_of
+from mltui.machines.setups import Setup
+from mltui.text import clip, listing
+
+BLANK = re.compile(r"\{(answer|[^{}@\n]+@(?:\d{1,9}|end))\}")
+
+
+class Page:
+    def __init__(self, number: int, source: PageSource, folder: Path) -> None:
+        self.number, self.source, self.question = number, source, source.question
+        self.id = source.id or f"page {number}"
+        self.files: list[Path] = []  # those that it names, once they have been opened
+        self._folder = folder
+        self._facts: dict[str, Facts] = {}
+
+    @cached_property
+    def setup(self) -> Setup | None:
+        source = self.source
+        if not source.machine:
+            return None
+        with blame("machine"):
+            algorithm_named(source.machine)
+        try:
+            return Setup.of(source.machine, source.preset, **self.values(source.params))
+        except InputError as error:
+            error.param = f"params.{error.param}" if error.param else "preset"
+            raise
+
+    def values(self, params: Mapping[str, Any]) -> dict[str, Any]:
+        """Parameters by their Python names, with each file found beside the lesson."""
+        known = params_of(algorithm_named(self.source.machine))
+        names = {param.flag: param for param in known.values()} | known
+        values = {}
+        for name, value in params.items():
+            if name not in names:
+                flags = listing((param.flag for param in known.values()), 20)
+                raise InputError(
+                    f"{self.source.machine} has no such parameter; it has {flags}", name
+                )
+            with blame(name):
+                values[names[name].name] = (
+                    self._file(value) if isinstance(names[name].kind, File) else value
+                )
+        return values
+
+    def _file(self, name: Any) -> Path:
+        path = self._folder / str(name)
+        if (
+            "\0" in str(name)
+            or ".." in path.parts[len(self._folder.parts) :]
+            or not path.resolve().is_relative_to(self._folder.resolve())
+        ):
+            raise InputError(f"{clip(str(name), 60)} must be in the lesson's own folder")
+        self.files.append(path)
+        return path
+
+    def changed(self, params: Mapping[str, Any]) -> Setup:
+        if self.setup is None:
+            raise InputError("this needs the page to have a machine")
+        return self.setup.with_values(self.values(params)) if params else self.setup
+
+    def steps_to(self, at: int | str | None) -> int:
+        if at == "end":
+            return self.changed({}).algorithm.long_run
+        return self.source.step if at is None else int(at)
+
+    def facts(self, at: int | str | None, params: Mapping[str, Any]) -> Facts:
+        if (key := repr((at, params))) not in self._facts:
+            setup = self.changed(params)
+            self._facts[key] = Facts(setup, facts.run(setup, self.steps_to(at)))
+        return self._facts[key]
+
+    @cached_property
+    def answer(self) -> Value:
+        """The right answer to a number question."""
+        if not isinstance(question := self.question, Number):
+            raise InputError("only a number question has an {answer}")
+        if not question.study:
+            return self.facts(question.at, question.params).value(question.value)
+        machine = facts.run(self.changed(question.params), self.steps_to(question.at))
+        study = machine.study(question.study)
+        if question.value not in study.header or question.row > len(study.rows):
+            raise InputError(
+                f"the study has {len(study.rows)} rows, and the columns {listing(study.header)}"
+            )
+        found: Any = study.records()[question.row - 1][question.value]
+        return found if isinstance(found, str) else float(found)
+
+    @property
+    def last_open_step(self) -> int | None:
+        """While a prediction is awaited, the steps after this one would give it away."""
+        question = self.question
+        ahead = isinstance(question, Number) and self.steps_to(question.at) > self.source.step
+        predicting = ahead or (isinstance(question, Choice) and question.predict)
+        return self.source.step if predicting else None
+
+    def filled(self, text: str) -> str:
+        """The text with {answer}, and the likes of {loss@200}, replaced by their values."""
+
+        def fill(blank: re.Match[str]) -> str:
+            formula, _, at = blank[1].rpartition("@")
+            return facts.written(self.facts(at, {}).value(formula) if formula else self.answer)
+
+        return BLANK.sub(fill, text.strip())

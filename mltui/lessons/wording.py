@@ -1,0 +1,124 @@
+"""What a page says: its question, its hints, and its replies. And how much room those need."""
+
+from string import ascii_lowercase
+
+from mltui.lessons import facts
+from mltui.lessons.format import Build, Choice, Goal, Number
+from mltui.lessons.marking import Verdict, tolerance_of
+from mltui.lessons.page import Page
+from mltui.text import columns, shown, wrap
+
+WIDTH = 78
+ROWS_WITH_A_MACHINE, ROWS_ALONE = 7, 20  # for the text and the question together, at 80x24
+
+
+def rows(text: str, width: int) -> list[str]:
+    """Paragraphs are wrapped afresh. An indented line stands as it is, for a table or a sum."""
+    found: list[str] = []
+    paragraph: list[str] = []
+    for line in [*text.expandtabs(4).split("\n"), ""]:
+        if line.strip() and not line.startswith("  "):
+            paragraph.append(line.strip())
+            continue
+        found += [*wrap(" ".join(paragraph), width), shown(line.rstrip())]
+        paragraph = []
+    return found[:-1]
+
+
+def question_rows(page: Page, width: int) -> list[str]:
+    if (question := page.question) is None:
+        return []
+    closeness = tolerance_of(page) if isinstance(question, Number) else ""
+    found = rows(page.filled(question.ask) + f" ({closeness})" * bool(closeness), width)
+    if isinstance(question, Choice):
+        options = [f"({letter}) {text}" for letter, text in lettered(page)]
+        together = shown("   ".join(options))
+        found += (
+            [together]
+            if columns(together) <= width
+            else [r for o in options for r in wrap(o, width)]
+        )
+    return found
+
+
+def lettered(page: Page) -> list[tuple[str, str]]:
+    options = page.question.option if isinstance(page.question, Choice) else []
+    return [
+        (letter, page.filled(each.text))
+        for letter, each in zip(ascii_lowercase, options, strict=False)
+    ]
+
+
+def hints(page: Page) -> list[str]:
+    given = page.question.hints if page.question else []
+    return [f"Hint: {page.filled(hint)}" for hint in given] or ["There is no hint for this page."]
+
+
+def reply(page: Page, verdict: Verdict) -> str:
+    explanation = page.filled(page.question.explain) if page.question else ""
+    if verdict.right is None:
+        return f"Saved. {explanation}"
+    # The reply to a goal quotes the student's own text, which must not be filled in.
+    said = (
+        page.filled(verdict.reply) if isinstance(page.question, Number | Choice) else verdict.reply
+    )
+    if verdict.right:
+        return " ".join(filter(None, ["Right.", said, explanation]))
+    if isinstance(page.question, Goal | Build):
+        return f"Not yet: {said}."
+    looking = (
+        "Step on and see, then try again."
+        if page.setup and page.last_open_step is not None
+        else "Try again."
+    )
+    return f"Not quite. {said or looking}"
+
+
+def solution(page: Page) -> str:
+    match page.question:
+        case Number():
+            return facts.written(page.answer, 6)
+        case Choice(option=options):
+            return " or ".join(page.filled(each.text) for each in options if each.right)
+        case Goal(solution=values):
+            return ", ".join(f"{name} = {value}" for name, value in values.items())
+        case Build(solution=rules):
+            return rules.strip()
+    return ""
+
+
+def given_away(page: Page) -> str:
+    """What a student who skips is told."""
+    question, opening = page.question, "Skipped."
+    if isinstance(question, Number | Choice | Goal):
+        which = "One" if isinstance(question, Goal) else "The"
+        opening = f"{which} answer: {solution(page).rstrip('.')}."
+    return f"{opening} {page.filled(question.explain) if question else ''}".strip()
+
+
+def everything_said(page: Page) -> dict[str, str]:
+    """Each text that may stand above the question, by the key that it comes from."""
+    said = {"text": page.filled(page.source.text)}
+    if question := page.question:
+        said |= {f"question.hints[{n}]": hint for n, hint in enumerate(hints(page), 1)}
+        said["question.explain"] = given_away(page)
+        if isinstance(question, Number):
+            slips = enumerate(question.slip, 1)
+            said |= {
+                f"question.slip[{n}].reply": reply(page, Verdict(False, s.reply)) for n, s in slips
+            }
+        if isinstance(question, Choice):
+            options = enumerate(question.option, 1)
+            said |= {
+                f"question.option[{n}].reply": reply(page, Verdict(o.right, o.reply))
+                for n, o in options
+            }
+    return said
+
+
+def height(page: Page, width: int) -> int:
+    """The rows that the page needs, whatever it is saying, so that nothing below it moves."""
+    tallest = max(len(rows(text, width)) for text in everything_said(page).values())
+    return max(tallest, 2 * isinstance(page.question, Goal | Build)) + len(
+        question_rows(page, width)
+    )
