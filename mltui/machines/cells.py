@@ -210,10 +210,10 @@ class Attending(Cell):
         slope_blend, weights = _by_example(slope_seen[:, :entries]), self.weights.swapaxes(1, 2)
         # Through the softmax: a score gains as far as its value beats the weighted average.
         slope_scores = self._against_keys(slope_blend)
-        slope_scores -= (slope_scores * weights).sum(axis=1, keepdims=True)
+        slope_scores -= (slope_seen[:, :entries] * self.held).sum(axis=1).T[:, None].copy()
         slope_scores *= weights
         slope_queries = _by_token(slope_scores.swapaxes(1, 2) @ self.keys)
-        slope_x = _by_token(weights @ slope_blend + slope_scores @ self.queries)
+        slope_x = _by_token(weights @ slope_blend + slope_scores @ self.queries)  # value, and key
         slope_x[-wanted:] += slope_seen[:, entries:] + slope_of_input(self.asking, slope_queries)
         slope_distance = np.bincount(
             self.distance.ravel(), slope_scores.sum(axis=0).ravel(), len(self.by_distance)

@@ -54,6 +54,7 @@ class Language(Algorithm[Training]):
     seed: int = param(0, Whole(0, 2**32), "chooses the starting dials and the batches")
 
     curves = ("loss", "held_out_loss", "accuracy", *(f"accuracy_{kind}" for kind in CELLS))
+    outcomes = curves
     long_run = 1000
     presets = {
         "sentences": Preset(
@@ -172,17 +173,18 @@ class Language(Algorithm[Training]):
         """The held-out loss and accuracy. They are no part of the state, so replay skips them."""
         return examined(self.models[kind], state.learners[kind])
 
-    def readings(self, state: Training) -> dict[str, Reading]:
+    def plotted(self, state: Training) -> dict[str, Reading]:
         held_out_loss, accuracy = self.marks(state, self.memory)
-        guess, odds = self.asked(state)[1][0]
         return {
             "loss": state.learners[self.memory].loss,
             "held_out_loss": held_out_loss,
             "accuracy": accuracy,
             **{f"accuracy_{kind}": self.marks(state, kind)[1] for kind in CELLS if self.race},
-            "guess": guess,
-            "odds": odds,
         }
+
+    def readings(self, state: Training) -> dict[str, Reading]:
+        guess, odds = self.asked(state)[1][0]
+        return self.plotted(state) | {"guess": guess, "odds": odds}
 
     @property
     def working_lines(self) -> int:

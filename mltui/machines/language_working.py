@@ -46,8 +46,8 @@ def introduce(language: Language, state: Training) -> list[Line]:
     return [
         Line("predict", f"p = softmax(W·h + b); {RULES[language.memory]}"),
         Line("measure", "L = mean(-ln p of the true token)", even),
-        Line("slopes", f"∂L/∂dial for each of {len(dials):,} dials, by the chain rule"),
-        Line("update", "dial ← dial - η·m/√v (Adam: the recent slope over its size)"),
+        Line("slopes", f"∂L/∂w for each of {len(dials):,} dials, by the chain rule"),
+        Line("update", "w ← w - η·m/√v (Adam: the recent slope over its size)"),
         _sample(language, state),
     ]
 

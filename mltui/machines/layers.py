@@ -28,7 +28,8 @@ def layer(w: np.ndarray, x: np.ndarray) -> np.ndarray:
 def slope_of_dials(x: np.ndarray, slope_z: np.ndarray) -> np.ndarray:
     """∂L/∂W = ∂L/∂z·xᵀ and ∂L/∂b = ∂L/∂z, each added up over the examples."""
     slope_z = flat(slope_z)
-    return np.concatenate([slope_z @ flat(x).T, slope_z.sum(axis=1, keepdims=True)], axis=1)
+    ones = np.ones((slope_z.shape[1], 1), x.dtype)  # b is the weight of an input that is always 1
+    return np.concatenate([slope_z @ flat(x).T, slope_z @ ones], axis=1)
 
 
 def slope_of_input(w: np.ndarray, slope_z: np.ndarray) -> np.ndarray:

@@ -240,8 +240,12 @@ class Network(Algorithm[Weights]):
     def remark(self, before: Weights, after: Weights) -> str:
         return network_working.remark(self, before, after)
 
+    def doubts(self) -> list[str]:
+        return [*self.samples.warnings]
+
     def notes(self) -> list[str]:
-        notes, rows = dataset.describe(self.samples) if self.data else [], len(self.samples.y)
+        notes = dataset.describe(self.samples) if self.data else self.doubts()
+        rows = len(self.samples.y)
         if self.scale:
             notes.append("The columns are standardised.")
         if rows > BATCH:

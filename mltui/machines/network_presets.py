@@ -25,13 +25,14 @@ SPIRAL = _polar(
     for turn, label in ((0, "A"), (math.pi, "B"))
     for n in range(40)
 )
+_USUAL: dict[str, Any] = {
+    "rows": XOR, "hidden": (4,), "eta": 0.5, "momentum": 0, "scale": False, "example": 3,
+}  # fmt: skip
 
 
 def _plain(title: str, watch: str, **values: Any) -> Preset:
     """A run of the plain update on the table's own numbers, which can be followed by hand."""
-    usual = {"rows": XOR, "hidden": (4,), "eta": 0.5, "momentum": 0, "scale": False, "example": 3}
-    values = usual | values
-    return Preset(title, watch, **values)
+    return Preset(title, watch, **_USUAL | values)
 
 
 PRESETS = {
@@ -48,6 +49,7 @@ PRESETS = {
         hidden=(6,),
         activation="relu",
         eta=0.2,
+        weight=4,
     ),
     "spiral": _plain(
         "a spiral",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -109,6 +110,7 @@ def explain(network: Network, before: Weights, after: Weights) -> list[Line]:
     slope = float(network.slope(before.dials, rows)[place])
     old = before.dials[place], before.velocity[place], slope
     update = gradient.worked_update("w", *old, network.eta, network.momentum, after.dials[place])
+    rule = "w - η·mean(∂e/∂w)" + " + momentum·(last step)" * bool(network.momentum)
     return [
         Line(
             f"row {trip.place + 1}",
@@ -120,7 +122,7 @@ def explain(network: Network, before: Weights, after: Weights) -> list[Line]:
         Line("measure", Equation("p", last.values, digits=3), loss),
         Line("back", Equation("p - y", last.slopes, digits=2), *_back(network, before, trip)),
         Line("chain", _chain(network, trip.stages, weight)),
-        Line("update", Equation(f"mean of {len(rows.y)}", slope, digits=3), update),
+        Line("update", replace(update, symbols=rule)),
     ]
 
 
@@ -134,7 +136,7 @@ def _back(network: Network, state: Weights, trip: Journey) -> list[Equation]:
     if k < len(network.hidden):
         slopes = slopes * layers.BENDS[network.activation].slope(above.values)
     slope, symbols = trip.stages[k].slopes[unit - 1], f"Σ W{k + 1}·∂e/∂z{k + 1}"
-    return [Equation(f"∂e/∂h{k}", slope, dot(w, slopes), symbols, digits=3)]
+    return [Equation(f"∂e/∂h{k}", slope, dot(w, slopes), symbols, digits=2)]
 
 
 def _chain(network: Network, stages: list[Stage], weight: Weight) -> Equation:

@@ -10,10 +10,11 @@ from mltui.screens.base import MachineScreen
 from mltui.screens.widgets import memories
 from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.plot import HERE, Plot
+from mltui.screens.widgets.plot import Plot
 from mltui.text import clip, columns
 
 SPAN = 200  # steps on a new plot
+TALL = 30  # with this many rows, the first two views share the screen
 MARGIN = 9  # for the names of the rows under a prompt
 
 
@@ -31,16 +32,26 @@ class LanguageScreen(MachineScreen[Language]):
             return self.setup.with_values({"prompt": text})
 
         hint = f"such as {clip(self.algorithm.question, 44)}"
-        self.app.push_screen(Prompt("Prompt", read, hint), self.load)
+        self.app.push_screen(Prompt("Prompt", read, hint), self._ask)
 
     def load(self, setup: Setup | None, step: float = 0) -> None:
-        if setup is not None and self.algorithm.trains_like(setup.algorithm):
-            self.setup, self.machine.algorithm = setup, setup.algorithm
-            self.changed()
+        edited = setup is not None and setup.algorithm != self.algorithm
+        if setup and edited and self.algorithm.trains_like(setup.algorithm):
+            self._ask(setup)
         else:
             super().load(setup, step)
 
+    def _ask(self, setup: Setup | None) -> None:
+        """Put another question to the same model. Its states and curves all still hold."""
+        if setup is not None:
+            self.setup, self.machine.algorithm = setup, setup.algorithm
+            self.changed()
+
     def draw_learning(self, canvas: Canvas) -> None:
+        if canvas.height >= TALL:
+            rows = canvas.height * 11 // 20
+            self.draw_inside_the_memory(canvas.part(0, rows + 1))
+            canvas = canvas.part(0, 0, height=rows)
         left, right = canvas.halves(0.6)
         if self.algorithm.race:
             self._draw_accuracy(left)
@@ -54,29 +65,19 @@ class LanguageScreen(MachineScreen[Language]):
         self._draw_accuracy(left)
         self._draw_losses(right)
 
-    def _plot(self, canvas: Canvas, y: Axis, name: str) -> Plot:
-        return Plot(canvas, Axis(0, SPAN).holding([self.machine.index]), y, "step", name)
-
     def _draw_losses(self, canvas: Canvas) -> None:
-        steps, training = self.machine.curve("loss")
-        _, held_out = self.machine.curve("held_out_loss")
-        y = Axis.about([0, training[0]], 0.05).holding([*training, *held_out])
-        plot = self._plot(canvas, y, "loss")
-        plot.series(steps, training, Ink.STEP)
-        plot.series(steps, held_out, Ink.GOAL)
-        plot.marks(steps[-1], training[-1], HERE, Ink.HERE)
-        plot.marks(steps[-1], held_out[-1], "◆", Ink.GOAL)
-        plot.key(
-            (HERE, f"training {training[-1]:.2f}", Ink.HERE),
-            ("◆", f"held out {held_out[-1]:.2f}", Ink.GOAL),
-        )
+        state, kind = self.machine.state, self.algorithm.memory
+        loss, (held_out, _) = state.learners[kind].loss, self.algorithm.marks(state, kind)
+        name = f"loss {loss:.2f}, held out {held_out:.2f}"
+        self.draw_history(canvas, "loss", name, span=SPAN, beside=[("held_out_loss", "held out")])
 
     def _draw_accuracy(self, canvas: Canvas) -> None:
-        language, plot = self.algorithm, self._plot(canvas, Axis(0, 1), "accuracy, held out")
-        names = {
-            kind: f"accuracy_{kind}" if language.race else "accuracy" for kind in language.models
-        }
-        memories.race(plot, {kind: self.machine.curve(name) for kind, name in names.items()})
+        name = "accuracy, held out"
+        if not self.algorithm.race:
+            self.draw_history(canvas, "accuracy", name, span=SPAN)
+            return
+        plot = Plot(canvas, Axis(0, SPAN).holding([self.machine.index]), Axis(0, 1), "step", name)
+        memories.race(plot, {kind: self.machine.curve(f"accuracy_{kind}") for kind in CELLS})
 
     def _draw_standings(self, canvas: Canvas) -> None:
         canvas.put(0, 0, "accuracy now")
@@ -112,15 +113,16 @@ class LanguageScreen(MachineScreen[Language]):
         apart = min((canvas.width - MARGIN) // len(prompt), 5)
         canvas.put(0, 2, "prompt", Ink.FAINT)
         for n, token in enumerate(prompt):
-            canvas.put(MARGIN + n * apart, 2, token, Ink.HERE)
+            canvas.put(MARGIN + n * apart, 2, token.replace(" ", "_"), Ink.HERE)
         for y, (name, shares) in enumerate(rows, 3):
             canvas.put(0, y, name, Ink.FAINT)
             for n, share in enumerate(shares[-fit:]):
                 if share is not None:
                     _share(canvas, MARGIN + n * apart, y, share, apart > 3)
-        self._draw_invitation(canvas, canvas.height - 2)
+        foot = min(len(rows) + 4, canvas.height - 2)
+        self._draw_invitation(canvas, foot)
         scale = "in hundredths" if apart > 3 else "in tenths, 9 at most; a dot is nearly 0"
-        canvas.right(canvas.height - 2, scale, Ink.FAINT)
+        canvas.right(foot, scale, Ink.FAINT)
 
     def draw_samples(self, canvas: Canvas) -> None:
         language, state = self.algorithm, self.machine.state

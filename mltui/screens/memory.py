@@ -10,6 +10,7 @@ from mltui.screens.widgets.plot import Plot
 from mltui.text import clip, columns
 
 TABLE = 40  # columns
+TALL = 30  # with this many rows, the first two views share the screen
 
 
 class MemoryScreen(MachineScreen[Memory]):
@@ -18,8 +19,11 @@ class MemoryScreen(MachineScreen[Memory]):
     def draw_what_is_kept(self, canvas: Canvas, log: bool = False) -> None:
         self._draw_words(canvas)
         split = max(TABLE, canvas.width * 2 // 5)
-        self._draw_table(canvas.part(0, 2, split - 1))
-        self._draw_curves(canvas.part(split + 1, 2), log)
+        rows = canvas.height * 3 // 5 if canvas.height >= TALL else canvas.height
+        self._draw_table(canvas.part(0, 2, split - 1, rows - 2))
+        self._draw_curves(canvas.part(split + 1, 2, height=rows - 2), log)
+        if rows < canvas.height:
+            self.draw_gates_and_weights(canvas.part(0, rows + 1))
 
     def draw_on_a_log_scale(self, canvas: Canvas) -> None:
         self.draw_what_is_kept(canvas, log=True)
@@ -58,7 +62,7 @@ class MemoryScreen(MachineScreen[Memory]):
     def _draw_curves(self, canvas: Canvas, log: bool) -> None:
         memory, done = self.algorithm, self.machine.index
         upto = len(memory.x) if self.machine.stop else done
-        name = f'share of "{clip(memory.words[0], 10)}" kept' + ", log scale" * log
+        name = "kept, log scale" if log else f'share of "{clip(memory.words[0], 8)}" kept'
         beyond = f"words (repeated after {done})" if upto > done else "words read"
         plot = Plot(
             canvas, Axis(0, len(memory.x)), Axis(-8, 0, True) if log else Axis(0, 1), beyond, name

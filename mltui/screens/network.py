@@ -11,8 +11,10 @@ from mltui.machines.working import LABEL_WIDTH, Equation, Line, format_line
 from mltui.screens.base import MachineScreen
 from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.plot import HERE, Plot, history
+from mltui.screens.widgets.plot import Plot
 from mltui.text import clip, number
+
+SPAN = 100  # steps on a new plot
 
 
 class Look(NamedTuple):
@@ -32,15 +34,12 @@ class NetworkScreen(MachineScreen[Network]):
     def draw_regions_and_loss(self, canvas: Canvas) -> None:
         left, right = canvas.halves(0.56)
         self.draw_regions_alone(left)
-        history(right, *self.machine.curve("loss"), "loss", span=100)
+        self.draw_history(right, "loss", "loss", span=SPAN)
 
     def draw_accuracy_and_loss(self, canvas: Canvas) -> None:
         left, right = canvas.halves(0.5)
-        steps, accuracy = self.machine.curve("accuracy")
-        plot = Plot(left, Axis(0, 100).holding(steps[-1:]), Axis(0, 1), "step", "accuracy")
-        plot.series(steps, accuracy)
-        plot.marks(steps[-1], accuracy[-1], HERE, Ink.HERE)
-        history(right, *self.machine.curve("loss"), "loss", log=True, span=100)
+        self.draw_history(left, "accuracy", "accuracy", span=SPAN)
+        self.draw_history(right, "loss", "loss", log=True, span=SPAN)
 
     def draw_regions_alone(self, canvas: Canvas) -> None:
         network, samples = self.algorithm, self.algorithm.samples
@@ -74,7 +73,7 @@ class NetworkScreen(MachineScreen[Network]):
         trip = network_working.journey(self.algorithm, self.machine.before)
         answer = clip(self.algorithm.samples.classes[trip.answer], 12)
         heading = f"Row {trip.place + 1}, of class {answer}, has a loss of {number(trip.loss, 3)}."
-        canvas.line(0, 0, f"{heading} e chooses another example.")
+        canvas.line(0, 0, f"{heading} Press e to follow another.")
         left, right = canvas.part(0, 2).halves(0.48)
         left.put(0, 0, "↓ values go forwards", Ink.FAINT)
         right.put(0, 0, "↑ slopes come back", Ink.FAINT)
@@ -92,8 +91,11 @@ class NetworkScreen(MachineScreen[Network]):
 
 
 def _axis(values: np.ndarray) -> Axis:
-    low, high, _ = Axis.about(values)
-    return Axis(low - 0.1 * (high - low), high + 0.1 * (high - low))
+    """Only a little wider than the data, since every cell counts."""
+    low, high = values.min(), values.max()
+    if (spare := 0.04 * (high - low)) <= 1e-12 * max(abs(high), 1e-100):
+        return Axis.about(values)
+    return Axis(float(low - spare), float(high + spare))
 
 
 def _looks(classes: int) -> list[Look]:

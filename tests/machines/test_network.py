@@ -3,10 +3,10 @@ import math
 import numpy as np
 import pytest
 
-from mltui import InputError, Machine, Network, Setup, load, trace
+from mltui import InputError, Machine, Network, Setup, load
 from mltui.machines import layers
 from mltui.machines.working import Equation
-from mltui.screens.widgets.canvas import wrap
+from mltui.text import wrap
 from tests.machines.test_layers import nudged_slopes
 from tests.support import NOT_A_NUMBER
 
@@ -122,7 +122,7 @@ def test_each_failure_names_its_cause(values, reason, advice):
     assert machine.stop.reason == reason
     assert advice in machine.stop.message
     assert len(wrap(machine.stop.message, 78)) <= 3
-    assert not NOT_A_NUMBER.search(trace.step_text(setup, machine))
+    assert not NOT_A_NUMBER.search(" ".join([*map(str, machine.working), machine.remark]))
 
 
 @pytest.mark.parametrize(
