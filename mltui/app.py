@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -186,6 +187,8 @@ class Mltui(App[None], inherit_bindings=False):
 def launch(setup: Setup | None, step: int, sitting: Sitting | None) -> int:
     """Run the app on this terminal. Returns the exit status."""
     app = Mltui(setup, step, sitting)
+    gc.freeze()  # what is loaded by now stays, so collections need not pause to look at it
+    gc.set_threshold(5000)
     try:
         app.run(mouse=False)
     finally:

@@ -1,5 +1,6 @@
 """The `mltui` command: its top level, and how mistakes reach the user."""
 
+import gc
 import os
 import re
 import signal
@@ -55,6 +56,7 @@ def utf8_terminal() -> bool:
 def main() -> None:
     # Each OpenBLAS thread costs 40 MB of address space, and these arrays are too small to gain.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # the usual 700 spends a sixth of start-up collecting nothing
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `mltui trace | head` ends quietly
     Charset.ascii = not utf8_terminal()
     for stream in sys.stdout, sys.stderr:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from benchmarks.slowlink import Terminal
 from mltui.app import Mltui
+from mltui.lessons.sitting import Sitting
 from mltui.machines import MACHINES, algorithm_named
 from mltui.machines.setups import Setup
 
@@ -79,8 +80,8 @@ class Student:
 
 
 @contextlib.asynccontextmanager
-async def opened(name=None, preset=None, /, at=0, size=(80, 24), **values):
-    app = Mltui(name and Setup.of(name, preset, **values), at)
+async def opened(name=None, preset=None, /, at=0, size=(80, 24), lesson=None, **values):
+    app = Mltui(name and Setup.of(name, preset, **values), at, lesson and Sitting(str(lesson)))
     async with app.run_test(size=size) as pilot:
         student = Student(pilot)
         await pilot.pause()

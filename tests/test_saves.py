@@ -80,7 +80,7 @@ async def test_a_newer_save_is_never_overwritten():
     path = store(text := json.dumps({"version": 99}))
     async with opened() as student:
         assert "newer mltui" in student.text
-        await student.press("j", "j", "enter", "l")
+        await student.press(*"jjjjj", "enter", "l")
     assert path.read_text() == text
 
 

@@ -94,7 +94,8 @@ class Report:
             [" " if cell in (None, "") else cell for cell in self._row(each)]
             for each in self.students
         ]
-        yield f"{Study(title, ['student', 'page', 'answered', 'first try', 'mark', 'note'], rows, widest=120)}\n"
+        header = ["student", "page", "answered", "first try", "mark", "note"]
+        yield f"{Study(title, header, rows, widest=120)}\n"
         header = ["page", "question", "tried", "wrong first", "still wrong", "commonest slip"]
         tripping = sorted(map(self._difficulty, self.marked), key=lambda row: -int(row[3]))
         yield f"\n{Study('Questions, hardest first', header, tripping)}\n"

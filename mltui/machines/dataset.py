@@ -7,12 +7,10 @@ from math import comb
 import numpy as np
 
 from mltui.errors import InputError
-from mltui.readers.table import Samples, Table, read_table
+from mltui.readers.table import Samples, Table
 from mltui.text import count, listing
 
 MOST_CELLS = 50_000_000  # rows times features, once powers are added
-
-table_of = read_table
 
 
 # A nudge builds the algorithm again, and must not go through the whole table again.

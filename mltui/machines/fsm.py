@@ -30,14 +30,12 @@ class Live(NamedTuple):
 @dataclass(frozen=True)
 class StateMachine(Algorithm[Live]):
     input: str | None = param(None, Kind(), "the events, in order")
-    rules: str | None = param(
-        None, Document(), "transitions as text: state event next", subject=True
-    )
+    rules: str | None = param(None, Document(), "one a line: state event next", subject=True)
     file: str | None = param(None, File(), "a file of transitions", subject=True)
 
     presets = fsm_presets.PRESETS
     outcomes = ("state",)
-    short_run = long_run = 10_000_000
+    short_run, long_run = 100_000, 10_000_000
 
     @cached_property
     def automaton(self) -> Automaton:

@@ -51,7 +51,7 @@ accept Whole Fraction
 """
 
 THREES = """\
-; A digit doubles the binary number so far and adds itself. Only the remainder matters.
+; A digit doubles the number so far, and then adds itself.
 ; $INPUT: 10010
 start rem0
 accept rem0

@@ -44,7 +44,7 @@ class Checkpoints(Generic[S]):
 
     def expect(self, step: int) -> None:
         """Skip the close checkpoints that a run to this step would only thin out again."""
-        while self.spacing * self.MOST < min(step, 2048):
+        while self.spacing * self.MOST < step:
             self._thin()
 
     def _thin(self) -> None:

@@ -73,7 +73,9 @@ class Landscape:
     @cached_property
     def looked_up(self) -> np.ndarray:
         """What a lookup table says for each row: the mean of the rows with the same features."""
-        group = np.unique(self.seen.x, axis=0, return_inverse=True)[1].ravel()
+        order = np.lexsort(self.seen.x.T)
+        group = np.zeros_like(order)
+        group[order[1:]] = np.diff(self.seen.x[order], axis=0).any(axis=1).cumsum()
         return np.asarray((np.bincount(group, self.y) / np.bincount(group))[group])
 
     @cached_property

@@ -114,7 +114,7 @@ class Machine(Generic[S]):
 
     def _replay(self, step: float) -> Iterator[tuple[int, S]]:
         target = int(min(max(step, 0), 2**63))
-        self._checkpoints.expect(target)
+        self._checkpoints.expect(min(target, 2 * self.algorithm.short_run))
         index, state = self._checkpoints.nearest(target)
         if index < self._index <= target:
             index, state = self._index, self._state

@@ -31,7 +31,7 @@ from mltui.machines.params import (
     param,
 )
 from mltui.machines.working import Line
-from mltui.readers.table import Samples
+from mltui.readers.table import Samples, Table, read_table
 from mltui.text import count, number
 
 MOST_LAYERS, MOST_UNITS = 6, 128
@@ -145,10 +145,13 @@ class Network(Algorithm[Weights]):
         return np.asarray(scores.argmax(axis=0).reshape(across.shape))
 
     @cached_property
+    def table(self) -> Table:
+        return self._parsed(read_table, "data", "rows", network_presets.XOR)
+
+    @cached_property
     def samples(self) -> Samples:
-        table = self._parsed(dataset.table_of, "data", "rows", network_presets.XOR)
         with blame("data" if self.data else "rows"):
-            return dataset.samples_of(table, self.x, self.y, classes=True)
+            return dataset.samples_of(self.table, self.x, self.y, classes=True)
 
     @cached_property
     def features(self) -> dataset.Scaled:

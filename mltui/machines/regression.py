@@ -34,7 +34,7 @@ from mltui.machines.params import (
     param,
 )
 from mltui.machines.settling import Laps
-from mltui.readers.table import Samples, Table
+from mltui.readers.table import Samples, Table, read_table
 from mltui.text import count
 
 
@@ -52,7 +52,7 @@ class Regression(Algorithm[Fit]):
     w0: tuple[float, ...] = param((0,), Vector(), "where w starts: one number, or one a feature")
     b0: float = param(0.0, Number(), "where b starts")
     data: str | None = param(None, File(), "a table of examples", subject=True)
-    rows: str | None = param(None, Document(), "the table as text", subject=True)
+    rows: str | None = param(None, Document(), "the table, typed in place of a file", subject=True)
     x: str | None = param(None, Kind(), "the columns to predict from, by name or number")
     y: str | None = param(None, Kind(), "the column to predict")
     scale: bool = param(True, Switch(), "standardise the columns first")
@@ -83,7 +83,7 @@ class Regression(Algorithm[Fit]):
 
     @cached_property
     def table(self) -> Table:
-        return self._parsed(dataset.table_of, "data", "rows", regression_presets.HOUSES)
+        return self._parsed(read_table, "data", "rows", regression_presets.HOUSES)
 
     @cached_property
     def samples(self) -> Samples:

@@ -53,7 +53,7 @@ class Tape(NamedTuple):
 class Turing(Algorithm[Tape]):
     input: str | None = param(None, Kind(), "what the tape holds at first")
     rules: str | None = param(
-        None, Document(), "rules as text: state read write move next", subject=True
+        None, Document(), "one a line: state read write move next", subject=True
     )
     file: str | None = param(None, File(), "a file of rules", subject=True)
     start_state: str | None = param(None, Kind(), "the first state", flag="start")

@@ -3,7 +3,7 @@
 from mltui.machines.algorithm import Preset
 
 INCREMENT = """\
-; Adds 1 to a binary number. The head starts on its last digit.
+; Adds 1 to a binary number, starting on its last digit.
 ; $INITIAL_TAPE: 101*1
 carry 1 0 l carry
 carry 0 1 * halt
@@ -31,7 +31,7 @@ back _ _ r first
 """
 
 LOOP = """\
-; Flips each digit on the way out, then walks home and starts again.
+; Flips each digit, then walks home and starts again.
 ; $INITIAL_TAPE: 1100
 out 0 1 r out
 out 1 0 r out

@@ -5,7 +5,6 @@ from typing import Generic, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Vertical
 from textual.screen import ModalScreen
 
 from mltui.screens.widgets.canvas import Canvas, Ink
@@ -18,21 +17,33 @@ T = TypeVar("T")
 
 
 class Dialog(ModalScreen[T | None], Generic[T]):
-    DEFAULT_CSS = """
-    Dialog, Dialog:ansi { background: transparent; text-style: none; align: left bottom; }
-    Dialog > Vertical { background: $background; margin-top: 1; }
-    """
+    # What lies behind is copied rather than shown through, which Textual takes twice as long over.
+    DEFAULT_CSS = "Dialog, Dialog:ansi { background: $background; overflow: hidden; }"
     BINDINGS = [Binding("escape", "close")]
 
     def __init__(self, heading: str, hints: list[tuple[str, str]]) -> None:
         super().__init__()
         self.heading, self.hints = heading, hints
+        self._behind = self.app.screen
 
     def compose(self) -> ComposeResult:
-        with Vertical():
-            yield Sheet(lambda canvas: canvas.line(0, 1, self.heading, Ink.STRONG), height=3)
-            yield from self.body()
-            yield Sheet(lambda canvas: draw_hints(canvas, self.hints), height=1)
+        yield Sheet(self._draw_head, height=4)
+        yield from self.body()
+        yield Sheet(lambda canvas: draw_hints(canvas, self.hints), height=1)
+
+    def _draw_head(self, canvas: Canvas) -> None:
+        self.draw_behind(canvas.part(0, 0, height=1))
+        canvas.line(0, 2, self.heading, Ink.STRONG)
+
+    def draw_behind(self, canvas: Canvas) -> None:
+        y = 0
+        for sheet in self._behind.query_children(Sheet):
+            sheet.copy_to(canvas.part(0, y))
+            y += sheet.size.height
+
+    def redraw(self) -> None:
+        for sheet in self.query(Sheet):
+            sheet.redraw()
 
     def body(self) -> ComposeResult:
         raise NotImplementedError

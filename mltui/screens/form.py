@@ -1,15 +1,18 @@
-"""The form that edits a machine's parameters. It is built from their declarations."""
+"""The form that edits a machine's parameters. It is built from their declarations.
+
+Only the field being typed in is a widget, and the others are drawn: fifteen would take half a
+second to open.
+"""
 
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import VerticalScroll
 
 from mltui.errors import InputError
-from mltui.machines.params import Choice, Document, Kind, Param, Switch
+from mltui.machines.params import Choice, Document, Kind, Switch
 from mltui.machines.setups import Setup
 from mltui.screens.dialogs import Dialog
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.field import Field
+from mltui.screens.widgets.field import INDENT, Field, editable
 from mltui.screens.widgets.sheet import Sheet
 
 ONE_LINE = [("Enter", "apply"), ("tab", "next field"), ("Esc", "close")]
@@ -17,62 +20,110 @@ SEVERAL_LINES = [("Ctrl+S", "apply"), ("tab", "next field"), ("Esc", "close")]
 
 
 class Form(Dialog[Setup]):
-    DEFAULT_CSS = "Form VerticalScroll { height: 1fr; scrollbar-size: 0 0; }"
-    AUTO_FOCUS = "Input, TextArea"
     BINDINGS = [
         Binding("ctrl+s", "apply"),
-        Binding("down", "app.focus_next"),
-        Binding("up", "app.focus_previous"),
+        Binding("tab,down", "move(1)"),
+        Binding("shift+tab,up", "move(-1)"),
     ]
 
     def __init__(self, setup: Setup, draft: dict[str, str]) -> None:
         """`draft` holds what was typed and not applied, from one opening to the next."""
         super().__init__("Edit", ONE_LINE)
         self.setup, self.draft = setup, draft
-        self.fields: dict[str, Field] = {}
-        self._unchanged: dict[str, str] = {}
-        self._doubted: dict[str, str] = {}
-        for name, param in setup.params.items():
-            text, hint = param.write(setup.values[name]), ""
-            if setup.values[name] is None:
-                used = param.write(setup.values_in_use[name])
+        self.params = list(setup.params.values())
+        self._unchanged, self._hints = dict[str, str](), dict[str, str]()
+        for param in self.params:
+            text, hint = param.write(setup.values[param.name]), ""
+            if setup.values[param.name] is None:
+                used = param.write(setup.values_in_use[param.name])
                 text, hint = (used, "") if type(param.kind) is Kind else ("", used or "none")
-            lines = isinstance(param.kind, Document)
-            self._unchanged[name] = Field(param.flag, text, hint, lines).text
-            self.fields[name] = Field(param.flag, draft.get(name, text), hint, lines)
+            self._unchanged[param.name] = editable(text, isinstance(param.kind, Document))
+            self._hints[param.name] = hint
+        self._texts = {name: draft.get(name, text) for name, text in self._unchanged.items()}
+        self._doubted: dict[str, str] = {}
+        self._above, self._below = Sheet(self._draw_above, 0), Sheet(self._draw_below)
+        self._enter(0)
+
+    def _enter(self, place: int) -> None:
+        self.place, self.param = place, self.params[place]
+        name, lines = self.param.name, isinstance(self.param.kind, Document)
+        self.field = Field(self.param.flag, self._texts[name], self._hints[name], lines)
+        self.hints = SEVERAL_LINES if lines else ONE_LINE
 
     def body(self) -> ComposeResult:
-        yield VerticalScroll(*self.fields.values(), can_focus=False)
-        yield Sheet(self._draw_help, height=2)
+        yield from (self._above, self.field, self._below)
 
-    @property
-    def param(self) -> Param:
-        """The parameter whose field has the keys."""
-        focused = (name for name, field in self.fields.items() if field.editor is self.focused)
-        return self.setup.params[next(focused, next(iter(self.fields)))]
+    async def action_move(self, by: int) -> None:
+        await self._go_to((self.place + by) % len(self.params))
 
-    def _draw_help(self, canvas: Canvas) -> None:
+    async def _go_to(self, place: int, problem: str = "") -> None:
+        with self.app.batch_update():
+            if place != self.place:
+                self._texts[self.param.name], left = self.field.text, self.field
+                self._enter(place)
+                await self.mount(self.field, after=left)
+                self.set_focus(self.field.editor)
+                await left.remove()
+            self.field.complain(problem)
+            self._fit()
+
+    def on_text_area_changed(self) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        self._above.styles.height = max(
+            min(self.place, self.app.size.height - 7 - self.field.rows), 0
+        )
+        self.redraw()
+
+    def _draw_above(self, canvas: Canvas) -> None:
+        self._draw_fields(canvas, range(self.place - canvas.height, self.place))
+
+    def _draw_below(self, canvas: Canvas) -> None:
+        later, rows = range(self.place + 1, len(self.params)), max(canvas.height - 2, 0)
+        self._draw_fields(canvas, later[:rows])
+        canvas.put(2, rows, "… more below" * (len(later) > rows), Ink.FAINT)
         kind, choices = self.param.kind, ""
         if isinstance(kind, Choice | Switch):
             choices = f" ({', '.join(kind.options) if isinstance(kind, Choice) else 'yes or no'})"
-        canvas.line(0, 0, f"{self.param.flag}: {self.param.help}{choices}", Ink.FAINT)
+        canvas.line(
+            0, canvas.height - 1, f"{self.param.flag}: {self.param.help}{choices}", Ink.STEP
+        )
 
-    def on_descendant_focus(self) -> None:
-        self.hints = SEVERAL_LINES if isinstance(self.param.kind, Document) else ONE_LINE
-        for sheet in self.query(Sheet):
-            sheet.redraw()
+    def _draw_fields(self, canvas: Canvas, places: range) -> None:
+        for y, param in enumerate(self.params[place] for place in places if place >= 0):
+            first, *others = self._texts[param.name].split("\n")
+            canvas.put(2, y, param.flag)
+            after = canvas.part(0, y, canvas.width - 12 * bool(others)).line(INDENT - 1, 0, first)
+            rest = f"  {len(others) + 1} lines" if others else self._hints[param.name] * (not first)
+            canvas.line(after, y, rest, Ink.FAINT)
 
     @property
     def changes(self) -> dict[str, str]:
-        return {n: f.text for n, f in self.fields.items() if f.text != self._unchanged[n]}
+        texts = self._texts | {self.param.name: self.field.text}
+        return {name: text for name, text in texts.items() if text != self._unchanged[name]}
 
     def action_close(self) -> None:
-        self._forget_draft()
-        self.draft.update(self.changes)
-        self.close(None)
+        self._finish(None, draft=self.changes)
 
-    def on_input_submitted(self) -> None:
-        self.action_apply()
+    def _finish(self, setup: Setup | None, draft: dict[str, str]) -> None:
+        for name in self._texts:
+            self.draft.pop(name, None)
+        self.draft.update(draft)
+        self.close(setup)
+
+    async def on_input_submitted(self) -> None:
+        await self.action_apply()
+
+    async def action_apply(self) -> None:
+        try:
+            setup = self.setup.with_values(self.changes) if self.changes else None
+            self._raise_doubts(setup)
+        except InputError as error:
+            guilty = [n for n, param in enumerate(self.params) if param.name == error.param]
+            await self._go_to(guilty[0] if guilty else self.place, str(error))
+        else:
+            self._finish(setup, draft={})
 
     def _raise_doubts(self, setup: Setup | None) -> None:
         """A reader skips a bad line with a warning. In text just typed, that is worth a stop."""
@@ -81,21 +132,3 @@ class Form(Dialog[Setup]):
             self._doubted = self.changes
             doubt = setup.algorithm.doubts()[0]
             raise InputError(f"{doubt}. Mend it, or apply again to go on.", typed[0])
-
-    def _forget_draft(self) -> None:
-        for name in self.fields:
-            self.draft.pop(name, None)
-
-    def action_apply(self) -> None:
-        try:
-            setup = self.setup.with_values(self.changes) if self.changes else None
-            self._raise_doubts(setup)
-        except InputError as error:
-            guilty = self.fields.get(error.param or "", self.fields[self.param.name])
-            for field in self.fields.values():
-                field.complain(str(error) if field is guilty else "")
-            guilty.editor.focus(scroll_visible=False)
-            self.call_after_refresh(guilty.scroll_visible, animate=False)
-        else:
-            self._forget_draft()
-            self.close(setup)

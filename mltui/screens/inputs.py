@@ -16,7 +16,6 @@ DRAFT = "list of inputs"
 
 
 class Inputs(Dialog[None]):
-    DEFAULT_CSS = "Inputs Field TextArea { max-height: 16; }"
     BINDINGS = [Binding("ctrl+s,tab", "run")]
 
     def __init__(self, setup: Setup, draft: dict[str, str]) -> None:

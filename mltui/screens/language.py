@@ -6,7 +6,7 @@ from mltui.machines.cells import CELLS, NAMES
 from mltui.machines.language import Language
 from mltui.machines.language_working import inside, shortened
 from mltui.machines.setups import Setup
-from mltui.screens.base import MachineScreen
+from mltui.screens.files import FileScreen
 from mltui.screens.widgets import memories
 from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Canvas, Ink
@@ -18,7 +18,7 @@ TALL = 30  # with this many rows, the first two views share the screen
 MARGIN = 9  # for the names of the rows under a prompt
 
 
-class LanguageScreen(MachineScreen[Language]):
+class LanguageScreen(FileScreen[Language]):
     BINDINGS = [Binding("t", "prompt", tooltip="type a prompt; the training is kept")]
     views = ("learning", "inside_the_memory", "samples", "accuracy_and_loss")
 

@@ -177,7 +177,7 @@ class LessonPanel(Panel):
         if self.sitting.settled and (self.sitting.reply or not isinstance(question, Written)):
             self.action_turn(1)
         elif isinstance(question, Number):
-            self.app.push_screen(Prompt("Your answer", self._typed, "then Enter"), self._changed)
+            self.app.push_screen(Prompt("Answer", self._typed, "then Enter"), self._changed)
         elif isinstance(question, Choice):
             self.app.push_screen(
                 Options(wording.lettered(self.page)), partial(self._chosen, question)

@@ -8,7 +8,7 @@ import numpy as np
 from mltui.machines import network_working
 from mltui.machines.network import Network
 from mltui.machines.working import LABEL_WIDTH, Equation, Line, format_line
-from mltui.screens.base import MachineScreen
+from mltui.screens.files import TableScreen
 from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.plot import Plot
@@ -25,7 +25,7 @@ class Look(NamedTuple):
     ground: str
 
 
-class NetworkScreen(MachineScreen[Network]):
+class NetworkScreen(TableScreen[Network]):
     views = ("regions_and_loss", "regions_alone", "every_layer", "accuracy_and_loss")
 
     def on_mount(self) -> None:

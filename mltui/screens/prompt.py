@@ -5,7 +5,6 @@ from collections.abc import Callable
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Vertical
 
 from mltui.errors import InputError
 from mltui.screens.dialogs import Chooser, Dialog, T
@@ -15,14 +14,12 @@ from mltui.screens.widgets.sheet import Sheet
 
 
 class Prompt(Dialog[T]):
-    DEFAULT_CSS = "Prompt > Vertical { height: auto; }"
-
     def __init__(self, question: str, read: Callable[[str], T], hint: str) -> None:
         super().__init__(question, [])
         self.field, self._read = Field(question, "", hint), read
 
     def compose(self) -> ComposeResult:
-        yield Vertical(self.field)
+        yield from (Sheet(self.draw_behind), self.field)
 
     def on_input_submitted(self) -> None:
         try:
@@ -37,8 +34,8 @@ class Essay(Prompt[None]):
     BINDINGS = [Binding("enter", "submit", priority=True)]
 
     def __init__(self, read: Callable[[str], None], drafts: dict[str, str], key: str) -> None:
-        super().__init__("Your answer", read, "")
-        self.field = Field("Your answer", drafts[key], "then Enter", lines=True)
+        super().__init__("Answer", read, "")
+        self.field = Field("Answer", drafts[key], "then Enter", lines=True, numbered=False)
         self._drafts, self._key = drafts, key
 
     def close(self, result: None) -> None:
@@ -52,8 +49,6 @@ class Essay(Prompt[None]):
 class Options(Chooser[int]):
     """A short list, chosen from by letter or with the arrows."""
 
-    DEFAULT_CSS = "Options > Vertical { height: auto; }"
-
     def __init__(self, options: list[tuple[str, str]]) -> None:
         super().__init__("", [(f"({key}) {text}", "", n) for n, (key, text) in enumerate(options)])
         self._letters = [key for key, _ in options]
@@ -61,11 +56,8 @@ class Options(Chooser[int]):
         self.hints = [(f"a to {self._letters[-1]}", "answer"), *self.hints]
 
     def compose(self) -> ComposeResult:
-        yield Vertical(
-            Sheet(lambda _: None, 1),
-            self.menu,
-            Sheet(lambda canvas: draw_hints(canvas, self.hints), 1),
-        )
+        yield Sheet(lambda canvas: self.draw_behind(canvas.part(0, 0, height=canvas.height - 1)))
+        yield from (self.menu, Sheet(lambda canvas: draw_hints(canvas, self.hints), 1))
 
     def on_key(self, event: events.Key) -> None:
         if event.key in self._letters:

@@ -33,7 +33,7 @@ async def test_the_keys_are_the_same_on_every_screen(name):
 
 async def test_a_newcomer_presses_enter_and_steps_through_their_own_formula():
     async with opened() as student:
-        await student.press("down", "down", "enter", "e")
+        await student.press(*["down"] * 5, "enter", "e")
         await student.type("x² - 9", "tab", "1", "enter", "right")
         assert "= 1 - (-8/2) = 5" in student.text
 

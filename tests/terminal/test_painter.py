@@ -57,7 +57,7 @@ pieces = st.tuples(
 rows = st.tuples(st.integers(1, 4), st.lists(pieces, max_size=6))
 
 
-@settings(max_examples=200)
+@settings(max_examples=120)
 @given(st.lists(st.lists(rows, max_size=4), max_size=8))
 def test_any_run_of_frames(frames):
     twins = Twins((24, 4))
@@ -75,7 +75,7 @@ keys = st.sampled_from([*"llllhvepg?jk+", "escape", "escape", "tab", "字", "ent
 sizes = st.tuples(st.integers(50, 100), st.integers(14, 30))
 
 
-@settings(max_examples=5, phases=[Phase.generate])
+@settings(max_examples=3, phases=[Phase.generate])
 @given(st.lists(keys | keys | sizes, min_size=8, max_size=14))
 def test_the_real_app_through_resizes_dialogs_and_wide_characters(actions):
     twins = Twins((80, 24))

@@ -81,6 +81,14 @@ def test_a_split_arrow_and_a_stray_byte_do_no_harm():
         assert "Turing machine" in link.text()
 
 
+def test_a_burst_of_keys_reaches_the_dialogs_that_it_opens():
+    with terminal("newton") as link:
+        link.wait_for("step 0")
+        link.press("ex² − 9\t1\rg2\r")
+        link.wait_for("x = 3.4 ")
+        assert "step 2" in link.text()
+
+
 def test_under_a_plain_locale_every_byte_is_ascii_and_no_color_sends_no_colour():
     with terminal("regression", env={"LANG": "C", "NO_COLOR": "1"}) as link:
         link.wait_for("step 0")
@@ -95,7 +103,7 @@ def test_under_a_plain_locale_every_byte_is_ascii_and_no_color_sends_no_colour()
 def test_only_the_terminals_own_colours_and_background_are_used():
     with terminal("regression") as link:
         link.wait_for("step 0")
-        link.press("le\t")
+        link.press("le\t\t\t\t")
         link.wait_for("Ctrl+S")
         link.burst()
         codes = b";".join(re.findall(rb"\x1b\[([\d;]*)m", link.received)).split(b";")
@@ -131,7 +139,12 @@ def test_suspending_resuming_and_repainting():
         assert "step 3" in link.text()
 
 
-CRASH = "from mltui import cli; from mltui.screens.base import MachineScreen as s; s.action_view = lambda _: 1/0; cli.main()"
+CRASH = """
+from mltui import cli
+from mltui.screens.base import MachineScreen
+MachineScreen.action_view = lambda *_: 1 / 0
+cli.main()
+"""
 
 
 @pytest.mark.parametrize("how", ["ctrl+c", "sigterm", "crash"])

@@ -58,7 +58,7 @@ def ssh(tmp_path):
 def test_log_in_step_lose_the_line_log_in_and_continue(ssh):
     with terminal(command=ssh) as link:
         link.wait_for("Press Enter")
-        link.press("jj\r")
+        link.press("jjjjj\r")
         link.wait_for("step 0")
         link.press("lll")
         link.wait_for("step 3")

@@ -32,7 +32,7 @@ def split(data: bytes) -> tuple[Iterator[Row], int, list[str]]:
 
 
 def _first_table(packed: io.BytesIO) -> tuple[Cells, list[str]]:
-    book = CalamineWorkbook.from_filelike(packed)
+    book = CalamineWorkbook.from_filelike(packed, load_merged_cells=False)
     names = [
         sheet.name
         for sheet in book.sheets_metadata

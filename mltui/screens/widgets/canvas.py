@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from collections.abc import Iterable
 from enum import StrEnum
 
 from rich.cells import get_character_cell_size
@@ -68,6 +69,12 @@ class Canvas:
                 row[left + x - 1] = (row[left + x - 1][0] + character, ink)
             x += size
         return x
+
+    def stamp(self, marks: Iterable[tuple[int, int, str]], ink: Ink) -> None:
+        """Many single characters of our own, which need none of the care that `put` takes."""
+        for x, y, character in marks:
+            if 0 <= x < self.width and 0 <= y < self.height:
+                self.rows[self._top + y][self._left + x] = character, ink
 
     def line(self, x: int, y: int, text: str, ink: Ink = Ink.PLAIN) -> int:
         """Write text, with an ellipsis if it does not fit."""

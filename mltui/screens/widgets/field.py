@@ -1,88 +1,82 @@
 """A labelled place to type, with room beneath it for what is wrong."""
 
+from typing import Any
+
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
-from textual.widget import Widget
 from textual.widgets import Input
 
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.sheet import Sheet
-from mltui.text import columns, printable, wrap
+from mltui.text import printable, wrap
 
-LABEL_WIDTH = 14
+INDENT = 14  # columns for the label
+MOST_LINES = 12
 
 
-class Field(Vertical):
+def editable(text: str, lines: bool) -> str:
+    """The text as a field holds it."""
+    return "\n".join(map(printable, text.expandtabs(4).splitlines())) if lines else printable(text)
+
+
+class Field(Sheet):
+    # Textual's own cursor and hints name colours, which may not show on every background.
     DEFAULT_CSS = """
-    Field, Field > Horizontal { height: auto; }
-    Field Input, Field Input:ansi, Field TextArea, Field TextArea:ansi {
-        width: 1fr; margin-right: 1; padding: 0; color: $foreground; background: $background;
-    }
-    Field .input--cursor, Field Input:ansi > .input--cursor, Field .input--selection,
-    Field TextArea .text-area--cursor, Field TextArea .text-area--selection {
+    Field { height: auto; }
+    Field > .editor { padding: 0 !important; color: $foreground; background: $background; }
+    Field > TextArea.editor { height: auto; scrollbar-size: 0 0; }
+    Field .input--cursor, Field .input--selection,
+    Field .text-area--cursor, Field .text-area--selection {
         color: $foreground !important; background: $background !important;
         text-style: reverse !important;
     }
-    Field .input--placeholder, Field .input--suggestion, Field TextArea .text-area--placeholder {
-        color: $foreground !important; text-style: dim !important;
+    Field .input--placeholder, Field .text-area--placeholder,
+    Field .text-area--gutter, Field .text-area--cursor-gutter {
+        color: $foreground !important; background: $background !important;
+        text-style: dim !important;
     }
-    Field TextArea { height: auto; max-height: 6; scrollbar-size: 0 0; }
     """
 
-    def __init__(self, label: str, text: str = "", hint: str = "", lines: bool = False) -> None:
-        super().__init__()
+    def __init__(
+        self, label: str, text: str = "", hint: str = "", lines: bool = False, numbered: bool = True
+    ) -> None:
+        super().__init__(self._draw_words)
         self.label = label
-        self.problem = ""
-        self._label = Sheet(self._draw_label, height=1)
-        self._label.styles.width = max(LABEL_WIDTH, columns(label) + 5)
-        self._problem = Sheet(self._draw_problem, height=0)
-        self.editor: Widget
+        self._problem: list[str] = []
+        self.editor: Any
+        text, hint = editable(text, lines), printable(hint)
         if lines:
             from textual.widgets import TextArea  # slow to load, and most forms have none
 
-            text = "\n".join(map(printable, text.expandtabs(4).splitlines()))
-            self.editor = TextArea(
-                text, compact=True, highlight_cursor_line=False, placeholder=printable(hint)
-            )
+            plain: dict[str, Any] = {"highlight_cursor_line": False, "show_line_numbers": numbered}
+            self.editor = TextArea(text, placeholder=hint, compact=True, classes="editor", **plain)
+            self.editor.styles.max_height = MOST_LINES
         else:
-            self.editor = Input(printable(text), printable(hint), compact=True)
+            self.editor = Input(text, hint, compact=True, classes="editor")
+        self.editor.styles.margin = 0, 1, 0, INDENT
         self.editor.cursor_blink = False  # a blinking cursor sends bytes for ever
 
     def compose(self) -> ComposeResult:
-        yield Horizontal(self._label, self.editor)
-        yield self._problem
+        yield self.editor
 
     @property
     def text(self) -> str:
-        return str(getattr(self.editor, "value" if isinstance(self.editor, Input) else "text"))
+        return str(self.editor.value if isinstance(self.editor, Input) else self.editor.text)
 
     @text.setter
     def text(self, text: str) -> None:
-        if isinstance(self.editor, Input):
-            self.editor.value = text
-            self.editor.cursor_position = len(text)
+        self.editor.value, self.editor.cursor_position = text, len(text)
+
+    @property
+    def rows(self) -> int:
+        return min(self.text.count("\n") + 1, MOST_LINES) + len(self._problem)
 
     def complain(self, problem: str) -> None:
-        self.problem = problem
-        self._problem.styles.height = len(self._problem_rows(self.size.width - 2))
-        self._problem.redraw()
+        first, *pointer = problem.split("\n")
+        self._problem = wrap(first, self.app.size.width - INDENT - 1) + pointer
+        self.editor.styles.margin = 0, 1, len(self._problem), INDENT
+        self.redraw()
 
-    def on_descendant_focus(self) -> None:
-        self._label.redraw()
-
-    def on_descendant_blur(self) -> None:
-        self._label.redraw()
-
-    def _draw_label(self, canvas: Canvas) -> None:
-        focused = self.screen.focused is self.editor
-        canvas.put(
-            0, 0, f"{'►' if focused else ' '} {self.label}", Ink.HERE if focused else Ink.PLAIN
-        )
-
-    def _problem_rows(self, width: int) -> list[str]:
-        first, *pointer = self.problem.split("\n")
-        return wrap(first, width - LABEL_WIDTH) + pointer
-
-    def _draw_problem(self, canvas: Canvas) -> None:
-        for y, row in enumerate(self._problem_rows(canvas.width)):
-            canvas.put(LABEL_WIDTH - 1, y, row, Ink.TROUBLE)
+    def _draw_words(self, canvas: Canvas) -> None:
+        canvas.put(0, 0, f"► {self.label}", Ink.HERE)
+        for y, row in enumerate(self._problem, canvas.height - len(self._problem)):
+            canvas.put(INDENT - 1, y, row, Ink.TROUBLE)

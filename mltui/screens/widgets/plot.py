@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mltui.screens.widgets import strokes
-from mltui.screens.widgets.axis import Axis, finite
+from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.text import clip, columns
 
@@ -58,8 +58,7 @@ class Plot:
         self.stamp(strokes.scatter(self.x.share(xs), self.y.share(ys), *size), ink)
 
     def stamp(self, marks: Iterable[strokes.Mark], ink: Ink) -> None:
-        for column, row, character in marks:
-            self.area.put(column, row, character, ink)
+        self.area.stamp(marks, ink)
 
     def function(self, of: Callable[[np.ndarray], np.ndarray], ink: Ink = Ink.PLAIN) -> None:
         xs = self.x.spread(2 * self.area.width)
@@ -98,23 +97,3 @@ class Plot:
     def level(self, y: float, ink: Ink = Ink.FAINT) -> None:
         if 0 <= (up := self.y.share(y)) <= 1:
             self.area.put(0, self._row(up), "─" * self.area.width, ink)
-
-
-def history(
-    canvas: Canvas,
-    steps: list[float],
-    values: ArrayLike,
-    name: str,
-    log: bool = False,
-    span: int = 10,
-) -> Plot:
-    """A reading against the step, with the present marked. The axis starts `span` steps long."""
-    readings = np.asarray(values, dtype=float)
-    if log:
-        y, name = Axis.decades(readings), f"{name}, log scale"
-    else:
-        y = Axis.about([0, *finite(readings[:1])]).holding(readings)
-    plot = Plot(canvas, Axis(0, span).holding(steps[-1:]), y, "step", name)
-    plot.series(steps, readings)
-    plot.marks(steps[-1], readings[-1], HERE, Ink.HERE)
-    return plot

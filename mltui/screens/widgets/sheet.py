@@ -36,6 +36,13 @@ class Sheet(Widget):
         if changed := [Region(0, y, old.width, 1) for y, (was, now) in pairs if was != now]:
             self.refresh(*changed)
 
+    def copy_to(self, canvas: Canvas) -> None:
+        """What was last drawn, without its margins."""
+        for y, row in enumerate(self._canvas.rows[: canvas.height] if self.visible else []):
+            x = 0
+            for ink, cells in groupby(row[1:-1], key=lambda cell: cell[1]):
+                x = canvas.put(x, y, "".join(text for text, _ in cells), ink)
+
     def _drawn(self) -> Canvas:
         canvas = Canvas(*self.size)
         self._draw(canvas.part(1, 0, canvas.width - 2))

@@ -7,12 +7,13 @@ cut to the window here, and plotext is only ever given whole dots inside it.
 from functools import cache, lru_cache
 
 import numpy as np
-import plotext
 
 from mltui.text import Charset
 
 Dots = tuple[tuple[int, int], ...]
 Mark = tuple[int, int, str]  # column, row, character
+
+BLANK, BITS = 0x2800, ((1, 2, 4, 64), (8, 16, 32, 128))  # braille's dots, by column and row
 
 
 def line(across: np.ndarray, up: np.ndarray, width: int, height: int) -> tuple[Mark, ...]:
@@ -25,13 +26,17 @@ def line(across: np.ndarray, up: np.ndarray, width: int, height: int) -> tuple[M
             paths.append([start])
         if end != start:
             paths[-1].append(end)
-    return _draw(tuple(map(tuple, paths)), True, width, height, Charset.ascii)
+    return _draw(tuple(map(tuple, paths)), height, Charset.ascii)
 
 
 def scatter(across: np.ndarray, up: np.ndarray, width: int, height: int) -> tuple[Mark, ...]:
-    points = np.column_stack([across, up])
-    dots = set(_dots(points[((points >= 0) & (points <= 1)).all(axis=1)], width, height))
-    return _draw((tuple(sorted(dots)),) if dots else (), False, width, height, Charset.ascii)
+    """Single dots. A contour map has thousands, which is too many for plotext to do quickly."""
+    seen = (abs(across - 0.5) <= 0.5) & (abs(up - 0.5) <= 0.5)
+    columns, rows = dot(across[seen], width, 2), 4 * height - 1 - dot(up[seen], height, 4)
+    cells = np.zeros((height, width), dtype=int)
+    np.bitwise_or.at(cells, (rows // 4, columns // 2), np.array(BITS)[columns % 2, rows % 4])
+    look = _plain if Charset.ascii else str
+    return tuple((x, y, look(chr(BLANK + cells[y, x]))) for y, x in np.argwhere(cells).tolist())
 
 
 @np.errstate(all="ignore")
@@ -60,11 +65,11 @@ def _dots(points: np.ndarray, width: int, height: int) -> Dots:
 
 
 @lru_cache(maxsize=16)
-def _draw(
-    paths: tuple[Dots, ...], joined: bool, width: int, height: int, plain: bool
-) -> tuple[Mark, ...]:
+def _draw(paths: tuple[Dots, ...], height: int, plain: bool) -> tuple[Mark, ...]:
     if not paths:
         return ()
+    import plotext  # slow to load, and some screens open with no curve
+
     # plotext's time goes by area, so it is given only the cells that the curve reaches.
     xs, ys = zip(*(point for path in paths for point in path), strict=True)
     left, right, bottom, top = min(xs) // 2, max(xs) // 2 + 1, min(ys) // 4, max(ys) // 4 + 1
@@ -78,7 +83,7 @@ def _draw(
     plotext.xlim(2 * left, 2 * right - 1)
     plotext.ylim(4 * bottom, 4 * top - 1)
     for path in paths:
-        draw = plotext.plot if joined and len(path) > 1 else plotext.scatter
+        draw = plotext.plot if len(path) > 1 else plotext.scatter
         draw(*map(list, zip(*path, strict=True)), marker="braille")
     return tuple(
         (column, row, _plain(character) if plain else character)
@@ -91,9 +96,8 @@ def _draw(
 @cache
 def _plain(braille: str) -> str:
     """The ASCII character that lies most like these dots."""
-    bits = ord(braille) - 0x2800
-    left = [row for row, bit in enumerate((1, 2, 4, 64)) if bits & bit]
-    right = [row for row, bit in enumerate((8, 16, 32, 128)) if bits & bit]
+    bits = ord(braille) - BLANK
+    left, right = ([row for row, bit in enumerate(column) if bits & bit] for column in BITS)
     rows = left + right
     if not rows:
         return " "

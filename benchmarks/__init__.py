@@ -1,0 +1,1 @@
+"""Measurements for docs/performance.md. None of this is part of the tests."""

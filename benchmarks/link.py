@@ -1,0 +1,32 @@
+"""At 9.6 kbit/s with a 300 ms round trip: seconds until the screen is still."""
+
+from benchmarks.common import MLTUI, STOCK, report
+from benchmarks.slowlink import RIGHT, SPACE, Terminal
+
+RUNS = ["regression", "turing loop", "descent rosenbrock", "network spiral", "language"]
+
+
+def still_after(command, faster="", held=False, answers=True):
+    with Terminal(command, kbps=9.6, rtt=0.3, answers_queries=answers) as terminal:
+        terminal.wait_for("step 0", timeout=60)
+        terminal.burst(faster, quiet=0.7, timeout=60)
+        if not held:
+            terminal.press(SPACE)
+            terminal.run_for(3)
+            return terminal.burst(SPACE, quiet=0.7, timeout=8).seconds
+        for _ in range(90):
+            terminal.press(RIGHT)
+            terminal.run_for(1 / 30)
+        return terminal.burst(quiet=0.7, timeout=8).seconds
+
+
+def main():
+    for run in RUNS:
+        command = [*MLTUI, *run.split()]
+        fast, held = still_after(command, ">>>"), still_after(command, held=True)
+        silent = still_after(command, ">>>", answers=False)
+        figures = f"pause {fast:.2f}, held key {held:.2f}, pause with no answers {silent:.2f}"
+        report(run, figures, max(fast, held) <= 1.5 and silent <= 4)
+    report(
+        "regression under stock Textual", f"pause {still_after([*STOCK, 'regression'], '>>>'):.0f}"
+    )

@@ -1,0 +1,24 @@
+"""The baselines: our screens under stock Textual with its default theme, or an empty app."""
+
+import sys
+
+from textual.app import App
+from textual.widgets import Static
+
+
+class Empty(App):
+    def compose(self):
+        yield Static("step 0")
+
+
+if sys.argv[1:]:
+    from textual.drivers.linux_driver import LinuxDriver
+
+    from mltui import Setup
+    from mltui.app import Mltui
+
+    app = Mltui(Setup.of(*sys.argv[1:]), driver=LinuxDriver)
+    app.theme, app.ansi_color = "textual-dark", False
+    app.run()
+else:
+    Empty().run()

@@ -1,0 +1,197 @@
+import csv
+import io
+import json
+import multiprocessing
+import os
+import pwd
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from mltui.cli import cli
+from mltui.lessons import classroom
+from mltui.lessons.loading import load
+from mltui.lessons.marking import Attempt
+from mltui.lessons.report import Report
+from mltui.lessons.sitting import Sitting
+from tests.support import opened, run
+
+
+def command(*args):
+    return CliRunner().invoke(cli, list(map(str, args)), catch_exceptions=False).stdout
+
+
+def rows(folder, *files):
+    table = command("class", "report", folder, *files, "--format", "csv")
+    return {row["student"]: row for row in csv.DictReader(io.StringIO(table))}
+
+
+def sit(folder, number="4", words="It overshoots."):
+    sitting = Sitting(str(folder))
+    sitting.turn(1)
+    sitting.answer(Attempt(number))
+    sitting.turn(4)
+    sitting.answer(Attempt(words))
+    return sitting
+
+
+@pytest.fixture
+def folder(lesson, tmp_path):
+    command("class", "new", tmp_path / "lab", "--lesson", lesson)
+    return tmp_path / "lab"
+
+
+def test_each_answer_is_delivered_as_it_is_given(folder):
+    sit(folder)
+    [row] = rows(folder).values()
+    assert (row["page"], row["mark"], row["out_of"], row["in-words answer"]) == (
+        "6",
+        "1",
+        "4",
+        "It overshoots.",
+    )
+
+
+def test_the_report_shows_what_trips_the_class(folder, snapshot):
+    def student(name, **answers):
+        given = {
+            page.replace("_", "-"): [Attempt(text, time=n) for n, text in enumerate(texts)]
+            for page, texts in answers.items()
+        }
+        return classroom.Received(
+            name, classroom.Progress(lesson="My lesson", page="bounce", answers=given)
+        )
+
+    received = [
+        student("s1", first_step=["8", "4"], in_words=["It jumps over the bottom."]),
+        student("s2", first_step=["8"], bounce=["bounce for ever"], flip=["0 * * * 0"]),
+        classroom.Received("s3", None, "the file is empty"),
+    ]
+    snapshot("report", "".join(Report(load(folder / "lesson.toml"), received).text()))
+
+
+def test_correcting_a_question_corrects_the_marks(folder):
+    sit(folder, number="2")
+    assert [row["mark"] for row in rows(folder).values()] == ["0"]
+    path = folder / "lesson.toml"
+    path.write_text(path.read_text().replace("eta = 0.25", "eta = 0.5"))
+    assert [row["mark"] for row in rows(folder).values()] == ["1"]
+
+
+def test_a_mark_in_a_students_file_is_ignored(folder):
+    answers = {"first-step": [{"text": "9", "right": True}]}
+    (folder / "answers/x.json").write_text(
+        json.dumps({"version": 1, "mark": 4, "answers": answers})
+    )
+    assert [row["mark"] for row in rows(folder).values()] == ["0"]
+
+
+@pytest.mark.parametrize(
+    ("make", "reason"),
+    [
+        (lambda path: path.write_text(""), "empty"),
+        (lambda path: path.write_text('{"version": 1, "answ'), "cut short"),
+        (lambda path: path.write_text("[" * 100_000), "not a file of mltui answers"),
+        (lambda path: path.write_bytes(bytes(3_000_000)), "over the limit"),
+        (lambda path: path.symlink_to(path.parent.parent / "lesson.toml"), "a link"),
+        (lambda path: path.hardlink_to(path.parent.parent / ".class"), "a link"),
+        (os.mkfifo, "a pipe"),
+        (Path.mkdir, "a folder"),
+    ],
+)
+def test_a_bad_file_costs_one_row_with_a_reason(folder, make, reason):
+    Path("good.json").write_text(sit(folder).progress.handed_in("s1"))
+    next((folder / "answers").iterdir()).unlink()
+    make(folder / "answers/bad.json")
+    found = rows(folder, "good.json")
+    assert found.pop("s1 (exported)")["mark"] == "1"
+    assert [reason in row["note"] for row in found.values()] == [True]
+
+
+def test_answers_stay_text(folder):
+    sit(folder, words="=HYPERLINK(1)\x1b[2J")
+    assert [row["in-words answer"] for row in rows(folder).values()] == ["'=HYPERLINK(1)?[2J"]
+    assert "\x1b" not in run("class", "report", folder).stdout
+
+
+def test_a_student_at_home_exports_one_file(folder, lesson):
+    sit(lesson)
+    assert (
+        run("lesson", lesson, "--export", folder / "answers/home.json", "--name", "s9").returncode
+        == 0
+    )
+    assert rows(folder)["s9 (exported)"]["mark"] == "1"
+
+
+async def test_a_failed_delivery_is_shown_and_tried_again(folder, monkeypatch):
+    monkeypatch.setattr("mltui.screens.lesson.RETRY_SECONDS", 0.05)
+    async with opened(lesson=folder) as student:
+        assert "Your teacher can see your answers" in student.text
+        (folder / "answers").rename(folder / "away")
+        await student.press("n", "enter", "4", "enter")
+        assert "Not delivered, trying again" in student.text
+        assert "first-step" in Sitting(str(folder)).progress.answers
+        (folder / "away").rename(folder / "answers")
+        await student.pilot.pause(0.4)
+        assert "Not delivered" not in student.text
+    assert [row["mark"] for row in rows(folder).values()] == ["1"]
+
+
+def test_a_class_is_never_made_over_other_files(folder, lesson):
+    assert "not an empty folder" in run("class", "new", folder, "--lesson", lesson).stderr
+
+
+def acting_as(account, home, work):
+    """Run a function under another Unix account with umask 077, and return its result."""
+    user, (receiving, sending) = pwd.getpwnam(account), multiprocessing.Pipe(duplex=False)
+
+    def child():
+        os.chdir("/")
+        os.setgroups([])
+        os.setgid(user.pw_gid)
+        os.setuid(user.pw_uid)
+        os.umask(0o077)
+        os.environ["XDG_STATE_HOME"] = f"{home}/{account}"
+        try:
+            sending.send(work())
+        except Exception as error:
+            sending.send(error)
+
+    process = multiprocessing.get_context("fork").Process(target=child)
+    process.start()
+    result = receiving.recv()
+    process.join()
+    return result
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="needs root, to act as separate accounts")
+@pytest.mark.filterwarnings("ignore:.*multi-threaded.*:DeprecationWarning")
+def test_classmates_cannot_list_read_or_replace_one_anothers_work(folder, lesson):
+    sit(folder), rows(folder)  # loads every module, since the accounts may not reach Python's own
+    teacher, first, second = "daemon", "bin", "nobody"
+    with tempfile.TemporaryDirectory(dir="/tmp") as shared:
+        Path(shared).chmod(0o1777)
+        source, lab = shutil.copy(lesson, shared), Path(shared, "lab")
+        acting_as(teacher, shared, lambda: command("class", "new", lab, "--lesson", source))
+        assert acting_as(first, shared, lambda: sit(lab).trouble) == ""
+        [theirs] = (lab / "answers").iterdir()
+
+        def pose_as_the_first():
+            (path := lab / "answers/mine.json").write_text(sit(lab, "9").progress.handed_in(first))
+            path.chmod(0o640)
+
+        acting_as(second, shared, pose_as_the_first)
+        for attempt in (
+            lambda: list((lab / "answers").iterdir()),
+            theirs.read_text,
+            lambda: theirs.write_text(""),
+            theirs.unlink,
+            lambda: (lab / "answers/mine.json").replace(theirs),
+            lambda: (lab / "lesson.toml").write_text(""),
+        ):
+            assert isinstance(acting_as(second, shared, attempt), PermissionError)
+        report = acting_as(teacher, shared, lambda: rows(lab))
+    assert {name: row["mark"] for name, row in report.items()} == {first: "1", second: "0"}
