@@ -36,6 +36,7 @@ def shown(text: str) -> str:
     if text.isascii() or not Charset.ascii:
         return printable(text)
     text = re.sub(f"[{SUPERSCRIPTS}]+", lambda power: "^" + power[0].translate(LOWER), text)
+    text = re.sub("(?<=[ηβλσπ])(?=[ηβλσπ])", "*", text)  # ηλ is eta*lambda
     return "".join(_glyph(character, True) for character in text)
 
 

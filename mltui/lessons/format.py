@@ -35,6 +35,7 @@ class Number(Question, tag="number"):
     study: str = ""  # if given, `value` is a column of this study, and `row` its row
     row: Annotated[int, Meta(ge=1)] = 1
     tolerance: Annotated[float, Meta(ge=0)] | Annotated[str, Meta(pattern=r"^\d+(\.\d+)?%$")] = "1%"
+    hide_working: bool = False  # until it is answered, where the working holds the answer
     slip: list[Slip] = []
 
 

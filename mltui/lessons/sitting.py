@@ -8,7 +8,7 @@ import msgspec
 
 from mltui.errors import InputError
 from mltui.lessons import FOLDER, built_in, classroom, wording
-from mltui.lessons.format import Written
+from mltui.lessons.format import Number, Written
 from mltui.lessons.loading import load_whole, locate
 from mltui.lessons.marking import LONGEST, Attempt, Verdict, mark
 from mltui.lessons.page import Page
@@ -65,6 +65,11 @@ class Sitting:
     @property
     def last_open_step(self) -> int | None:
         return None if self.attempts or not self.page.setup else self.page.last_open_step
+
+    @property
+    def hides_working(self) -> bool:
+        question = self.page.question
+        return isinstance(question, Number) and question.hide_working and not self.attempts
 
     @property
     def settled(self) -> bool:

@@ -94,6 +94,8 @@ class StateMachine(Algorithm[Live]):
             )
             choices = listing(dict.fromkeys(labels)) or "none"
             return Stop("stuck", f"{cause}. Change the input; its exits are: {choices}.")
+        if accepting is None and not self.events:
+            return Stop("finished", "There are no events yet.")
         if accepting is None:
             return Stop("finished", f"The events have run out, in {self._brief(state)}.")
         if state.states & accepting:

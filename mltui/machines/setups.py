@@ -13,7 +13,7 @@ from typing import Any
 from mltui.errors import InputError
 from mltui.machines import MACHINES, algorithm_named
 from mltui.machines.algorithm import Algorithm, Preset
-from mltui.machines.params import Expression, File, Number, Param, Switch, params_of
+from mltui.machines.params import File, Number, Param, Switch, params_of
 from mltui.text import clip
 
 
@@ -36,7 +36,7 @@ class Setup:
         own = [params[key].kind for key in values if params[key].subject]
         if not own:
             preset = preset or next(iter(kind.presets))
-        elif not all(isinstance(each, Expression) for each in own):
+        elif any(isinstance(each, File) for each in own):
             preset = None
         return cls(name, preset, kind(**(kind.presets[preset].values if preset else {}) | values))
 
@@ -133,10 +133,7 @@ class Setup:
     def command(self, step: int = 0) -> list[str]:
         """The shell words that open this run at this step."""
         changes, preset = self.changes, self.preset
-        own = [p for p in self.params.values() if p.subject and p.name in changes]
-        if preset is None or any(not isinstance(param.kind, Expression) for param in own):
-            # Nothing will come from a preset, so everything must be said.
-            preset, changes = None, Setup(self.name, None, self.algorithm).changes
+        if preset is None:  # naming a subject is what keeps the first preset from applying
             subjects = [param.name for param in self.params.values() if param.subject]
             if subjects and not changes.keys() & subjects:
                 changes = {subjects[0]: self.values[subjects[0]]} | changes

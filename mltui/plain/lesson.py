@@ -35,6 +35,7 @@ class Reader:
         if machine := sitting.machine():
             self.session = Session(self.keyboard, machine[0], self._moved)
             self.session.last_open, self.session.in_lesson = lambda: sitting.last_open_step, True
+            self.session.hidden = lambda: sitting.hides_working
             self.session.load(*machine)
             view = page.source.view or machine[0].view
             if (study := view.replace("_", "-")) in machine[0].algorithm.studies:
@@ -67,8 +68,10 @@ class Reader:
             self._show()
         elif self.session and key != "?":
             self.session.press(key)
-        else:
+        elif key == "?":
             say(KEYS, *[HELP] * bool(self.session))
+        else:
+            say("That key does nothing here. Enter answers or goes on, and ? lists the keys.")
 
     def _turn(self, by: int) -> None:
         if self.sitting.turn(by):

@@ -30,6 +30,7 @@ class Session:
         self.last_open: Callable[[], int | None] = lambda: None  # a lesson may shut later steps
         self.dial = 0
         self.in_lesson = False
+        self.hidden: Callable[[], bool] = lambda: False  # or hide the working
         self.setup, self.machine = setup, Machine[Any](setup.algorithm, curves=False)
 
     def load(self, setup: Setup, step: float = 0, quietly: bool = False) -> None:
@@ -51,6 +52,9 @@ class Session:
                 warn_at = math.inf
             if math.isinf(warn_at) and self.keyboard.pressed():
                 break
+        if self.hidden():
+            say("", "The working shows once you have answered: press r then.")
+            return
         ending = [trace.ending(self.machine)] if self.machine.stop else []
         say(
             "",
@@ -81,7 +85,7 @@ class Session:
         elif key == "s":
             *_, outcome = exporting(self.setup, index, "text")
             say(outcome, "To reopen this step: " + " ".join(self.setup.command(index)))
-        elif key == "v":
+        elif key == "v" and not self.hidden():
             self.describe()
         elif key == "f" and self.setup.cure:
             self.load(self.setup.with_values(self.setup.cure), index)
@@ -96,6 +100,8 @@ class Session:
             say(f"+ and - nudge {dials_of(self.setup)[self.dial]}")
         elif key in algorithm.event_keys:
             self.load(self.setup.with_values(algorithm.fed(key, index)), index + 1, quietly=True)
+        elif key != "?":
+            say("That key does nothing here. ? lists the keys.")
         else:
             feeds = [f"{key} feeds {event}" for key, event in algorithm.event_keys.items()]
             say(HELP, *[", ".join(feeds) + "."] * bool(feeds))

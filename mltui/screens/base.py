@@ -201,6 +201,9 @@ class MachineScreen(Screen[None], Generic[A], inherit_bindings=False):
 
     def _draw_working(self, canvas: Canvas) -> None:
         stop, ink = self.machine.stop, Ink.PLAIN
+        if self.panel and self.panel.hides_working:
+            canvas.put(0, 1, "The working shows once you have answered.", Ink.FAINT)
+            return
         if self.revealed is not None:
             sentence, ink = "j shows the next line.", Ink.FAINT
         elif stop:
@@ -303,7 +306,8 @@ class MachineScreen(Screen[None], Generic[A], inherit_bindings=False):
     def action_edit(self) -> None:
         from mltui.screens.form import Form
 
-        self.app.push_screen(Form(self.setup, self.draft), self.load)
+        lesson = self.panel.size.height if self.panel else 0
+        self.app.push_screen(Form(self.setup, self.draft, lesson), self.load)
 
     def action_next_dial(self, by: int) -> None:
         if dials := dials_of(self.setup):

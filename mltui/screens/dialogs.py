@@ -21,19 +21,22 @@ class Dialog(ModalScreen[T | None], Generic[T]):
     DEFAULT_CSS = "Dialog, Dialog:ansi { background: $background; overflow: hidden; }"
     BINDINGS = [Binding("escape", "close")]
 
-    def __init__(self, heading: str, hints: list[tuple[str, str]]) -> None:
+    def __init__(self, heading: str, hints: list[tuple[str, str]], kept_rows: int = 0) -> None:
+        """`kept_rows` of the screen behind stay in view, in place of the heading."""
         super().__init__()
         self.heading, self.hints = heading, hints
         self._behind = self.app.screen
+        self._kept = 1 + kept_rows
+        self.head_rows = self._kept + (0 if kept_rows else 3)
 
     def compose(self) -> ComposeResult:
-        yield Sheet(self._draw_head, height=4)
+        yield Sheet(self._draw_head, self.head_rows)
         yield from self.body()
         yield Sheet(lambda canvas: draw_hints(canvas, self.hints), height=1)
 
     def _draw_head(self, canvas: Canvas) -> None:
-        self.draw_behind(canvas.part(0, 0, height=1))
-        canvas.line(0, 2, self.heading, Ink.STRONG)
+        self.draw_behind(canvas.part(0, 0, height=self._kept))
+        canvas.line(0, self._kept + 1, self.heading, Ink.STRONG)
 
     def draw_behind(self, canvas: Canvas) -> None:
         y = 0

@@ -26,9 +26,9 @@ class Form(Dialog[Setup]):
         Binding("shift+tab,up", "move(-1)"),
     ]
 
-    def __init__(self, setup: Setup, draft: dict[str, str]) -> None:
+    def __init__(self, setup: Setup, draft: dict[str, str], kept_rows: int = 0) -> None:
         """`draft` holds what was typed and not applied, from one opening to the next."""
-        super().__init__("Edit", ONE_LINE)
+        super().__init__("Edit", ONE_LINE, kept_rows)
         self.setup, self.draft = setup, draft
         self.params = list(setup.params.values())
         self._unchanged, self._hints = dict[str, str](), dict[str, str]()
@@ -72,7 +72,7 @@ class Form(Dialog[Setup]):
 
     def _fit(self) -> None:
         self._above.styles.height = max(
-            min(self.place, self.app.size.height - 7 - self.field.rows), 0
+            min(self.place, self.app.size.height - self.head_rows - 3 - self.field.rows), 0
         )
         self.redraw()
 

@@ -63,6 +63,10 @@ class LessonPanel(Panel):
     def last_open_step(self) -> int | None:
         return self.sitting.last_open_step
 
+    @property
+    def hides_working(self) -> bool:
+        return self.sitting.hides_working
+
     def brief(self, cramped: bool) -> list[tuple[str, str]]:
         question, stepping = self.page.question, [("→ ←", "step")] * bool(self.page.setup)
         swap = [("d", "picture" if self.prefers_working else "working")] * cramped

@@ -21,10 +21,11 @@ class NewtonScreen(MachineScreen[Newton]):
         self._draw(canvas, x.holding([self.machine.before.x, self.machine.state.x]))
 
     def draw_close_up(self, canvas: Canvas) -> None:
-        self._draw(canvas, Axis.about([self.machine.before.x, self.machine.state.x], margin=0.3))
+        x = Axis.about([self.machine.before.x, self.machine.state.x], margin=0.3)
+        self._draw(canvas, x, share=0.5)
 
-    def _draw(self, canvas: Canvas, x: Axis) -> None:
-        left, right = canvas.halves(0.6)
+    def _draw(self, canvas: Canvas, x: Axis, share: float = 0.6) -> None:
+        left, right = canvas.halves(share)
         self._draw_curve(left, x, self.machine.before, self.machine.state)
         if self.algorithm.root is None:
             self.draw_history(right, "size", "size of f", log=True)

@@ -41,6 +41,17 @@ async def test_the_steps_stay_shut_until_the_student_commits(lesson, snapshot):
         assert "Right. It moves against the slope, to 4." in student.text
 
 
+async def test_working_that_holds_the_answer_is_hidden_until_the_student_commits(lesson):
+    lesson.write_text(
+        lesson.read_text().replace('kind = "number"', 'kind = "number"\nhide_working = true')
+    )
+    assert "2x - 4" not in run("lesson", lesson, "--plain", stdin="n\nv\nq").stdout
+    async with opened(lesson=lesson) as student:
+        assert "2x - 4" not in student.text
+        await student.press("u")
+        assert "2x - 4" in student.text
+
+
 async def test_skipping_opens_the_steps_and_gives_the_answer(lesson):
     async with opened(lesson=lesson) as student:
         await student.press("n", "n", "u", "l")

@@ -32,7 +32,7 @@ def split(data: bytes) -> tuple[Iterator[Row], int, list[str]]:
 
 
 def _first_table(packed: io.BytesIO) -> tuple[Cells, list[str]]:
-    book = CalamineWorkbook.from_filelike(packed, load_merged_cells=False)
+    book = CalamineWorkbook.from_filelike(packed)
     names = [
         sheet.name
         for sheet in book.sheets_metadata
@@ -40,7 +40,8 @@ def _first_table(packed: io.BytesIO) -> tuple[Cells, list[str]]:
     ]
     chosen: Cells = []
     for name in names[:MOST_SHEETS]:
-        cells = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        cells = sheet.to_python(skip_empty_area=False)
         numbers = [
             sum(bool(numeral(cell)) for cell in row) for _, row in islice(_rows(cells), HEAD_ROWS)
         ]

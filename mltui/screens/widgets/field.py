@@ -10,7 +10,7 @@ from mltui.screens.widgets.sheet import Sheet
 from mltui.text import printable, wrap
 
 INDENT = 14  # columns for the label
-MOST_LINES = 12
+MOST_LINES = 10
 
 
 def editable(text: str, lines: bool) -> str:

@@ -8,10 +8,11 @@ from mltui.text import columns
 def draw_study(canvas: Canvas, study: Study, hint: str = "") -> None:
     while study.digits > 2 and max(map(columns, study.table())) > canvas.width:
         study = study._replace(digits=study.digits - 1)
-    y = canvas.paragraph(0, study.title) + 1
+    gap = canvas.height >= len(study.rows) + len(study.notes) + bool(hint) + 4
+    y = canvas.paragraph(0, study.title) + gap
     for place, row in enumerate(study.table()):
         canvas.line(0, y + place, row, Ink.PLAIN if place else Ink.FAINT)
-    y += len(study.rows) + 2
+    y += len(study.rows) + 1 + gap
     for note in study.notes:
         y = canvas.paragraph(y, note, Ink.GOAL if study.notes[1:] else Ink.PLAIN)
     canvas.line(0, y, hint, Ink.FAINT)

@@ -18,6 +18,10 @@ class Panel(Sheet, can_focus=True):
         """The machine may not go past this step."""
         return None
 
+    @property
+    def hides_working(self) -> bool:
+        return False
+
     def brief(self, cramped: bool) -> list[tuple[str, str]]:
         """The keys for the bottom line."""
         raise NotImplementedError
