@@ -48,9 +48,9 @@ def measure(args, view=0, stock=False):
     met = (
         size <= min(curses, 400 if args == ["regression"] and not view else 900) and opening <= 4096
     )
-    if stock:
-        _, theirs, theirs_deflated, _ = stepped([*STOCK, *args])
-        figures += f"; stock {theirs / size:.0f}x more, {theirs_deflated / deflated:.1f}x with -C"
+    for name, flags in {"stock": [], "stock, whole widgets": ["--whole"]}.items() if stock else ():
+        _, theirs, theirs_deflated, _ = stepped([*STOCK, *args, *flags])
+        figures += f"; {name} {theirs / size:.0f}x, {theirs_deflated / deflated:.1f}x with -C"
         met = met and theirs >= 20 * size and theirs_deflated >= 2 * deflated
     report(" ".join(args) + (f", {screen_for(args[0]).views[view]}" if view else ""), figures, met)
 

@@ -93,6 +93,8 @@ class Mltui(App[None], inherit_bindings=False):
 
     def _screen_of(self, setup: Setup, step: int) -> MachineScreen[Any]:
         screen = self.opened[setup.name] = screen_for(setup.name)(setup, step)
+        if (saved := self.saves.latest.get(setup.name)) and saved.values != setup.texts:
+            screen.replaced = saved
         self.install_screen(screen, setup.name)
         return screen
 
@@ -158,7 +160,7 @@ class Mltui(App[None], inherit_bindings=False):
             self._touched = self.saves.stamp()
         await super().on_event(event)
 
-    def on_machine_screen_moved(self, message: MachineScreen.Moved) -> None:
+    def on_run_screen_moved(self, message: MachineScreen.Moved) -> None:
         if message.panel is None:
             self._remember(Save.of(message.setup, message.step, self._touched))
         elif self.sitting and getattr(message.panel, "page", None) is self.sitting.page:

@@ -48,6 +48,10 @@ class Save:
             LESSON, lesson.title, "", {"path": sitting.name}, 0, sitting.page.number, touched
         )
 
+    def setup(self) -> Setup:
+        """Raises InputError if, say, its file has gone."""
+        return Setup.exactly(self.machine, self.preset, self.values)
+
     @property
     def where(self) -> str:
         return f"{self.title}, at {'page' if self.machine == LESSON else 'step'} {self.step}"
@@ -77,7 +81,7 @@ class Saves:
         if (save := self.latest.get(machine)) is None:
             return Setup.of(machine), 0, ""
         try:
-            setup = Setup.exactly(machine, save.preset, save.values)
+            setup = save.setup()
         except InputError as error:
             del self.latest[machine]
             raise InputError(f"Could not continue: {error}") from error

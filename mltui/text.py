@@ -120,8 +120,8 @@ def count(amount: int, thing: str) -> str:
     return f"{amount:,} {thing}" + ("" if amount == 1 else "s")
 
 
-def listing(names: Iterable[str], most: int = 8) -> str:
+def listing(names: Iterable[str], most: int = 20) -> str:
     """Some names with commas between, and how many more there are."""
     every = list(names)
-    some = ", ".join(clip(name, 24) for name in every[:most])
+    some = ", ".join(printable(clip(name, 40)) for name in every[:most])
     return some + (f" and {len(every) - most:,} more" if len(every) > most else "")

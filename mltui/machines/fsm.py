@@ -92,7 +92,7 @@ class StateMachine(Algorithm[Live]):
             labels = (
                 arrow.label for name in self._ordered(state.states) for arrow in self.exits[name]
             )
-            choices = listing(dict.fromkeys(labels)) or "none"
+            choices = listing(dict.fromkeys(labels), 8) or "none"
             return Stop("stuck", f"{cause}. Change the input; its exits are: {choices}.")
         if accepting is None and not self.events:
             return Stop("finished", "There are no events yet.")

@@ -14,7 +14,8 @@ from mltui.readers.tabular.choice import choose, mistake
 from mltui.readers.tabular.columns import Column, to_columns
 from mltui.readers.tabular.grid import gather
 from mltui.readers.tabular.numerals import is_absent
-from mltui.readers.text import check_size, decode, first_few, listing, quote
+from mltui.readers.text import check_size, decode, first_few, quote
+from mltui.text import listing
 
 OTHER_FILES = {
     b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password",

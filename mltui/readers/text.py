@@ -1,8 +1,9 @@
 """What every reader needs: bytes as text, and a user's text fit for a message."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from mltui.errors import InputError
+from mltui.text import clip, printable
 
 MEGABYTE = 1_000_000
 
@@ -49,17 +50,11 @@ def setting(text: str, name: str) -> str:
 
 def shorten(text: str, length: int = 40) -> str:
     """The start of a user's text, without the control characters that a terminal obeys."""
-    shown = text if len(text) <= length else text[: length - 3] + "..."
-    return "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in shown)
+    return printable(clip(text, length))
 
 
 def quote(text: str) -> str:
     return f"'{shorten(text)}'"
-
-
-def listing(names: Sequence[str], most: int = 20) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(shorten(name) for name in names[:most]) + more
 
 
 def first_few(warnings: Iterable[str], most: int = 10) -> tuple[str, ...]:

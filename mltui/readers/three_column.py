@@ -4,7 +4,8 @@ from mltui.errors import InputError
 from mltui.readers import limits
 from mltui.readers.automaton import Automaton, Transition
 from mltui.readers.events import FREE, events_in
-from mltui.readers.text import listing, quote, setting, statements
+from mltui.readers.text import quote, setting, statements
+from mltui.text import listing
 
 SHAPE = "state event next"
 FREE_MOVES = {"(free)", FREE, "λ"}

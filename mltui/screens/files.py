@@ -8,8 +8,9 @@ from textual.binding import Binding
 
 from mltui.machines.params import Document, File
 from mltui.machines.setups import Setup
-from mltui.screens.base import A, MachineScreen
+from mltui.screens.base import MachineScreen
 from mltui.screens.dialogs import Chooser
+from mltui.screens.layout import A
 from mltui.storage import write_whole
 
 

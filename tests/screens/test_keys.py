@@ -125,6 +125,23 @@ async def test_a_preset_is_chosen_from_a_list():
         assert "a bounce" in student.text and student.step == 0
 
 
+async def test_the_students_own_run_can_be_had_back_after_another_takes_its_place():
+    async with opened("newton", at=2, f="x^2 - 9") as student:
+        await student.press("p", "enter")
+        assert "a cubic" in student.text
+        await student.press("p", "k", "enter")
+        assert student.step == 2 and "x² - 9" in student.text
+    async with opened("newton") as student:
+        await student.press("p", "k", "enter")
+        assert student.step == 2 and "x² - 9" in student.text
+
+
+async def test_ctrl_c_quits_from_a_form():
+    async with opened("newton") as student:
+        await student.press("e", "ctrl+c")
+        assert student.app.return_code == 0
+
+
 async def test_the_menu_keeps_each_machines_place():
     async with opened("newton", at=2) as student:
         await student.press("escape")

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from mltui.errors import InputError
 from mltui.readers import limits
 from mltui.readers.tabular.columns import Column
-from mltui.readers.text import listing, quote
+from mltui.readers.text import quote
+from mltui.text import listing
 
 
 def choose(
