@@ -4,7 +4,6 @@ import math
 import operator
 import re
 import time
-from collections.abc import Mapping
 from typing import Any
 
 from mltui.errors import InputError
@@ -42,15 +41,14 @@ class Facts:
 
     def value(self, text: str) -> Value:
         """A reading by its name, or a formula in the readings that are numbers."""
-        found = self._known.get(text.strip(), False)
-        if found is False:
-            from mltui.machines.formula import (
-                Formula,  # numpy, which a Turing lesson can do without
-            )
+        if text.strip() in self._known:
+            found = self._known[text.strip()]
+        else:
+            from mltui.machines.formula import parsed  # a Turing lesson needs no numpy
 
             numbers = {n: v for n, v in self._known.items() if isinstance(v, float | int)}
             try:
-                found = Formula(text, numbers)(*numbers.values())
+                found = parsed(text, tuple(numbers))(*numbers.values())
             except InputError as error:
                 cause = str(error).split("\n")[0].split(":")[0]
                 names = listing((n for n, v in self._known.items() if v is not None), 30)
@@ -94,8 +92,3 @@ def written(value: Value, digits: int = 4) -> str:
     if isinstance(value, str):
         return clip(value, 40)
     return f"{value:,}" if isinstance(value, int) else number(value, digits)
-
-
-def with_params(setup: Setup, params: Mapping[str, Any]) -> Setup:
-    """`params` may use the names of the command line."""
-    return setup.with_values({setup.param_named(name).name: each for name, each in params.items()})

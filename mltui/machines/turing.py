@@ -20,10 +20,10 @@ from mltui.readers.program import Program
 from mltui.text import count, listing
 
 REACH = 1_000_000  # how many cells the tape may grow on either side of the input
-RUN, WINDOW = 6, 8192  # the shortest run worth crossing in one go, and the longest crossed
+SHORT, WINDOW = 12, 8192  # the shortest run worth crossing in one go, and the longest crossed
 
-# What a rule does, in numbers: write, move, next state, and the run of cells it could cross.
-Action = tuple[int, int, int, bytes]
+# What a rule does, in numbers: write, move, next state, and whether it could cross a run.
+Action = tuple[int, int, int, bool]
 
 
 class Tape(NamedTuple):
@@ -110,19 +110,23 @@ class Turing(Algorithm[Tape]):
             return state, 0
         cells, origin, now = bytearray(state.cells), state.origin, state.state
         at, size, actions, left = origin + state.head, len(cells), self._actions, limit
+        look_at, wait = left, 0  # when next to look for a run, counted in steps left
         while left:
             action = actions[now][cells[at]] or self._learn(now, cells[at])
             if action is None:
                 break
-            write, move, now, run = action
-            if run and cells.startswith(run, at if move > 0 else at - RUN + 1):
-                # The same rule will fire all along this run, so cross it in one go.
+            write, move, now, sweeps = action
+            if sweeps and left <= look_at:
+                # The same rule will fire all along a run of this symbol, so cross it in one go.
                 crossed = min(left, self._run_length(cells, at, move))
-                if write != run[0]:
+                if write != cells[at]:
                     first = at if move > 0 else at - crossed + 1
                     cells[first : first + crossed] = bytes([write]) * crossed
                 at += move * crossed
                 left -= crossed
+                # Where runs are short, looking for them costs more than it saves.
+                wait = 0 if crossed >= SHORT else min(2 * wait + 1, 500)
+                look_at = left - wait
             else:
                 cells[at] = write
                 at += move
@@ -158,8 +162,12 @@ class Turing(Algorithm[Tape]):
         rule = self.program.rules[number]
         write = symbol if rule.write is None else self.symbols.index(rule.write)
         after = now if rule.next is None else self._state_numbers[rule.next]
-        run = bytes([symbol]) * RUN if after == now and rule.move else b""
-        self._actions[now][symbol] = action = (write, rule.move, after, run)
+        self._actions[now][symbol] = action = (
+            write,
+            rule.move,
+            after,
+            after == now and rule.move != 0,
+        )
         return action
 
     def _rule_number(self, now: int, symbol: int) -> int | None:

@@ -126,6 +126,9 @@ def put(template: str, *numbers: float) -> Filled:
     return _template(template).at(*numbers)
 
 
+parsed = lru_cache(maxsize=256)(Formula)
+
+
 @lru_cache(maxsize=256)
 def _template(template: str) -> Formula:
     names = [f"n{place}" for place in range(template.count("{}"))]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import groupby
+from operator import itemgetter
 
 from rich.segment import Segment
 from rich.style import Style
@@ -10,7 +11,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from mltui.screens.widgets.canvas import Canvas, Ink
+from mltui.screens.widgets.canvas import Canvas, Cell, Ink
 
 
 class Sheet(Widget):
@@ -40,7 +41,7 @@ class Sheet(Widget):
         """What was last drawn, without its margins."""
         for y, row in enumerate(self._canvas.rows[: canvas.height] if self.visible else []):
             x = 0
-            for ink, cells in groupby(row[1:-1], key=lambda cell: cell[1]):
+            for ink, cells in groupby(row[1:-1], key=itemgetter(1)):
                 x = canvas.put(x, y, "".join(text for text, _ in cells), ink)
 
     def _drawn(self) -> Canvas:
@@ -48,14 +49,22 @@ class Sheet(Widget):
         self._draw(canvas.part(1, 0, canvas.width - 2))
         return canvas
 
-    def render_line(self, y: int) -> Strip:
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Whole rows at once: a sheet has no border or padding for Textual to add to each."""
         if (self._canvas.width, self._canvas.height) != self.size:
             self._canvas = self._drawn()
-        if y >= self._canvas.height:
-            return Strip.blank(self.size.width)
-        base, runs = self.rich_style, groupby(self._canvas.rows[y], key=lambda cell: cell[1])
-        segments = [Segment("".join(c for c, _ in cells), _style(base, ink)) for ink, cells in runs]
-        return Strip(segments, self.size.width)
+        base, rows = self.rich_style, self._canvas.rows[crop.y : crop.bottom]
+        strips = [_strip(tuple(row), base).crop(crop.x, crop.right) for row in rows]
+        for each in self.get_line_filters():  # such as NO_COLOR
+            strips = [strip.apply_filter(each, self.background_colors[1]) for strip in strips]
+        return strips
+
+
+@lru_cache(maxsize=128)
+def _strip(row: tuple[Cell, ...], base: Style) -> Strip:
+    runs = groupby(row, key=itemgetter(1))
+    segments = [Segment("".join([c for c, _ in cells]), _style(base, ink)) for ink, cells in runs]
+    return Strip(segments, len(row))
 
 
 @lru_cache(maxsize=64)

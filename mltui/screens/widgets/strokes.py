@@ -73,7 +73,7 @@ def _draw(paths: tuple[Dots, ...], height: int, plain: bool) -> tuple[Mark, ...]
     # plotext's time goes by area, so it is given only the cells that the curve reaches.
     xs, ys = zip(*(point for path in paths for point in path), strict=True)
     left, right, bottom, top = min(xs) // 2, max(xs) // 2 + 1, min(ys) // 4, max(ys) // 4 + 1
-    plotext.clear_figure()
+    plotext.clear_data()
     plotext.limit_size(False, False)
     plotext.plot_size(right - left, top - bottom)
     plotext.theme("clear")
