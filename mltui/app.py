@@ -49,7 +49,6 @@ class Mltui(App[None], inherit_bindings=False):
         self.home = Home(self._menu)
         self.opened: dict[str, MachineScreen[Any]] = {}
         self._first = setup, step
-        self._drafts: dict[str, str] = {}  # written answers that have not been given yet
         self._touched = self.saves.stamp()
         self._unsaved: dict[str, Save] = {}
         self._save_timer: Timer | None = None
@@ -86,6 +85,7 @@ class Mltui(App[None], inherit_bindings=False):
         return items
 
     def action_menu(self) -> None:
+        self._note_place()
         self.save()
         self.switch_screen("home")
 
@@ -95,6 +95,8 @@ class Mltui(App[None], inherit_bindings=False):
         screen = self.opened[setup.name] = screen_for(setup.name)(setup, step)
         if (saved := self.saves.latest.get(setup.name)) and saved.values != setup.texts:
             screen.replaced = saved
+        elif saved:
+            screen.draft.update(saved.draft)
         self.install_screen(screen, setup.name)
         return screen
 
@@ -141,7 +143,7 @@ class Mltui(App[None], inherit_bindings=False):
         from mltui.screens.lesson import screen_of_page
 
         self._remember(Save.of_lesson(self.sitting, self._touched))
-        return screen_of_page(self.sitting, self._drafts)
+        return screen_of_page(self.sitting)
 
     def on_lesson_panel_turned(self, message: LessonPanel.Turned) -> None:
         if not message.finished or self.sitting is None:
@@ -160,12 +162,16 @@ class Mltui(App[None], inherit_bindings=False):
             self._touched = self.saves.stamp()
         await super().on_event(event)
 
-    def on_run_screen_moved(self, message: MachineScreen.Moved) -> None:
-        if message.panel is None:
-            self._remember(Save.of(message.setup, message.step, self._touched))
-        elif self.sitting and getattr(message.panel, "page", None) is self.sitting.page:
-            self.sitting.keep(message.setup, message.step, self._touched)
+    def _note_place(self) -> None:
+        """Of the screen that is open, or that lies under the open dialog."""
+        screen: Any = self.screen_stack[1] if self.screen_stack[1:] else None
+        if screen in self.opened.values():
+            self._remember(screen.snapshot(self._touched))
+        elif self.sitting and (panel := getattr(screen, "panel", None)):
+            panel.note_place(self._touched)
             self._remember(Save.of_lesson(self.sitting, self._touched))
+
+    on_run_screen_moved = on_input_changed = on_text_area_changed = _note_place
 
     def _remember(self, save: Save) -> None:
         self._unsaved[save.machine] = save

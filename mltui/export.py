@@ -7,7 +7,6 @@ from mltui import trace
 from mltui.machines.machine import Machine
 from mltui.machines.setups import Setup
 from mltui.storage import unused_path, write_whole
-from mltui.text import shown
 
 MOST_STEPS = 10_000
 MOST_BYTES = 50 * 2**20
@@ -23,7 +22,7 @@ def exporting(setup: Setup, step: int, form: str) -> Iterator[str]:
     first = max(0, step - MOST_STEPS)
     for _ in machine.seeking(first):
         yield ""
-    pieces = [shown(" ".join(setup.command(step))) + "\n\n"] if form == "text" else []
+    pieces = [" ".join(setup.command(step)) + "\n\n"] if form == "text" else []
     size = 0
     for piece in trace.FORMATS[form](setup, trace.walk(machine, first, step)):
         pieces.append(piece)

@@ -8,7 +8,9 @@ import contextlib
 import json
 import os
 import time
-from dataclasses import asdict, dataclass, fields
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from itertools import chain, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -35,11 +37,12 @@ class Save:
     checksum: int  # of the files that they name
     step: int
     touched: float
+    draft: dict[str, str] = field(default_factory=dict)  # typed into a form, and not applied
 
     @classmethod
-    def of(cls, setup: Setup, step: int, touched: float) -> "Save":
-        preset = setup.preset or ""
-        return cls(setup.name, setup.title, preset, setup.texts, _sum(setup), step, touched)
+    def of(cls, setup: Setup, step: int, touched: float, draft: Mapping[str, str] = {}) -> "Save":
+        about = setup.name, setup.title, setup.preset or ""
+        return cls(*about, setup.texts, _sum(setup), step, touched, dict(draft))
 
     @classmethod
     def of_lesson(cls, sitting: "Sitting", touched: float) -> "Save":
@@ -109,7 +112,7 @@ class Saves:
                 try:
                     if save := self._read(path):
                         found.append((path, save))
-                except (ValueError, KeyError, TypeError, RecursionError):
+                except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
                     self.problem = f"A damaged save was set aside as {path.stem}.damaged."
                     with contextlib.suppress(OSError):
                         path.rename(path.with_suffix(".damaged"))
@@ -122,8 +125,9 @@ class Saves:
         if stored["version"] > VERSION or stored["machine"] not in [*MACHINES, LESSON]:
             self.problem = "A save from a newer mltui was left as it is."
             return None
-        save = Save(**{field.name: stored[field.name] for field in fields(Save)})
-        kinds = (str, str, str, dict, int, int, float)
-        if not all(map(isinstance, asdict(save).values(), kinds)):
+        save = Save(**{name: value for name, value in stored.items() if name != "version"})
+        kinds = (str, str, str, dict, int, int, float, dict)
+        texts = [*save.draft.values(), *filter(None, save.values.values())]
+        if not all(map(isinstance, [*asdict(save).values(), *texts], chain(kinds, repeat(str)))):
             raise TypeError(path)
         return save

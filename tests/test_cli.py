@@ -65,7 +65,7 @@ def test_a_name_is_never_a_spreadsheet_formula_or_an_escape_sequence():
         (["trace", "newton", "--steps", "-1"], "--steps: needs a whole number"),
         (["trace", "newton", "--speed", "1"], "--speed"),
         (["trace", "newton", "quartic"], "choose from cubic"),
-        (["trace", "descent", "--sweep", "eta=1,fast"], "--sweep: needs a number"),
+        (["trace", "descent", "--sweep", "eta=1,fast"], "--sweep: eta needs a number"),
         (["trace", "newton", "--study", "cliff"], "--study: there is no study"),
         (["nweton"], "choose from fsm"),
         (["list", "nweton"], "choose from fsm"),
@@ -133,7 +133,7 @@ def test_the_wheel_runs_from_another_folder(tmp_path):
 
 
 def test_a_list_of_inputs_gives_verdicts_and_a_loop_costs_one_row(tmp_path):
-    (tmp_path / "inputs.txt").write_bytes("\ufeffa\r\nb\r\n\r\nc\r\n".encode())
+    (tmp_path / "inputs.txt").write_bytes("\ufeffa\r\nb\r\n\r\nc\r\n\r\n".encode())
     rules = "0 a a r halt\n0 b b * 0\n0 _ _ r halt"
     rows = traced("turing", "--rules", rules, "--inputs", "inputs.txt", "--steps", 500)["rows"]
     outcomes = [(row["input"], row["outcome"], row["steps"]) for row in rows]

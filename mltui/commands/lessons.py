@@ -49,7 +49,7 @@ def lesson(
             lessons = built_in(course).items()
             show(
                 ": ".join(heading),
-                *(f"  {name:<14} {loading.load(path).title}" for name, path in lessons),
+                *(f"  {name:<12} {loading.load(path).title}" for name, path in lessons),
             )
     elif export:
         answers = progress.OwnCopy(loading.locate(name)).read() if name else None
@@ -137,7 +137,9 @@ def class_new(folder: Path, name: str) -> None:
 
 @class_group.command("report")
 @click.argument("folder", type=PATH)
-@click.argument("exported", metavar="[EXPORTED_FILE]...", nargs=-1, type=PATH)
+@click.argument(
+    "exported", metavar="[EXPORTED_FILE]...", nargs=-1, type=click.Path(exists=True, path_type=Path)
+)
 @click.option("--format", "form", type=click.Choice(["text", "csv"]), default="text")
 @ascii_option
 def class_report(folder: Path, exported: tuple[Path, ...], form: str) -> None:

@@ -131,7 +131,9 @@ def table_for(setup: Setup, asked: dict[str, str], steps: int | None) -> Study:
         return machine.study(text)
     with blame(flag):
         if flag == "inputs":
-            lines = decode(File().read(text).data, 10_000_000, "a list of inputs").splitlines()
+            lines = (
+                decode(File().read(text).data, 10_000_000, "a list of inputs").rstrip().split("\n")
+            )
             return sweep(setup, "input", lines, steps)
         name, equals, values = text.partition("=")
         if not equals:

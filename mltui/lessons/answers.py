@@ -1,7 +1,6 @@
 """Reads a typed number or vector as the student meant it."""
 
 import contextlib
-import math
 import re
 from itertools import product
 
@@ -38,14 +37,10 @@ def _numbers(text: str) -> list[float]:
     for spelling in spellings:
         with contextlib.suppress(InputError):
             numbers.append(_number(spelling))
-    return [each for each in numbers if math.isfinite(each)]
+    return numbers
 
 
 def _number(text: str) -> float:
     if text.endswith("%"):
         return read_number(text[:-1]) / 100
-    with contextlib.suppress(InputError):
-        return read_number(text)
-    from mltui.machines.formula import Formula  # for a sum left undone, such as 6 - 0.4·8
-
-    return Formula(re.sub(r"(?<=\d)\s*x\s*(?=[\d(])", "*", text), "x")(math.nan)
+    return read_number(re.sub(r"(?<=\d)\s*x\s*(?=[\d(])", "*", text))  # 2 x 3

@@ -74,6 +74,7 @@ class Received(NamedTuple):
     student: str
     progress: Progress | None
     problem: str = ""
+    exported: bool = False
 
 
 def collect(box: Path) -> Iterator[Received]:
@@ -115,9 +116,9 @@ def receive(path: Path, owner: str, exported: bool) -> Received:
             None,
             "this is a link" if path.is_symlink() else f"the file cannot be read: {error.strerror}",
         )
-    return Received(
-        f"{progress.name[:40]} (exported)" if exported and progress.name else owner, progress
-    )
+    if exported and progress.name:
+        return Received(f"{progress.name[:40]} (exported)", progress, exported=True)
+    return Received(owner, progress)
 
 
 def _contents(path: Path) -> bytes:

@@ -21,6 +21,10 @@ T = TypeVar("T")
 MAX_BYTES = 1_000_000
 IN_A_CLASS = "lesson.toml"
 KINDS = {kind.__struct_config__.tag: kind for kind in get_args(format.AnyQuestion)}
+TOML_WORDS = {
+    "str": "text", "int": "a whole number", "float": "a number", "bool": "true or false",
+    "array": "a list", "object": "a table",
+}  # fmt: skip
 LISTS = {"slip": format.Slip, "option": format.Option, "test": format.Trial}
 
 
@@ -104,6 +108,10 @@ def _convert(table: dict[str, Any], kind: type[T], where: str, mistakes: list[st
             key, cause = f"{key}.{missing[1]}".lstrip("."), "this key is needed"
         if key == "question.kind":
             cause = f"must be one of {', '.join(KINDS)}"
+        if key == "question.tolerance":
+            cause = 'must be a number such as 0.01, or a share such as "1%"'
+        cause = re.sub(r"`(\w+)`", lambda word: TOML_WORDS.get(word[1], word[1]), cause)
+        cause = cause.replace("of length >= 1", "that is not empty").replace("`", "")
         mistakes.append(f"{where}{key}: {cause[0].lower()}{cause[1:]}")
         return None
 

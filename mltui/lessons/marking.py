@@ -42,6 +42,10 @@ def from_machine(page: Page, setup: Setup, step: int) -> Attempt:
     """The machine as the student has left it, as an answer to a goal or a machine to build."""
     if isinstance(page.question, Goal):
         params = [setup.param_named(name) for name in page.question.vary]
+        given = page.changed({}).values
+        if any(p not in params and setup.values[n] != given[n] for n, p in setup.params.items()):
+            allowed = " and ".join(param.symbol for param in params)
+            raise InputError(f"Only {allowed} may change here. Press z to put the rest back.")
         values = tuple((p.name, p.write(setup.values_in_use[p.name])) for p in params)
         return Attempt(number=step * (page.question.at == "here"), values=values)
     file = setup.values["file"]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -114,4 +115,9 @@ class Page:
             formula, _, at = blank[1].rpartition("@")
             return facts.written(self.facts(at, {}).value(formula) if formula else self.answer)
 
+        for stray in re.findall(r"\{([^{}\n]*)\}", BLANK.sub("", text)):
+            if "@" in stray or get_close_matches(stray, ["answer"], cutoff=0.75):
+                raise InputError(
+                    f"{{{clip(stray, 30)}}} should be like {{x@3}}, {{x@end}} or {{answer}}"
+                )
         return BLANK.sub(fill, text.strip())

@@ -13,7 +13,7 @@ from mltui.lessons.marking import Attempt
 from mltui.storage import state_folder, write_private
 
 VERSION = 1
-MOST_ATTEMPTS = 10  # for each question: the first, and the latest
+MOST_ATTEMPTS = 10  # the latest for each question, besides the first and the first skip
 
 
 class Work(Struct):
@@ -33,6 +33,7 @@ class Progress(Struct, kw_only=True):
     name: str = ""  # only in an exported file: who says that they wrote it
     token: str = ""  # only in the student's own copy: the name of the file that they hand in
     work: dict[str, Work] = {}  # likewise
+    drafts: dict[str, dict[str, str]] = {}  # likewise: for each page, what is typed and not applied
 
     def absorb(self, other: "Progress") -> None:
         """Take in another copy, such as that of a session on a dropped line. No answer is lost."""
@@ -41,15 +42,18 @@ class Progress(Struct, kw_only=True):
                 self.add(question, attempt)
         if other.touched > self.touched:
             self.page, self.touched, self.work = other.page, other.touched, self.work | other.work
+            self.drafts = other.drafts | self.drafts
         self.token = other.token or self.token
 
     def add(self, question: str, attempt: Attempt) -> None:
         attempts = sorted({*self.answers.get(question, []), attempt}, key=lambda each: each.time)
-        self.answers[question] = attempts[:1] + attempts[1:][1 - MOST_ATTEMPTS :]
+        first_skip = [each for each in attempts if each.skipped][:1]
+        kept = {*attempts[:1], *first_skip, *attempts[-MOST_ATTEMPTS:]}
+        self.answers[question] = [each for each in attempts if each in kept]
 
     def handed_in(self, name: str = "") -> str:
         return msgspec.json.encode(
-            msgspec.structs.replace(self, name=name, token="", work={})
+            msgspec.structs.replace(self, name=name, token="", work={}, drafts={})
         ).decode()
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import takewhile
 from typing import NamedTuple
 
 import msgspec
@@ -42,18 +43,15 @@ class Report:
         self.marked = [page for page in self.questions if not isinstance(page.question, Written)]
         self._mark = cache(self._mark_afresh)  # most of a class gives the same few answers
         students: dict[str, Student] = {}
-        for name, progress, problem in received:
+        for name, progress, problem, exported in received:
             student = students.setdefault(name, Student(name))
-            if progress and progress.lesson != lesson.title and not self._overlaps(progress):
+            if progress and exported and progress.lesson != lesson.title:
                 problem, progress = f'these answers are to "{clip(progress.lesson, 30)}"', None
             if progress:
                 student.progress = student.progress or Progress(touched=-1.0)
                 student.progress.absorb(progress)
             student.problems += [problem] * (problem not in ["", *student.problems])
         self.students = [self._assess(students[name]) for name in sorted(students)]
-
-    def _overlaps(self, progress: Progress) -> bool:
-        return not progress.answers or any(page.id in progress.answers for page in self.questions)
 
     def _mark_afresh(self, page: Page, attempt: Attempt) -> Verdict:
         try:
@@ -64,7 +62,10 @@ class Report:
     def _assess(self, student: Student) -> Student:
         for page in self.questions if student.progress else []:
             if attempts := student.progress and student.progress.answers.get(page.id):
-                given = [each for each in attempts if not each.skipped] or attempts
+                given = [each for each in attempts if not each.skipped]
+                if not isinstance(page.question, Build | Written):  # a skip showed the answer
+                    given = list(takewhile(lambda each: not each.skipped, attempts))
+                given = given or attempts[:1]
                 ends = [
                     msgspec.structs.replace(each, time=0.0) for each in (attempts[0], given[-1])
                 ]

@@ -59,6 +59,10 @@ class Sitting:
             return Verdict(False)
 
     @property
+    def draft(self) -> dict[str, str]:
+        return self.progress.drafts.setdefault(self.page.id, {})
+
+    @property
     def attempts(self) -> list[Attempt]:
         return self.progress.answers.get(self.page.id, [])
 
@@ -87,9 +91,8 @@ class Sitting:
                 pass
         return setup, self.page.source.step
 
-    def keep(self, setup: Setup, step: int, touched: float = 0.0) -> None:
+    def keep(self, setup: Setup, step: int) -> None:
         """Note the machine as it stands. `save` writes it."""
-        self.progress.touched = max(self.progress.touched, touched)
         if self.page.setup and (setup.values, step) == (
             self.page.setup.values,
             self.page.source.step,

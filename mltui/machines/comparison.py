@@ -8,7 +8,7 @@ from mltui.machines.machine import Machine
 from mltui.machines.params import Opened
 from mltui.machines.setups import Setup
 from mltui.machines.study import Study
-from mltui.text import clip, count
+from mltui.text import clip, count, number
 
 MOST_KEPT = 3  # with the present run, four on a plot
 MOST_VALUES = 10_000
@@ -54,6 +54,7 @@ class Comparison:
 def _named(setup: Setup, name: str) -> str:
     param, value = setup.params[name], setup.values_in_use[name]
     text = value.rsplit("/")[-1] if isinstance(value, Opened) else param.write(value)
+    text = number(value) if isinstance(value, float) else text
     return setup.about if "\n" in text else f"{param.symbol} {clip(text, 20) or 'none'}"
 
 
@@ -68,7 +69,10 @@ def sweeping(
     if not 0 < len(values) <= MOST_VALUES:
         raise InputError(f"needs from 1 to {MOST_VALUES:,} values, not {len(values):,}")
     steps = setup.algorithm.short_run if steps is None else steps
-    values = [param.read(value) for value in values]
+    try:
+        values = [param.read(value) for value in values]
+    except InputError as error:
+        raise InputError(f"{param.flag} {error}") from error
     outcomes: list[dict[str, Any]] = []
     for value in values:
         try:

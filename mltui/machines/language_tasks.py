@@ -1,5 +1,6 @@
 """What a language model is set to learn: the next character of a text, or a letter to recall."""
 
+import unicodedata
 from abc import ABC, abstractmethod
 from collections import Counter
 from functools import lru_cache
@@ -76,7 +77,7 @@ class Text(Task):
     reach, span, entries, units = 32, 4, 16, 32
 
     def __init__(self, text: str) -> None:
-        text = printable(" ".join(text.split()))
+        text = printable(" ".join(unicodedata.normalize("NFC", text).split()))
         if len(text) < SHORTEST_TEXT:
             size = count(len(text), "character")
             raise InputError(f"has {size}; a model needs at least {SHORTEST_TEXT} to learn from")

@@ -199,19 +199,28 @@ class File(Kind):
 
 
 def read_number(value: Any) -> float:
-    """A number as people type it: 0.5, -3, 1e-4, 1/3, or with a Unicode minus."""
+    """A number as people type it: 0.5, -3, 1e-4, 1/3, pi/2, or with a Unicode minus."""
     text = str(value).strip().replace("−", "-").replace("–", "-")
-    above, slash, below = text.partition("/")
     try:
-        result = float(above) / float(below) if slash else float(text)
-    except (ValueError, ZeroDivisionError):
-        result = math.nan
+        result = float(text)
+    except ValueError:
+        result = _worked_out(text)
     if math.isnan(result):
         hint = ": write decimals with a point" if re.fullmatch(r"-?\d+,\d+", text) else ""
         raise InputError(f'needs a number, not "{clip(text, 20)}"{hint}')
     if abs(result) > LARGEST:
         raise InputError(f"needs a number no larger than {exact(LARGEST)}, not {clip(text, 20)}")
     return result
+
+
+def _worked_out(text: str) -> float:
+    from mltui.machines.formula import Formula  # needs numpy, which plain digits do not
+
+    try:
+        formula = Formula(text)
+    except InputError:
+        return math.nan
+    return math.nan if formula.uses("x") or formula.fault(0) else formula(0)
 
 
 def read_whole(value: Any) -> int:

@@ -32,6 +32,10 @@ def stopped(model: Regression, state: Fit) -> Stop | None:
         return None
     if (slope <= 1e7 * rounding).all():
         line = equation_of(model, state.dials)
+        if model.hold != "none":
+            return Stop(
+                "converged", f"With {model.hold} held, the best that can be done is {line}."
+            )
         if model.land.squared:
             return Stop("converged", f"The slopes are 0, so this is the best fit: {line}.")
         return Stop("converged", f"The slopes are 0, so the dials rest at {line}.")

@@ -119,8 +119,9 @@ def cliff(model: Regression, state: Fit) -> Study:
     hessian = model.land.hessian[model.land.free][:, model.land.free]
     rows: list[list[Any]] = [["steepest curvature λ", bend], ["limit 2/λ", 2 / bend]]
     if momentum:
-        rows.append(["with momentum", model.safe_eta])
-    rows += [["η now", eta], ["multiplier 1 - ηλ", 1 - eta * bend]]
+        rows += [["limit with momentum", model.safe_eta], ["η now", eta]]
+    else:
+        rows += [["η now", eta], ["multiplier 1 - ηλ", 1 - eta * bend]]
     notes = [f"η is {'above the limit, so swings grow' if eta > model.safe_eta else 'safe'}."]
     if len(hessian) <= 2:
         notes.insert(0, f"The Hessian is {', '.join(vector(row) for row in hessian)}.")
@@ -151,7 +152,8 @@ def turned(model: Regression, state: Fit, dial: str, direction: int) -> dict[str
     """The parameters that start from the present line, with one dial turned by hand."""
     line, unit = (model.land.features.to_line @ state.dials).tolist(), turn_of(model, dial)
     place = 0 if dial == "w" else -1
-    line[place] = float(f"{np.round(line[place] / unit + direction) * unit:.12g}")
+    line[place] = np.round(line[place] / unit + direction) * unit
+    line = [float(f"{value:.6g}") for value in line] if model.degree == 1 else line
     return {"w0": line[:-1], "b0": line[-1]}
 
 

@@ -35,6 +35,7 @@ def terms(weights: Sequence[float], labels: Sequence[str], digits: int = 4) -> s
 @np.errstate(all="ignore")
 def equation_of(model: Regression, dials: np.ndarray, digits: int = 6) -> str:
     """The fitted line in the table's own names and units: price = 2·rooms + 1."""
+    dials = np.where(abs(dials) < 1e-13 * abs(dials).max(), 0, dials)
     *w, b = model.land.features.to_line @ dials
     b = 0 if abs(b) < 1e-12 * abs(model.samples.y).max() else b  # only rounding error
     powers = [str(n).translate(RAISE) * (n > 1) for n in range(1, model.degree + 1)]
@@ -104,13 +105,15 @@ def explain(model: Regression, before: Fit, after: Fit) -> list[Line]:
         return gradient.worked_update(name, *old, *model.pace, after.dials[place])
 
     if d == 1:
+        line = zip("wb", land.features.to_line @ after.dials, strict=True)
+        in_units = [f"so {name} = {number(value)}" for name, value in line if model.scale]
         rule = terms(before.dials.tolist(), [f"·{x}", ""])
         return [
             Line("predict", Equation("ŷ", predictions, symbols=rule)),
             *middle,
             Line("slopes", slope(w, 0), slope(b, -1)),
-            Line("update", update(w, 0)),
-            Line("", update(b, -1)),
+            Line("update", update(w, 0), *in_units[:1]),
+            Line("", update(b, -1), *in_units[1:]),
         ]
     return [
         Line(

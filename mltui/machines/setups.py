@@ -14,7 +14,7 @@ from mltui.errors import InputError
 from mltui.machines import MACHINES, algorithm_named
 from mltui.machines.algorithm import Algorithm, Preset
 from mltui.machines.params import File, Number, Param, Switch, params_of
-from mltui.text import clip
+from mltui.text import clip, shown
 
 
 @dataclass(frozen=True)
@@ -89,11 +89,11 @@ class Setup:
         if self._preset and not any(param.subject for param in changed):
             if self._preset.cure and not self.cure:
                 return f"{self._preset.title}, cured"
-            return self._preset.title + ", changed" * any(
-                isinstance(p.kind, Number) for p in changed
-            )
+            # Asking the same machine about another input does not change it.
+            altered = any(p.default is not None or isinstance(p.kind, Number) for p in changed)
+            return self._preset.title + ", changed" * altered
         files = [self.values[param.name] for param in self._files if self.values[param.name]]
-        return Path(files[0]).name if files else "your own"
+        return ("piped data" if files[0] == "-" else Path(files[0]).name) if files else "your own"
 
     @property
     def view(self) -> str:
@@ -156,8 +156,9 @@ class Setup:
 
 
 def _quote(text: str) -> str:
-    """One shell word, on one line of ASCII unless the text is ordinary."""
-    if text.isprintable():
-        return shlex.quote(text)
+    """One shell word. It is escaped if the terminal could not show it as it is."""
+    lines = text.rstrip("\n").split("\n")
+    if all(shown(line) == line for line in lines):
+        return shlex.quote("\n".join(lines) + "\n" * (len(lines) > 1))
     escaped = repr(b'"' + text.encode(errors="surrogateescape"))  # the " makes repr escape each '
     return f"$'{escaped[3:]}"

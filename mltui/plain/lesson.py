@@ -12,7 +12,7 @@ from mltui.plain.keyboard import Keyboard, say
 from mltui.plain.session import HELP, Session
 
 KEYS = (
-    "Lesson keys: Enter answers or goes on, H gives a hint, u skips, n and N turn the page, "
+    "Lesson keys: Enter answers or goes on, H gives a hint, u skips,\nn and N turn the page, "
     "z shows the page afresh, m is the menu, q quits."
 )
 

@@ -15,8 +15,8 @@ from mltui.machines.setups import Setup
 from mltui.plain.keyboard import Keyboard, say
 
 HELP = (
-    "Keys: l steps, h goes back, g goes to a step, G runs to the end, r restarts, e edits, "
-    "tab + - nudge a number, v prints more, p lists presets, s saves, m is the menu, q quits."
+    "Keys: l steps, h goes back, g goes to a step, G runs to the end, r restarts,\ne edits, "
+    "tab + - nudge a number, v prints more, p lists presets,\ns saves, m is the menu, q quits."
 )
 
 

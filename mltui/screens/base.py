@@ -122,6 +122,8 @@ class MachineScreen(RunScreen[A]):
             self.player.comparison.keep(self.setup, self.machine)
             self.change(cure)
             self.tell(f"The cure: {self.player.comparison.labelled(self.setup)[0]}")
+        else:
+            self.tell("There is no ready-made fix for this run.")
 
     def action_presets(self) -> None:
         presets = self.algorithm.presets
@@ -138,6 +140,7 @@ class MachineScreen(RunScreen[A]):
         elif chosen:
             try:
                 self.load(chosen.setup(), chosen.step)
+                self.draft.update(chosen.draft)
             except InputError as error:
                 self.tell(str(error))
 

@@ -8,7 +8,7 @@ from textual.binding import Binding
 from textual.screen import ModalScreen
 
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.hints import draw_hints
+from mltui.screens.widgets.hints import draw_hints, moving
 from mltui.screens.widgets.menu import Item, Menu
 from mltui.screens.widgets.sheet import Sheet
 from mltui.text import columns, wrap
@@ -63,7 +63,7 @@ class Chooser(Dialog[T]):
     BINDINGS = [Binding("m,left,h", "close"), Binding("q", "app.quit")]
 
     def __init__(self, heading: str, choices: Sequence[tuple[str, str, T]], place: int = 0) -> None:
-        super().__init__(heading, [("j k", "move"), ("Enter", "choose"), ("Esc", "cancel")])
+        super().__init__(heading, [*moving(), ("Esc", "cancel")])
         items = [Item(name, detail, self._chooser(value)) for name, detail, value in choices]
         self.menu = Menu(items, place)
 

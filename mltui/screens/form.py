@@ -67,7 +67,12 @@ class Form(Dialog[Setup]):
             self.field.complain(problem)
             self._fit()
 
+    def on_input_changed(self) -> None:
+        if self.is_active:
+            self._keep(self.changes)
+
     def on_text_area_changed(self) -> None:
+        self.on_input_changed()
         self._fit()
 
     def _fit(self) -> None:
@@ -103,14 +108,10 @@ class Form(Dialog[Setup]):
         texts = self._texts | {self.param.name: self.field.text}
         return {name: text for name, text in texts.items() if text != self._unchanged[name]}
 
-    def action_close(self) -> None:
-        self._finish(None, draft=self.changes)
-
-    def _finish(self, setup: Setup | None, draft: dict[str, str]) -> None:
+    def _keep(self, draft: dict[str, str]) -> None:
         for name in self._texts:
             self.draft.pop(name, None)
         self.draft.update(draft)
-        self.close(setup)
 
     async def on_input_submitted(self) -> None:
         await self.action_apply()
@@ -120,10 +121,13 @@ class Form(Dialog[Setup]):
             setup = self.setup.with_values(self.changes) if self.changes else None
             self._raise_doubts(setup)
         except InputError as error:
-            guilty = [n for n, param in enumerate(self.params) if param.name == error.param]
+            # If one field was changed, the mistake is in it, wherever it came to light.
+            name = next(iter(self.changes)) if len(self.changes) == 1 else error.param
+            guilty = [n for n, param in enumerate(self.params) if param.name == name]
             await self._go_to(guilty[0] if guilty else self.place, str(error))
         else:
-            self._finish(setup, draft={})
+            self._keep({})
+            self.close(setup)
 
     def _raise_doubts(self, setup: Setup | None) -> None:
         """A reader skips a bad line with a warning. In text just typed, that is worth a stop."""

@@ -11,7 +11,6 @@ from mltui.screens.widgets import hints
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.menu import Item, Menu
 from mltui.screens.widgets.sheet import Sheet
-from mltui.text import Charset
 
 KEYS = Binding("question_mark", "help", "help"), Binding("q", "app.quit", "quit")
 ABOUT = [
@@ -60,8 +59,7 @@ class Home(Screen[None], inherit_bindings=False):
 
     def _draw_foot(self, canvas: Canvas) -> None:
         canvas.part(0, 0, height=2).paragraph(0, self.notice, self._ink)
-        moving = [("up down" if Charset.ascii else "↑ ↓", "choose"), ("Enter", "open")]
-        hints.draw_hints(canvas.part(0, 2), moving + hints.brief(KEYS))
+        hints.draw_hints(canvas.part(0, 2), hints.moving() + hints.brief(KEYS))
 
     def action_help(self) -> None:
         self.app.push_screen(Page("About", ABOUT))

@@ -29,9 +29,8 @@ class Inputs(Dialog[None]):
         yield self.field
         yield self._status
 
-    def action_close(self) -> None:
+    def on_text_area_changed(self) -> None:
         self.draft[DRAFT] = self.field.text
-        self.close(None)
 
     def action_run(self) -> None:
         self._say("Running…")
@@ -44,7 +43,7 @@ class Inputs(Dialog[None]):
     async def _run(self) -> None:
         try:
             study = await patiently(
-                sweeping(self.setup, "input", self.field.text.splitlines() or [""])
+                sweeping(self.setup, "input", self.field.text.rstrip().split("\n"))
             )
         except InputError as error:
             self.field.complain(str(error))

@@ -26,7 +26,7 @@ KEYS = (
     Binding("g", "go_to", "go to", tooltip="go to a step by its number"),
     Binding("c", "keep", tooltip="keep this run on the plot, to compare (C clears)"),
     Binding("C", "clear"),
-    Binding("f", "cure"),  # on the bottom line when a preset has a cure
+    Binding("f", "cure", tooltip="fix a preset that is meant to fail"),
     Binding("s", "save", tooltip="save the working, and show how to reopen this step"),
     Binding("m,escape", "app.menu", tooltip="back to the menu; your place is kept"),
     Binding("question_mark", "help", "help"),

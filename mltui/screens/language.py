@@ -48,7 +48,7 @@ class LanguageScreen(FileScreen[Language]):
             self.changed()
 
     def draw_learning(self, canvas: Canvas) -> None:
-        if canvas.height >= TALL:
+        if tall := canvas.height >= TALL:
             rows = canvas.height * 11 // 20
             self.draw_inside_the_memory(canvas.part(0, rows + 1))
             canvas = canvas.part(0, 0, height=rows)
@@ -58,7 +58,7 @@ class LanguageScreen(FileScreen[Language]):
             self._draw_standings(right)
         else:
             self._draw_losses(left)
-            self._draw_odds(right)
+            self._draw_odds(right, invite=not tall)
 
     def draw_accuracy_and_loss(self, canvas: Canvas) -> None:
         left, right = canvas.halves(0.5)
@@ -88,7 +88,7 @@ class LanguageScreen(FileScreen[Language]):
             canvas.put(12, 2 + n * tall, f"{accuracy:4.0%}")
             memories.bar(canvas, 17, 2 + n * tall, accuracy, memories.INKS[kind])
 
-    def _draw_odds(self, canvas: Canvas) -> None:
+    def _draw_odds(self, canvas: Canvas, invite: bool) -> None:
         _, odds = self.algorithm.asked(self.machine.state)
         canvas.line(0, 0, f'after "{shortened(self.algorithm.question, canvas.width - 8)}"')
         rows = min(canvas.height - 5, 16)
@@ -97,7 +97,8 @@ class LanguageScreen(FileScreen[Language]):
             canvas.put(0, y, "space" if token == " " else token, Ink.STRONG)
             canvas.put(6, y, f"{share:4.0%}")
             memories.bar(canvas, 11, y, share)
-        self._draw_invitation(canvas, len(best) + 3)
+        if invite:
+            self._draw_invitation(canvas, len(best) + 3)
 
     def _draw_invitation(self, canvas: Canvas, y: int) -> None:
         canvas.line(canvas.put(0, y, "t", Ink.STRONG) + 1, y, "type your own prompt")

@@ -36,10 +36,6 @@ class RunScreen(Screen[None], Generic[A], inherit_bindings=False):
     class Moved(Message):
         """The run or the step has changed."""
 
-        def __init__(self, setup: Setup, step: int, panel: Panel | None) -> None:
-            super().__init__()
-            self.setup, self.step, self.panel = setup, step, panel
-
     def __init__(self, setup: Setup, step: int = 0, panel: Panel | None = None) -> None:
         super().__init__()
         self.setup, self.panel = setup, panel
@@ -98,7 +94,7 @@ class RunScreen(Screen[None], Generic[A], inherit_bindings=False):
         self._stale = False
         for sheet in self._sheets:
             sheet.redraw()
-        self.post_message(self.Moved(self.setup, self.place, self.panel))
+        self.post_message(self.Moved())
 
     def tell(self, notice: str) -> None:
         self.notice = notice
@@ -107,14 +103,22 @@ class RunScreen(Screen[None], Generic[A], inherit_bindings=False):
     def load(self, setup: Setup | None, step: float = 0) -> None:
         """Start another run, and take it to this step."""
         if setup is not None:
-            afresh = setup.preset != self.setup.preset or not setup.changes
-            if self.setup.changes and afresh:
-                self.replaced = Save.of(self.setup, self.place, 0.0)
+            if setup.preset != self.setup.preset or not setup.changes:
+                self.set_aside()
             self.player.pause()
             self.setup, self.player.machine = setup, Machine(setup.algorithm)
             self.fit()
             self.revealed, self._wanted = None, step
             self.player.seek(step)
+
+    def set_aside(self) -> None:
+        """Before another run takes this one's place. `p` can bring it back, draft and all."""
+        if self.setup.changes or self.draft:
+            self.replaced = self.snapshot(0.0)
+        self.draft.clear()
+
+    def snapshot(self, touched: float) -> Save:
+        return Save.of(self.setup, self.place, touched, self.draft)
 
     def change(self, values: Mapping[str, Any], step: float | None = None) -> bool:
         """Change some parameters and redo the run, by default up to the same step."""

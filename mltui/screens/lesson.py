@@ -45,9 +45,9 @@ class LessonPanel(Panel):
             super().__init__()
             self.finished = finished
 
-    def __init__(self, sitting: Sitting, drafts: dict[str, str]) -> None:
+    def __init__(self, sitting: Sitting) -> None:
         super().__init__(self._draw_page)
-        self.sitting, self.page, self._drafts = sitting, sitting.page, drafts
+        self.sitting, self.page = sitting, sitting.page
         self.prefers_working = self.page.source.show == "working"
         self.title, self.keys = sitting.lesson.title, KEYS
         self._retrying = False
@@ -141,11 +141,15 @@ class LessonPanel(Panel):
         self.sitting.save()
         self._changed()
 
+    def note_place(self, touched: float) -> None:
+        self.sitting.progress.touched = max(self.sitting.progress.touched, touched)
+        if (screen := self.machine_screen) and self.sitting.page is self.page:
+            self.sitting.keep(screen.setup, screen.place)
+
     def action_turn(self, by: int) -> None:
         if self.sitting.page is not self.page:
             return
-        if screen := self.machine_screen:
-            self.sitting.keep(screen.setup, screen.place)
+        self.note_place(0.0)
         if (turned := self.sitting.turn(by)) or by > 0:
             self.post_message(self.Turned(finished=not turned))
 
@@ -164,11 +168,7 @@ class LessonPanel(Panel):
 
     def action_restore(self) -> None:
         if screen := self.machine_screen:
-            screen.draft.update(
-                {"rules": screen.setup.texts.get("rules") or ""}
-                if isinstance(self.page.question, Build)
-                else {}
-            )
+            screen.set_aside()
             screen.load(self.page.setup, self.page.source.step)
 
     def action_answer(self) -> None:
@@ -188,8 +188,7 @@ class LessonPanel(Panel):
             )
         elif isinstance(question, Written):
             last = str(self.sitting.attempts[-1]) if self.sitting.attempts else ""
-            self._drafts.setdefault(self.page.id, last)
-            self.app.push_screen(Essay(self._typed, self._drafts, self.page.id), self._changed)
+            self.app.push_screen(Essay(self._typed, self.sitting.draft, last), self._changed)
         elif screen:
             try:
                 self.sitting.answer(from_machine(self.page, screen.setup, screen.place))
@@ -234,11 +233,12 @@ class Reading(Screen[None], inherit_bindings=False):
         self.app.push_screen(Page("Keys", hints.in_full([*KEYS[:5], *own])))
 
 
-def screen_of_page(sitting: Sitting, drafts: dict[str, str]) -> Screen[None]:
-    panel = LessonPanel(sitting, drafts)
+def screen_of_page(sitting: Sitting) -> Screen[None]:
+    panel = LessonPanel(sitting)
     if (machine := sitting.machine()) is None:
         return Reading(panel)
     screen = screen_for(machine[0].name)(*machine, panel)
+    screen.draft = sitting.draft
     if sitting.page.source.view in screen.views:
         screen.view = screen.views.index(sitting.page.source.view)
     return screen

@@ -29,18 +29,17 @@ class Prompt(Dialog[T]):
 
 
 class Essay(Prompt[None]):
-    """A few sentences. Closing it keeps them in `drafts`."""
+    """A few sentences, kept in `draft` as they are typed."""
 
     BINDINGS = [Binding("enter", "submit", priority=True)]
 
-    def __init__(self, read: Callable[[str], None], drafts: dict[str, str], key: str) -> None:
+    def __init__(self, read: Callable[[str], None], draft: dict[str, str], given: str) -> None:
         super().__init__("Answer", read, "")
-        self.field = Field("Answer", drafts[key], "then Enter", lines=True, numbered=False)
-        self._drafts, self._key = drafts, key
+        text = draft.get("answer", given)
+        self.field, self._draft = Field("Answer", text, "then Enter", lines=True, prose=True), draft
 
-    def close(self, result: None) -> None:
-        self._drafts[self._key] = self.field.text
-        super().close(result)
+    def on_text_area_changed(self) -> None:
+        self._draft["answer"] = self.field.text
 
     def action_submit(self) -> None:
         self.on_input_submitted()

@@ -15,26 +15,27 @@ class Saved(Page):
     def __init__(self, setup: Setup, step: int) -> None:
         super().__init__("Save", [], ("c", "also as CSV"), ("J", "also as JSON"))
         self.setup, self.step = setup, step
+        self._saved = 0  # files, each with a line at the top
 
     def on_mount(self) -> None:
-        self.lines = ["This command reopens the same step:", "", *self._command(), ""]
-        self.action_save("text")
-
-    def _command(self) -> list[str]:
-        """Broken only where a shell will join it up again."""
         width, rows = max(self.app.size.width - 6, 20), [""]
         for word in self.setup.command(self.step):
-            if rows[-1] and columns(rows[-1] + word) >= width:
+            first, *others = word.split("\n")
+            if rows[-1] and columns(rows[-1] + first) >= width:  # a shell joins these up again
                 rows[-1:] = [rows[-1] + "\\", ""]
-            rows[-1] += word + " "
-        if max(map(columns, rows)) > width + 2:
-            return ["It is too long to show here, and is the first line of the text file."]
-        return rows
+            rows[-1:] = [rows[-1] + first, *others]
+            rows[-1] += " "
+        piped = ", given the same data on a pipe" * ("-" in self.setup.values.values())
+        self.lines = ["", f"This command reopens the same step{piped}:", "", *rows]
+        if max(map(columns, rows)) > width + 4:
+            self.lines[1:] = ["The command that reopens this step is at the top of the text file."]
+        self.action_save("text")
 
     def action_save(self, form: str) -> None:
-        self.lines.append("Saving…")
+        self.lines.insert(self._saved, "Saving…")
         self.sheet.redraw()
-        self.run_worker(self._save(form, len(self.lines) - 1))
+        self.run_worker(self._save(form, self._saved))
+        self._saved += 1
 
     async def _save(self, form: str, row: int) -> None:
         self.lines[row] = await patiently(exporting(self.setup, self.step, form)) or ""

@@ -81,6 +81,19 @@ def test_correcting_a_question_corrects_the_marks(folder):
     assert [row["mark"] for row in rows(folder).values()] == ["1"]
 
 
+def test_an_answer_copied_after_a_skip_earns_no_mark(folder):
+    sitting = Sitting(str(folder))
+    sitting.turn(1)
+    sitting.skip()
+    sitting.answer(Attempt("4"))
+    assert [row["mark"] for row in rows(folder).values()] == ["0"]
+
+
+def test_an_export_from_another_lesson_is_not_marked(folder):
+    Path("out.json").write_text(sit(folder).progress.handed_in("s1").replace("My lesson", "Other"))
+    assert rows(folder, "out.json")["s1 (exported)"]["note"] == 'these answers are to "Other"'
+
+
 def test_a_mark_in_a_students_file_is_ignored(folder):
     answers = {"first-step": [{"text": "9", "right": True}]}
     (folder / "answers/x.json").write_text(

@@ -69,7 +69,7 @@ async def test_every_kind_of_question_is_answered_with_the_keys(lesson):
         await student.press("enter", "e", "tab")
         await student.type("0 1 0 r 0", "enter", "ctrl+s", "enter")
         assert "Right." in student.text
-        await student.press("enter", "enter", "h", "escape", "enter", "end", "m", "enter")
+        await student.press("enter", "enter", "h", "escape", "enter", "m", "enter")
         await student.press("enter")
         assert "That was the last page" in student.text
     assert Sitting(str(lesson)).progress.answers["in-words"][0].text == "hm"
@@ -82,6 +82,22 @@ async def test_a_dropped_line_returns_to_the_same_page_and_machine(lesson):
         assert "My lesson, at page 4" in student.text
         await student.press("enter")
         assert "page 4 of 6" in student.text and "η 0.3" in student.text and student.step == 1
+
+
+async def test_what_is_being_typed_survives_a_turned_page_and_a_dropped_line(lesson):
+    async with opened(lesson=lesson) as student:
+        await student.press(*"nnnne", "tab", "z", "z", "escape", "n", "enter", *"So far")
+    async with opened(lesson=lesson) as student:
+        await student.press("enter")
+        assert "So far" in student.text
+        await student.press("escape", "N", "e", "tab")
+        assert "3  zz" in student.text
+
+
+async def test_a_goal_is_not_checked_against_a_run_that_is_not_on_screen(lesson):
+    async with opened(lesson=lesson) as student:
+        await student.press(*"nnn", "tab", "-", "enter")
+        assert "Only η may change here" in student.text and not student.app.sitting.attempts
 
 
 async def test_a_newcomer_reaches_the_first_lesson_by_pressing_enter():

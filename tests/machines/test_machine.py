@@ -129,6 +129,6 @@ def test_a_bad_value_names_its_parameter_and_the_cause(name, values, param, caus
     assert caught.value.param == param
 
 
-@pytest.mark.parametrize("typed", ["1,-0.5", "(1, −0.5)", "[1 -1/2]", (1, -0.5)])
+@pytest.mark.parametrize("typed", ["1,-0.5", "(1, −0.5)", "[1 -1/2]", "pi/pi, -2^-1", (1, -0.5)])
 def test_a_vector_is_read_however_it_is_typed(typed):
     assert mltui.Attention(query=typed).query == (1, -0.5)

@@ -131,6 +131,11 @@ def test_slopes_are_in_the_tables_units_and_match_finite_differences(loss, scale
     )
 
 
+def test_the_ending_tells_no_untruths():
+    assert at(9000, hold="w").stop.message.startswith("With w held")
+    assert at(9000, "wrong-shape").stop.message.endswith("price = 0·age + 7.")
+
+
 def test_a_long_table_shows_its_first_rows():
     x = np.arange(500.0)[:, None]
     assert str(at(1, rows=table(x, x[:, 0] % 7)).working[1]).endswith("more]")

@@ -1,7 +1,9 @@
+import shlex
+import subprocess
 from pathlib import Path
 
 from mltui import load
-from tests.support import opened
+from tests.support import MLTUI, opened
 
 FLATS = (
     "id,street,size,floor,rent\n1,Elm,30,2,500\n2,Oak,45,1,700\n3,Ash,60,5,950\n4,Fir,52,3,800\n"
@@ -40,14 +42,33 @@ async def test_one_key_reloads_and_a_broken_file_leaves_the_run_as_it_was():
 
 async def test_a_presets_rules_are_changed_and_saved_and_a_mistake_names_its_line():
     async with opened("turing") as student:
-        await student.press("e", "tab", "down", "down", "end", "enter")
+        await student.press("e", "tab")
         await student.type("carry 2 3 l", "ctrl+s")
-        assert "line 4" in student.text and "carry 2 3 l" in student.text
+        assert "line 6" in student.text and "carry 2 3 l" in student.text
         await student.type(" carry", "ctrl+s", "S", "enter")
         assert "Saved my-turing.txt" in student.text
     machine = load("turing", file="my-turing.txt", input="0*2")
     machine.seek(9)
     assert machine.readings["tape"] == "13"
+
+
+async def test_edited_rules_get_a_command_that_a_shell_can_run():
+    async with opened("turing") as student:
+        await student.press("e", "tab", *"carry 2 3 l carry", "ctrl+s", "s")
+        await student.settle()
+        command = student.text.split("same step:")[1].split("c also as CSV")[0].strip()
+    script = f'mltui() {{ {shlex.join(MLTUI)} trace "$@" --input 2 --last; }}; {command}'
+    assert "holds 13" in subprocess.check_output(["bash", "-c", script], text=True)
+
+
+async def test_a_draft_stays_with_its_own_run_and_survives_a_dropped_line():
+    async with opened("turing") as student:
+        await student.press("e", "9", "9")
+    async with opened("turing") as student:
+        await student.press("e")
+        assert "99" in student.text
+        await student.press("escape", "p", "j", "enter", "e")
+        assert "99" not in student.text and "abbba" in student.text
 
 
 async def test_saving_never_replaces_a_file_without_asking():

@@ -37,7 +37,7 @@ class Field(Sheet):
     """
 
     def __init__(
-        self, label: str, text: str = "", hint: str = "", lines: bool = False, numbered: bool = True
+        self, label: str, text: str = "", hint: str = "", lines: bool = False, prose: bool = False
     ) -> None:
         super().__init__(self._draw_words)
         self.label = label
@@ -47,7 +47,8 @@ class Field(Sheet):
         if lines:
             from textual.widgets import TextArea  # slow to load, and most forms have none
 
-            plain: dict[str, Any] = {"highlight_cursor_line": False, "show_line_numbers": numbered}
+            plain: dict[str, Any] = {"highlight_cursor_line": False, "show_line_numbers": not prose}
+            text += "\n" * bool(text and not prose)  # the cursor waits on a new last line
             self.editor = TextArea(text, placeholder=hint, compact=True, classes="editor", **plain)
             self.editor.styles.max_height = MOST_LINES
         else:
@@ -58,9 +59,14 @@ class Field(Sheet):
     def compose(self) -> ComposeResult:
         yield self.editor
 
+    def on_mount(self) -> None:
+        if not isinstance(self.editor, Input):
+            self.editor.move_cursor(self.editor.document.end)
+
     @property
     def text(self) -> str:
-        return str(self.editor.value if isinstance(self.editor, Input) else self.editor.text)
+        typed = self.editor.value if isinstance(self.editor, Input) else self.editor.text
+        return str(typed).removesuffix("\n")
 
     @text.setter
     def text(self, text: str) -> None:
@@ -68,7 +74,8 @@ class Field(Sheet):
 
     @property
     def rows(self) -> int:
-        return min(self.text.count("\n") + 1, MOST_LINES) + len(self._problem)
+        lines = 1 if isinstance(self.editor, Input) else self.editor.document.line_count
+        return min(int(lines), MOST_LINES) + len(self._problem)
 
     def complain(self, problem: str) -> None:
         first, *pointer = problem.split("\n")

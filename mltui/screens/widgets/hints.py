@@ -22,6 +22,11 @@ def key_names(binding: Binding) -> list[str]:
     return [key if key in arrows else NAMES.get(key, key) for key in binding.key.split(",")]
 
 
+def moving() -> list[tuple[str, str]]:
+    """The keys of a menu."""
+    return [("up down" if Charset.ascii else "↑ ↓", "move"), ("Enter", "choose")]
+
+
 def brief(bindings: Iterable[Binding]) -> list[tuple[str, str]]:
     return [(key_names(each)[0], each.description) for each in bindings if each.description]
 

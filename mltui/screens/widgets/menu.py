@@ -56,5 +56,8 @@ class Menu(Sheet, can_focus=True):
                 canvas.put(0, y, "►", Ink.HERE)
             canvas.put(2, y, clip(name, width), Ink.HERE if row == self.place else Ink.PLAIN)
             canvas.line(width + 4, y, detail, Ink.FAINT)
+        detail = self.items[self.place].detail
+        if width + 4 + columns(detail) > canvas.width and len(rows) + 2 <= canvas.height:
+            canvas.paragraph(len(rows) + 1, detail)
         if len(rows) > room:
             canvas.put(2, room, f"page {top // room + 1} of {-(-len(rows) // room)}", Ink.FAINT)

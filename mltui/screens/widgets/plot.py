@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from mltui.screens.widgets import strokes
 from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.text import clip, columns
+from mltui.text import columns
 
 HERE, BEFORE, GOAL = "●", "○", "◆"
 
@@ -31,7 +31,7 @@ class Plot:
             column = margin + 1 + self._column(share)
             canvas.put(column, height + 1, "┬", Ink.FAINT)
             canvas.centre(column, height + 2, label, Ink.FAINT)
-        self._title = canvas.part(canvas.line(0, 0, clip(y_name, canvas.width * 3 // 4)) + 2, 0)
+        self._title = canvas.part(canvas.line(0, 0, y_name) + 2, 0)
         canvas.right(height + 3, x_name)
 
     def _column(self, share: ArrayLike) -> int:
