@@ -1,5 +1,8 @@
 """At 9.6 kbit/s with a 300 ms round trip: seconds until the screen is still."""
 
+import os
+import time
+
 from benchmarks.common import MLTUI, STOCK, report
 from benchmarks.slowlink import RIGHT, SPACE, Terminal
 
@@ -20,7 +23,21 @@ def still_after(command, faster="", held=False, answers=True):
         return terminal.burst(quiet=0.7, timeout=8).seconds
 
 
+def gone_after():
+    """From a hang-up during play, with SIGHUP ignored, until the process has ended."""
+    command = ["sh", "-c", f"trap '' HUP; exec {MLTUI[0]} regression"]
+    with Terminal(command, kbps=9.6, rtt=0.3) as terminal:
+        terminal.wait_for("step 0")
+        terminal.press(">>>" + SPACE)
+        terminal.run_for(2)
+        terminal.hang_up()
+        began = time.perf_counter()
+        os.waitid(os.P_PID, terminal.pid, os.WEXITED | os.WNOWAIT)
+        return time.perf_counter() - began
+
+
 def main():
+    report("gone after a hang-up", f"{(gone := gone_after()):.2f}", gone <= 2)
     for run in RUNS:
         command = [*MLTUI, *run.split()]
         fast, held = still_after(command, ">>>"), still_after(command, held=True)

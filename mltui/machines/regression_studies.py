@@ -135,8 +135,8 @@ def growth(model: Regression, etas: np.ndarray) -> np.ndarray:
 
 @np.errstate(all="ignore")
 def reach_of_bowl(model: Regression) -> np.ndarray:
-    """How far from the goal to look along the first dial and the last, for a bowl to look round."""
-    stiffness = np.sqrt(np.diag(model.land.hessian))[[0, -1]].clip(1e-100)
+    """How far from the goal to look along the first dial and the last, to see the bowl's shape."""
+    stiffness = np.diag(model.land.hessian)[[0, -1]].clip(1e-100) ** 0.25
     start = abs(model.start().dials - model.goal)[[0, -1]] * stiffness
     return np.asarray(1.2 * (start.max() or model.land.y.std() or 1) / stiffness)
 

@@ -19,6 +19,8 @@ class AttentionScreen(MachineScreen[Attention]):
     def draw_values_and_blend(self, canvas: Canvas) -> None:
         left, right = canvas.halves(0.6)
         self._draw_table(left)
+        if (rows := 2 * len(self.algorithm.keys) + 6) + 16 <= canvas.height:
+            self._draw_keys_plane(left.part(0, rows))
         values, blend = _flat(self.algorithm.values), _flat([self.algorithm.output])
         plot = _plane(right, values, "values", len(self.algorithm.output))
         if len(values) <= 3:
@@ -32,8 +34,11 @@ class AttentionScreen(MachineScreen[Attention]):
     def draw_keys_and_query(self, canvas: Canvas) -> None:
         left, right = canvas.halves(0.6)
         self._draw_table(left)
+        self._draw_keys_plane(right)
+
+    def _draw_keys_plane(self, canvas: Canvas) -> None:
         keys, query = _flat(self.algorithm.keys), _flat([self.algorithm.query])
-        plot = _plane(right, np.vstack([keys, query]), "keys", len(self.algorithm.query))
+        plot = _plane(canvas, np.vstack([keys, query]), "keys", len(self.algorithm.query))
         for key in keys[:FEW]:
             plot.line([0, key[0]], [0, key[1]], Ink.FAINT)
         plot.line([0, query[0, 0]], [0, query[0, 1]], Ink.STEP)
@@ -44,7 +49,7 @@ class AttentionScreen(MachineScreen[Attention]):
     def _draw_table(self, canvas: Canvas) -> None:
         attention, state = self.algorithm, self.machine.state
         stage = attention.stages[state - 1] if state else ""
-        width = max(canvas.width - 31, 8)  # for the key itself
+        width = min(max(canvas.width - 31, 8), 7 * len(attention.query) + 2)  # for the key itself
         places = {"score": width + 5, "exp": width + 14, "weight": width + 23}
         canvas.line(0, 0, f"query {vector(attention.query[:40])}")
         for name, x in {"key": 4, **places}.items():
@@ -59,7 +64,7 @@ class AttentionScreen(MachineScreen[Attention]):
                 fresh = stage == name and (name != "score" or n == state - 1)
                 canvas.put(places[name], y, number(value)[:8], Ink.GOAL if fresh else Ink.PLAIN)
             if attention.done(state, "weight"):
-                cells = round(attention.soft.weights[n] * (canvas.width - 5))
+                cells = round(attention.soft.weights[n] * (min(canvas.width, width + 31) - 5))
                 canvas.put(4, y + 1, "█" * cells or "|", Ink.STEP)
         if len(attention.keys) > room:
             last = min(first + room, len(attention.keys))

@@ -27,12 +27,13 @@ class DescentScreen(MachineScreen[Descent]):
         for name, part in zip(names, canvas.halves(0.5) if names[1:] else [canvas], strict=True):
             self.draw_history(part, name, name)
 
-    def _axis(self, place: int) -> Axis:
+    def _axis(self, place: int, least: float = 0.0) -> Axis:
         """Centred on where the walk is heading, and wide enough for where it has been."""
         centre = self.algorithm.destination[place]
         reach = abs(self.algorithm.start().point[place] - centre) * 1.15
         if reach < 0.2 or not self.algorithm.curvatures:
             reach = max(reach, 1.5, 0.5 * abs(centre))
+        reach = max(reach, least)
         _, visited = self.machine.curve("xy"[place])
         return Axis.about([centre - reach, centre + reach]).holding(visited)
 
@@ -50,7 +51,10 @@ class DescentScreen(MachineScreen[Descent]):
         plot.marks(now.point, now.value, HERE, Ink.HERE)
 
     def _draw_map(self, canvas: Canvas) -> None:
-        plot = Plot(canvas, self._axis(0), self._axis(1), "x", "y")
+        x = self._axis(0)
+        # y is stretched only so far, or a ravine would be drawn as a round bowl.
+        y = self._axis(1, least=0.3 * (x.high - x.low) * canvas.height / canvas.width)
+        plot = Plot(canvas, x, y, "x", "y")
         contours(plot, self.algorithm.surface.over)
         self._mark_bottom(plot, self.algorithm.destination[1])
         (steps, xs), (_, ys) = self.machine.curve("x"), self.machine.curve("y")

@@ -6,13 +6,18 @@ from textual import events
 from textual.binding import Binding
 
 from mltui.machines.fsm import StateMachine
+from mltui.readers.automaton import Automaton
 from mltui.screens.files import RulesScreen
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.diagram import Diagram
-from mltui.text import clip, columns
+from mltui.text import Charset, clip, columns
 
-layout = lru_cache(maxsize=2)(Diagram)
 FOOT = 4  # rows under the diagram
+
+
+@lru_cache(maxsize=2)
+def layout(automaton: Automaton, width: int, plain: bool) -> Diagram:
+    return Diagram(automaton, width)
 
 
 class StateMachineScreen(RulesScreen[StateMachine]):
@@ -35,11 +40,15 @@ class StateMachineScreen(RulesScreen[StateMachine]):
             self.tell(f"No event is on key {key}.")
 
     def draw_diagram(self, canvas: Canvas) -> None:
-        diagram = layout(self.algorithm.automaton, canvas.width)
+        diagram = layout(self.algorithm.automaton, canvas.width, Charset.ascii)
         if diagram.height is None or diagram.height > canvas.height - 2:
             self.draw_table(canvas, "Too large to draw in this window, so here is its table.")
             return
         live, room = self.machine.state, max(canvas.height - FOOT, diagram.height)
+        if room >= diagram.height + len(self.algorithm.automaton.states) + 8:  # and the table too
+            diagram.draw(canvas.part(0, 2), live.states, live.taken)
+            self.draw_table(canvas.part(0, diagram.height + 5))
+            return
         diagram.draw(canvas.part(0, (room - diagram.height) // 2), live.states, live.taken)
         self._draw_events(canvas.part(0, min(room + 1, canvas.height - 2)))
 

@@ -1,6 +1,7 @@
 """The Turing machine: the tape round the head with the rule table, and the tape over time."""
 
 from collections.abc import Iterable
+from itertools import groupby
 
 from mltui.machines.turing import Tape, Turing
 from mltui.readers.program import Rule
@@ -24,8 +25,7 @@ class TuringScreen(RulesScreen[Turing]):
             self._first_cell = first = head - cells // 2
         return range(first, first + cells)
 
-    def _symbol(self, tape: Tape, position: int, blank: str = " ") -> str:
-        symbol = tape.cell(position)
+    def _symbol(self, symbol: int, blank: str = " ") -> str:
         if symbol == 0:
             return self.algorithm.program.blank if self.algorithm.program.blank.isalnum() else blank
         return self.algorithm.symbols[symbol]
@@ -36,7 +36,7 @@ class TuringScreen(RulesScreen[Turing]):
         for y, edge in enumerate(("┌───┬┐", "│   ││", "└───┴┘")):
             canvas.put(0, y, edge[0] + (edge[1:5] * len(window))[:-1] + edge[5], Ink.FAINT)
         for place, position in enumerate(window):
-            x, symbol = 4 * place + 2, clip(self._symbol(tape, position), 2)
+            x, symbol = 4 * place + 2, clip(self._symbol(tape.cell(position)), 2)
             if position == tape.head:
                 canvas.put(x - 1, 1, "   ", Ink.HERE_CHOSEN)
                 canvas.put(x, 1, symbol, Ink.HERE_CHOSEN)
@@ -51,6 +51,9 @@ class TuringScreen(RulesScreen[Turing]):
             if position % 5 == 0:
                 canvas.centre(x, 0, str(position), Ink.FAINT)
         fired = self.algorithm.firing(before) if self.machine.index else None
+        rows = len(self.algorithm.program.rules) + 1
+        if canvas.height >= rows + 16:  # there is room for the second view too
+            self.draw_recent_steps(canvas.part(0, rows + 6))
         self._draw_rules(canvas.part(0, 4, height=canvas.height - 5), fired)
 
     def _draw_rules(self, canvas: Canvas, fired: int | None) -> None:
@@ -106,10 +109,14 @@ class TuringScreen(RulesScreen[Turing]):
         for y, step in enumerate(steps, 1):
             tape = self.machine.state_at(step)
             canvas.put(0, y, f"{step:>{margin - 12}}  {clip(self.algorithm.name(tape), 9)}")
-            for place in range(cells):
-                ink = Ink.PLAIN if tape.cell(window + place) else Ink.FAINT
-                ink = Ink.HERE_CHOSEN if window + place == tape.head else ink
-                canvas.put(margin + 2 * place, y, self._symbol(tape, window + place, "."), ink)
+            x = margin
+            for symbol, run in groupby(map(tape.cell, range(window, window + cells))):
+                text = clip(self._symbol(symbol, "."), 2)
+                cell = text + " " * (2 - columns(text))
+                x = canvas.put(x, y, cell * len(list(run)), Ink.PLAIN if symbol else Ink.FAINT)
+            if 0 <= (place := tape.head - window) < cells:
+                under = clip(self._symbol(tape.cell(tape.head), "."), 2)
+                canvas.put(margin + 2 * place, y, under, Ink.HERE_CHOSEN)
 
     def draw_the_whole_run(self, canvas: Canvas) -> None:
         """Evenly spaced steps, with the tape shrunk to fit. Both scale by doubling."""

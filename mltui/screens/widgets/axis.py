@@ -93,6 +93,8 @@ class Axis(NamedTuple):
     def _label(self, place: float, digits: int) -> str:
         if self.log:
             return number(10**place) if -4 < place < 5 else f"1e{place:.0f}"
+        if abs(place) >= 1e5:
+            return f"{number(place / 10 ** (power := int(math.log10(abs(place)))), digits)}e{power}"
         return number(place, digits)
 
 

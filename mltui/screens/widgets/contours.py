@@ -28,7 +28,7 @@ def _lines(
     xs, ys = np.meshgrid(x.spread(2 * width - 1), y.spread(4 * height - 3))
     heights = surface(xs, ys)
     # Levels by the area that they enclose, which spaces the rings evenly on any surface.
-    rings = 3 if plain else min(4 + height // 12, 8)
+    rings = 3 if plain else min(2 + height // 5, 8)
     band = np.digitize(heights, quantiles(heights, *((np.arange(rings) + 0.8) / rings) ** 2))
     edge = np.zeros(band.shape, dtype=bool)
     edge[:, 1:] |= band[:, 1:] != band[:, :-1]

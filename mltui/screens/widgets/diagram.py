@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mltui.readers.automaton import Automaton, Transition
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.text import columns
+from mltui.text import Charset, columns
 
 BOX_HEIGHT, START_WIDTH = 4, 2
 MOST_STATES, MOST_ARROWS = 24, 200
@@ -62,9 +62,11 @@ class Diagram:
     def _place_boxes(self, width: int) -> bool:
         self.widths = []
         for state, name in enumerate(self.automaton.states):
-            loop = columns(self.loops[state].label) + 2 if state in self.loops else 0
+            loop = columns(f"↻ {self.loops[state].label}") if state in self.loops else 0
             ports = max(len(self._ports(state, above)) for above in (True, False))
-            self.widths.append(max(columns(name) + 6, loop + 4, 2 * ports + 3))
+            self.widths.append(
+                max(columns(name) + 6, loop + (2 if Charset.ascii else 4), 2 * ports + 3)
+            )
         spare = width - START_WIDTH - sum(self.widths)
         wanted = max((columns(arc.label) for arc in self.arcs), default=0) + 2
         gap = min(spare // max(len(self.widths) - 1, 1), max(wanted, 4))
