@@ -11,12 +11,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from mltui import readers
 from mltui.machines import fsm_presets
 from mltui.machines.algorithm import Algorithm, Reading, Stop
 from mltui.machines.params import Document, File, Kind, param
 from mltui.machines.working import Line
 from mltui.readers.automaton import Automaton, Transition
+from mltui.readers.machines import read_automaton
 from mltui.text import clip, listing
 
 
@@ -39,7 +39,7 @@ class StateMachine(Algorithm[Live]):
 
     @cached_property
     def automaton(self) -> Automaton:
-        return self._parsed(readers.read_automaton, "file", "rules", fsm_presets.CAT)
+        return self._parsed(read_automaton, "file", "rules", fsm_presets.CAT)
 
     @cached_property
     def events(self) -> tuple[str, ...]:

@@ -53,6 +53,7 @@ class Landscape:
             return float(errors.dot(errors)) / n, errors.dot(self.z) * (2 / n)
         return float(self.cost.over(errors).sum()) / n, self.cost_slope.over(errors).dot(self.z) / n
 
+    @np.errstate(all="ignore")
     def unseen_loss(self, dials: np.ndarray) -> float | None:
         if self.unseen is None:
             return None

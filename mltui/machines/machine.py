@@ -30,7 +30,7 @@ class Machine(Generic[S]):
         self._index, self._state = 0, algorithm.start()
         self._checkpoints = Checkpoints(self._state, memory)
         offered = algorithm.plotted(self._state) if curves and algorithm.curves else {}
-        self._plotted = [name for name in algorithm.curves if name in offered]
+        self._plotted = [name for name in algorithm.curves if offered.get(name) is not None]
         self._curves = Curves()
         self._curves.record(self._row(self._state))
 
@@ -141,15 +141,19 @@ class Machine(Generic[S]):
             return self.algorithm.advance(state, limit)
         if index < recorded:
             return self.algorithm.advance(state, min(limit, recorded - index))
+        stopped, following, record = (
+            self.algorithm.stopped,
+            self.algorithm.next,
+            self._curves.record,
+        )
         for taken in range(limit):
-            if self.algorithm.stopped(state):
+            if stopped(state):
                 return state, taken
-            state = self.algorithm.next(state)
-            self._curves.record(self._row(state))
+            state = following(state)
+            record(self._row(state))
         return state, limit
 
     def _row(self, state: S) -> Row:
         readings: Any = self.algorithm.plotted(state) if self._plotted else {}
-        return tuple(
-            [math.nan if (each := readings[name]) is None else each for name in self._plotted]
-        )
+        row = tuple(map(readings.get, self._plotted))
+        return tuple(math.nan if each is None else each for each in row) if None in row else row

@@ -16,8 +16,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from mltui import readers
 from mltui.errors import InputError
+from mltui.readers import limits
 from mltui.text import clip, count, exact
 
 T = TypeVar("T")
@@ -186,14 +186,14 @@ class File(Kind):
             with os.fdopen(descriptor, "rb") as file:
                 if file.isatty():
                     raise OSError(0, "it is the keyboard; name a file, or use a pipe")
-                data = file.read(readers.MAX_BYTES + 1)
+                data = file.read(limits.TABLE_BYTES + 1)
         except (OSError, ValueError, RuntimeError) as error:
             cause = getattr(error, "strerror", None) or "not a usable path"
             folder, name = os.path.split(clip(str(value), 300))
             where = f" (in {folder})" if folder else ""
             raise InputError(f"cannot read {name}: {cause}{where}") from error
-        if len(data) > readers.MAX_BYTES:
-            raise InputError(f"{value} is over the limit of {readers.MAX_BYTES // 2**20} MB")
+        if len(data) > limits.TABLE_BYTES:
+            raise InputError(f"{value} is over the limit of {limits.TABLE_BYTES // 10**6} MB")
         opened.data, opened.checksum = data, zlib.crc32(data)
         return opened
 

@@ -134,15 +134,14 @@ class Regression(Algorithm[Fit]):
         return readings | {"safe_eta": self.safe_eta}
 
     def plotted(self, state: Fit) -> dict[str, Reading]:
-        dials = {"first_dial": state.dials.item(0), "last_dial": state.dials.item(-1)}
-        if not self.held_out:
-            return {"loss": state.loss, **dials}
-        with np.errstate(all="ignore"):
-            return {
-                "loss": state.loss,
-                "held_out_loss": self.land.unseen_loss(state.dials),
-                **dials,
-            }
+        dials = state.dials.tolist()
+        unseen = self.land.unseen_loss(state.dials) if self.held_out else None
+        return {
+            "loss": state.loss,
+            "held_out_loss": unseen,
+            "first_dial": dials[0],
+            "last_dial": dials[-1],
+        }
 
     def chosen(self) -> dict[str, Any]:
         columns = {"x": ",".join(self.samples.x_names), "y": self.samples.y_name}

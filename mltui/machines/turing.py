@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from mltui import readers
 from mltui.errors import InputError
 from mltui.machines import turing_presets
 from mltui.machines.algorithm import Algorithm, Reading, Stop
 from mltui.machines.params import Choice, Document, File, Kind, param
 from mltui.machines.working import Line
+from mltui.readers.machines import read_program
 from mltui.readers.program import Program
 from mltui.text import count, listing
 
@@ -67,7 +67,7 @@ class Turing(Algorithm[Tape]):
 
     @cached_property
     def program(self) -> Program:
-        return self._parsed(readers.read_program, "file", "rules", turing_presets.INCREMENT)
+        return self._parsed(read_program, "file", "rules", turing_presets.INCREMENT)
 
     @cached_property
     def _loaded(self) -> tuple[str, int]:
@@ -112,8 +112,8 @@ class Turing(Algorithm[Tape]):
         at, size, actions, left = origin + state.head, len(cells), self._actions, limit
         look_at, wait = left, 0  # when next to look for a run, counted in steps left
         while left:
-            action = actions[now][cells[at]] or self._learn(now, cells[at])
-            if action is None:
+            action = actions[now][cells[at]]
+            if action is None and (action := self._learn(now, cells[at])) is None:
                 break
             write, move, now, sweeps = action
             if sweeps and left <= look_at:
@@ -131,7 +131,7 @@ class Turing(Algorithm[Tape]):
                 cells[at] = write
                 at += move
                 left -= 1
-            if not 0 <= at < size:
+            if at < 0 or at >= size:
                 # Double the tape, up to its limit.
                 used = origin if at < 0 else size - origin - len(self._loaded[0])
                 if not (more := min(size + 8, REACH - used)):

@@ -15,7 +15,7 @@ from mltui.machines.machine import Machine
 T = TypeVar("T")
 
 SPEEDS = (1, 2, 5, 10, 30, 100, 1000, math.inf)  # steps a second
-AT_ONCE = 0.04  # a seek that ends within this many seconds shows no progress
+AT_ONCE = 0.07  # a seek that looks like ending within this many seconds shows no progress
 FRAME = 0.1  # seconds between pictures while the machine runs flat out
 
 
@@ -59,9 +59,11 @@ class Player:
 
     def seek(self, step: float) -> None:
         self.pause()
-        pieces, began = self._seeking(step), time.monotonic()
+        pieces, began, first = self._seeking(step), time.monotonic(), math.inf
         for _ in pieces:
-            if time.monotonic() - began > AT_ONCE:
+            first, spent = min(first, self.machine.index), time.monotonic() - began
+            done = (self.machine.index - first) / max(step - first, 1)
+            if spent > AT_ONCE / 4 and spent > AT_ONCE * done:
                 self.target = step
                 self._start(lambda: self._finish(pieces))
                 return

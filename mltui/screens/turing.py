@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from mltui.machines.turing import Tape, Turing
+from mltui.machines.turing import Turing
 from mltui.readers.program import Rule
 from mltui.screens.files import RulesScreen
 from mltui.screens.widgets.canvas import Canvas, Ink

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mltui.errors import InputError
-from mltui.readers import read_automaton, read_program
+from mltui.readers.machines import read_automaton, read_program
 from mltui.readers.table import read_table
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=40)

@@ -1,7 +1,7 @@
 import pytest
 
 from mltui.errors import InputError
-from mltui.readers import read_program
+from mltui.readers.machines import read_program
 from mltui.readers.program import Rule
 
 

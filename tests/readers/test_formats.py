@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from mltui.errors import InputError
-from mltui.readers import read_automaton, read_program
+from mltui.readers.machines import read_automaton, read_program
 from mltui.readers.table import read_table
 
 ROOT = Path(__file__).parents[2]
@@ -45,7 +45,7 @@ def test_a_message_quotes_little_and_no_control_characters():
 def test_typed_text_loads_no_heavy_library():
     script = """
 import sys
-from mltui.readers import read_automaton, read_program
+from mltui.readers.machines import read_automaton, read_program
 read_program("0 _ _ r 0"), read_program("1RB1LB_1LA1RZ"), read_automaton("a 0 b")
 assert "numpy" not in sys.modules
 from mltui.readers.table import read_table

@@ -1,7 +1,7 @@
 import pytest
 
 from mltui.errors import InputError
-from mltui.readers import read_automaton, read_program
+from mltui.readers.machines import read_automaton, read_program
 from mltui.readers.program import Rule
 
 STATES = '<state id="4" name="go"><initial/></state><state id="7"><final/></state>'

@@ -1,7 +1,7 @@
 import pytest
 
 from mltui.errors import InputError
-from mltui.readers import read_automaton
+from mltui.readers.machines import read_automaton
 
 
 def arrows(text):

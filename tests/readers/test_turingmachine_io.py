@@ -3,7 +3,7 @@ from textwrap import indent
 import pytest
 
 from mltui.errors import InputError
-from mltui.readers import read_program
+from mltui.readers.machines import read_program
 from mltui.readers.program import Rule
 
 TOP = "blank: ' '\nstart state: on\ntable:\n  off:\n"
