@@ -66,8 +66,11 @@ def _glyph(character: str, plain: bool) -> str:
 def columns(text: str) -> int:
     """How many terminal columns the text takes once shown."""
     text = shown(text)
-    if text.isascii():
-        return len(text)
+    return len(text) if text.isascii() else _columns(text)
+
+
+@lru_cache(maxsize=1024)
+def _columns(text: str) -> int:
     wide = sum(unicodedata.east_asian_width(character) in "WF" for character in text)
     return len(text) + wide - sum(map(bool, map(unicodedata.combining, text)))
 

@@ -37,7 +37,7 @@ class ThinWireDriver(Driver):
         self._keys, self._typist = KeySplitter(), Typist(self._app)
         self._unsent = b""
         self._saved_mode: list[Any] | None = None
-        self._hung_up = False
+        self._hung_up = self._stale = False  # stale: the grid has changed since it was last sent
         self._frame_timer: asyncio.Handle | None = None
         self._key_timer: asyncio.Handle | None = None
 
@@ -76,6 +76,7 @@ class ThinWireDriver(Driver):
 
     def write(self, data: str) -> None:
         self._grid.feed(data)
+        self._stale = True
 
     def flush(self) -> None:
         self._paint_after(0)
@@ -87,11 +88,13 @@ class ThinWireDriver(Driver):
 
     def _paint(self) -> None:
         """Send the newest frame. Those that came while the link was busy are never sent."""
-        if self._saved_mode is None or self._unsent:
+        if self._saved_mode is None or self._unsent or not self._stale:
             return
         if delay := self._pacer.delay(time.monotonic()):
             self._paint_after(delay)
-        elif output := self._painter.paint(self._grid.frame(*self._window)):
+            return
+        self._stale = False
+        if output := self._painter.paint(self._grid.frame(*self._window)):
             self._send(output)
 
     def _send(self, output: str) -> None:
@@ -161,6 +164,7 @@ class ThinWireDriver(Driver):
             columns = lines = 0
         self._window = Size(columns or 80, lines or 24)
         self._painter.forget()
+        self._stale = True
         self.send_message(events.Resize(self._window, self._window))
         self._paint_after(0.1)  # in case the size is the same, and Textual draws nothing
 

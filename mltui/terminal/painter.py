@@ -79,6 +79,9 @@ class Painter:
 
     def _go(self, x: int, y: int, row: Row) -> str:
         """The shortest way to a cell. All of the row before it is already painted."""
+        if self._cursor and self._cursor[1] == y and self._cursor[0] <= x:  # by far the commonest
+            way, self._cursor = self._forward(self._cursor[0], x, row), (x, y)
+            return way
         ways = [f"\x1b[{y + 1};{x + 1}H" if x else f"\x1b[{y + 1}H"]
         if self._cursor:
             from_x, from_y = self._cursor

@@ -14,7 +14,7 @@ from textual.app import App
 from textual.message import Message
 from textual.message_pump import MessagePump
 
-QUIET = 1.0  # seconds after which the last key has surely been dealt with
+QUIET = 0.5  # seconds after which the last key has surely been dealt with
 
 
 class Typist:

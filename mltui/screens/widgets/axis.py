@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -65,6 +66,7 @@ class Axis(NamedTuple):
         unit = round_up((self.high - self.low) / max(most, 2))
         return max(unit, 1) if self.log else unit
 
+    @lru_cache(maxsize=16)  # noqa: B019 (an axis is three numbers)
     def on_rows(self, rows: int) -> tuple[Axis, float]:
         """This axis stretched a little so that ticks fall exactly on rows, and their unit."""
         fits = []
