@@ -45,6 +45,7 @@ class Mltui(App[None], inherit_bindings=False):
         super().__init__(driver_class=driver, ansi_color=True)
         self.theme = "ansi-dark"  # the terminal's own colours, whether it is dark or light
         self.animation_level = "none"
+        self._disable_tooltips = self._disable_notifications = True  # two widgets on every screen
         self.saves, self.sitting = Saves(), sitting
         self.home = Home(self._menu)
         self.opened: dict[str, MachineScreen[Any]] = {}

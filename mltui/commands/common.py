@@ -58,5 +58,6 @@ def start(
         from mltui.plain import launch
     else:
         os.environ.setdefault("TEXTUAL_FPS", "500")  # read at import; the link sets our pace
+        os.environ["TEXTUAL_THEME"] = "ansi-dark"  # the app's own, without a change at start-up
         from mltui.app import launch
     sys.exit(launch(setup, step, sitting))
