@@ -197,7 +197,7 @@ def launch(setup: Setup | None, step: int, sitting: Sitting | None) -> int:
     """Run the app on this terminal. Returns the exit status."""
     app = Mltui(setup, step, sitting)
     gc.freeze()  # what is loaded by now stays, so collections need not pause to look at it
-    gc.set_threshold(5000)
+    gc.set_threshold(2000, 5, 2)  # often enough that a long session does not swell
     try:
         app.run(mouse=False)
     finally:

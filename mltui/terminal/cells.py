@@ -54,7 +54,7 @@ def shows_on_a_space(pen: Pen) -> bool:
     return bool(pen.background or pen.attributes & VISIBLE_ON_A_SPACE)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=256)
 def _cells(text: str, pen: Pen) -> tuple[Cell, ...]:
     # A space looks the same in every colour, and so never needs sending again.
     space = (" ", pen) if shows_on_a_space(pen) else BLANK
