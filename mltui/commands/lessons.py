@@ -75,7 +75,7 @@ def whole_term(name: str) -> "Term | None":
 
 def write_export(name: str | None, path: Path, author: str | None) -> None:
     from mltui.classroom.dropbox import account_name
-    from mltui.control.sitting import answers_to
+    from mltui.control.belongings import answers_to
 
     taken, progress = answers_to(name) if name else (None, None)
     if not (taken and progress and progress.answers):

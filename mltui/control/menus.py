@@ -47,7 +47,7 @@ def main_menu(
 
 def lessons_of(course: str, lesson: Open) -> Choose:
     """The list opens at the first lesson that is not done."""
-    from mltui.control.sitting import tally_of
+    from mltui.control.belongings import tally_of
     from mltui.lessons.loading import load
 
     items = []

@@ -4,52 +4,55 @@ import contextlib
 import math
 import os
 import time
-from collections.abc import Iterable
-from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
 
-from mltui.classroom import editions, enrolment, returns
+from mltui.classroom import enrolment, returns
 from mltui.classroom.dates import written_date
 from mltui.classroom.delivery import deliver as deliver_to
-from mltui.classroom.dropbox import account_name
-from mltui.classroom.folder import EDITIONS, ClassFolder
-from mltui.classroom.term import Term, Week, find, week_in
+from mltui.classroom.term import Term, Week
+from mltui.control.belongings import (
+    SECONDS,
+    class_of,
+    located,
+    opened_week,
+    own_chances,
+    progress_in,
+)
+from mltui.control.lesson_file import LessonFile
 from mltui.engine.machine import Machine
 from mltui.engine.setups import Setup
 from mltui.errors import InputError
-from mltui.lessons import IN_A_CLASS, LAB, OURS, built_in, once_called, own_copy, tallies, wording
+from mltui.lessons import LAB, OURS, built_in, once_called, tallies, wording
 from mltui.lessons.chances import Chances, at_chance
 from mltui.lessons.format import ChoiceQuestion, NumberQuestion, OneTry, Written
-from mltui.lessons.loading import Lesson, load, load_whole, locate
+from mltui.lessons.loading import Lesson, load
 from mltui.lessons.marking import LONGEST, Attempt, Examiner, Verdict, counted, mark, worth
-from mltui.lessons.own_copy import OwnCopy
 from mltui.lessons.page import Page
-from mltui.lessons.progress import ANSWER, Progress, Work
+from mltui.lessons.progress import ANSWER, Work
 from mltui.text import clip, count, listing, number
 
 Tone = Literal["plain", "hint", "right", "wrong"]
 
-SECONDS = 0.1  # of computing, to look through earlier attempts as a page opens
 CHANGEABLE = "Enter goes on, or you may change it."
 
 
 class Sitting:
     def __init__(self, name: str) -> None:
         """`name` is a lesson of ours, a lesson file or a class folder."""
-        self._path = path = _located(name)
+        path = located(name)
         # Ours are remembered by name, since an upgrade may move them.
         self.name = next((n for n, ours in built_in().items() if ours == path), str(path))
-        self.folder = _class_of(path)
+        self.folder = class_of(path)
         self.box = self.folder.box if self.folder else None
         self.term: Term | None = None
         self.week: Week | None = None
         if self.folder:
-            self.term, self.week = _opened_week(self.folder)
-        self._stamps = _stamps(self._watched([]))
-        self._take(enrolment.lesson_of(self.folder) if self.folder else load_whole(path))
-        self._own, self.progress = _progress(self.lesson, self.folder)
+            self.term, self.week = opened_week(self.folder)
+        self._file = LessonFile(path, self.folder)
+        self._take(self._file.lesson)
+        self._own, self.progress = progress_in(self.lesson, self.folder)
         self.progress.token = self.progress.token or os.urandom(16).hex()
         if self.term:
             returns.expect(self.term, self.progress.token)
@@ -72,39 +75,19 @@ class Sitting:
     # The lesson, which the teacher may change at any time
 
     def refresh(self) -> bool:
-        """Take up a lesson that has changed, and say if it had. Unchanged, it costs a few stats."""
-        stamps = _stamps(self._watched(self.lesson.files))
-        if stamps == self._stamps or (self.folder and not self.folder.in_place):
+        """Take up a lesson that has changed, and say if it had."""
+        if not self._file.refresh():
             return False
-        self._stamps = stamps
-        if (lesson := self._edited()) is None or lesson.checksum == self.lesson.checksum:
-            return False
-        self._take(lesson)
+        self._take(self._file.lesson)
         self._check_timetable()
-        self._open(lesson.page_like(self._turned_to))
+        self._open(self.lesson.page_like(self._turned_to))
         return True
-
-    def _edited(self) -> Lesson | None:
-        """The lesson as it is now, unless it is broken or another has taken its file's name."""
-        with contextlib.suppress(InputError):
-            if self.folder:
-                lesson, fault = editions.current(self.folder)
-                return None if fault else lesson
-            if (lesson := load_whole(self._path)).id == self.lesson.id:
-                return lesson
-        return None
-
-    def _watched(self, files: Iterable[Path]) -> list[Path]:
-        beside = self._path.parent
-        return [self._path, beside / EDITIONS, *(beside / name for name in files)]
 
     def _take(self, lesson: Lesson) -> None:
         self.lesson, self._marker = lesson, Examiner()
         self._chances: dict[int, Chances] = {}  # by the page's number
         is_ours = lesson.id.startswith(OURS) and (self.folder or self.name in built_in())
         self._on_menu = once_called(lesson.id.removeprefix(OURS)) if is_ours else None
-        # The stamps of the lesson itself date from before it was read, so no edit is missed.
-        self._stamps = self._stamps[:2] + _stamps(self._watched(lesson.files))[2:]
 
     def _check_timetable(self) -> None:
         if self.term and self.week:
@@ -218,7 +201,7 @@ class Sitting:
 
     def _chances_at(self, page: Page) -> Chances:
         if page.number not in self._chances:
-            self._chances[page.number] = _own_chances(self.lesson.pages[page.number - 1])
+            self._chances[page.number] = own_chances(self.lesson.pages[page.number - 1])
         return self._chances[page.number]
 
     def _chance_at(self, page: Page) -> int:
@@ -367,7 +350,7 @@ class Sitting:
         if progress.touched > self._saved_at:  # an idle terminal leaves the place to a busy one
             progress.page = self.page.id
         progress.lesson, progress.lesson_id = self.lesson.title, self.lesson.id
-        progress.source = str(self._path).encode(errors="replace").decode()
+        progress.source = str(self._file.path).encode(errors="replace").decode()
         self._check_timetable()
         progress.score = self.score
         self.unsaved = ""
@@ -441,88 +424,3 @@ class Sitting:
         if self.unsaved:
             said.append(f"Your copy cannot be saved: {self.unsaved}.")
         return " ".join(said)
-
-
-def tally_of(ours: Lesson) -> tallies.Tally:
-    """How far the student has got with a lesson of ours, or with their class's copy of it."""
-    lesson = ours
-    if folder := enrolment.class_taking(ours):
-        with contextlib.suppress(InputError):
-            lesson = load(folder.lesson_file)
-    progress = _progress(lesson, folder)[1]
-    tally = progress.tally(lesson.pages)
-    if progress.touched:
-        tallies.note(ours.path, tally)
-    return tally
-
-
-def answers_to(name: str) -> tuple[Lesson, Progress]:
-    """A lesson and the student's answers to it, without sitting down to it."""
-    folder = _class_of(path := _located(name))
-    lesson = enrolment.lesson_of(folder) if folder else load(path)
-    progress = _progress(lesson, folder)[1]
-    progress.lesson, progress.lesson_id = lesson.title, lesson.id
-    return lesson, progress
-
-
-def _located(name: str) -> Path:
-    """The file for what `locate` takes, or for a class's lesson that is named like FOLDER/3."""
-    if name not in built_in():
-        term, week = find(Path(name)) or (None, None)
-        if term and week:
-            return term.folder(week).lesson_file
-    return locate(name)
-
-
-def _opened_week(folder: ClassFolder) -> tuple[Term, Week]:
-    term, week = week_in(folder)
-    if not term.is_open(week):
-        raise InputError(f"{week.title} {term.opening(week)}")
-    return term, week
-
-
-def _class_of(path: Path) -> ClassFolder | None:
-    return ClassFolder.at(path.parent) if path.name == IN_A_CLASS else None
-
-
-def _progress(lesson: Lesson, folder: ClassFolder | None) -> tuple[OwnCopy, Progress]:
-    """The student's own copy and what it holds. A new one starts from any that were left behind."""
-    own = enrolment.own_copy(folder) if folder else OwnCopy.of(lesson.path, lesson.id)
-    progress = own.opened()
-    if not progress.touched:
-        for earlier in enrolment.left_behind(folder) if folder else own_copy.left_behind(lesson):
-            progress.absorb(earlier)
-    if _judge_the_unjudged(lesson, progress):
-        with contextlib.suppress(OSError):
-            own.write(progress)
-    return own, progress
-
-
-def _judge_the_unjudged(lesson: Lesson, progress: Progress) -> bool:
-    """mltui 0.1 did not note which answers were wrong. Returns whether there were any such."""
-    pages = [page for page in lesson.pages if page.question and progress.has_answered(page.id)]
-    pages = [page for page in pages if page.id not in progress.wrong]
-    for page in pages:
-        verdicts = [
-            Examiner().best(own, attempts, SECONDS)[1]
-            for own, attempts in _own_chances(page).taken(progress.answers[page.id])
-        ]
-        progress.wrong[page.id] = all(verdict.right is False for verdict in verdicts)
-    return bool(pages)
-
-
-def _own_chances(page: Page) -> Chances:
-    """The system says whose account this is, so no variable that a student sets can change it."""
-    return Chances(page, account_name(os.geteuid()))
-
-
-def _stamps(paths: list[Path]) -> list[tuple[int, ...]]:
-    """What would show that each file has been written or replaced."""
-    stamps: list[tuple[int, ...]] = []
-    for path in paths:
-        try:
-            details = path.stat()
-            stamps.append((details.st_ino, details.st_size, details.st_ctime_ns))
-        except OSError:
-            stamps.append(())
-    return stamps

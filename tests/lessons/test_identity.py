@@ -8,7 +8,8 @@ import pytest
 from mltui import InputError
 from mltui.classroom.box import Received
 from mltui.classroom.students import students_in
-from mltui.control.sitting import Sitting, tally_of
+from mltui.control.belongings import tally_of
+from mltui.control.sitting import Sitting
 from mltui.lessons import built_in
 from mltui.lessons.loading import load
 from mltui.lessons.marking import Attempt

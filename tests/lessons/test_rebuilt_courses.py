@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from mltui.control.belongings import answers_to
 from mltui.control.menus import lessons_of
-from mltui.control.sitting import Sitting, answers_to
+from mltui.control.sitting import Sitting
 from mltui.lessons import OURS, built_in, once_called
 from mltui.lessons.format import Written
 from mltui.lessons.loading import load

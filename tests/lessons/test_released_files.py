@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from mltui.control.sitting import Sitting, tally_of
+from mltui.control.belongings import tally_of
+from mltui.control.sitting import Sitting
 from mltui.lessons import built_in
 from mltui.lessons.loading import load
 from mltui.lessons.marking import Attempt
