@@ -1,5 +1,6 @@
 """Plain mode's way of asking each thing that the controller can ask: a question and a line."""
 
+import re
 from collections import deque
 from collections.abc import Callable, Sequence
 
@@ -19,7 +20,7 @@ from mltui.control.editing import Editing
 from mltui.control.experiments import TryInputs
 from mltui.control.files import Export, path_of
 from mltui.errors import InputError
-from mltui.machines.params import Document
+from mltui.machines.params import Document, Param
 from mltui.plain.keyboard import Keyboard, say
 
 FROM_HERE = " from here"
@@ -113,6 +114,9 @@ class Dialogs:
             request.accept(letters.index(letter))
 
     def _edit(self, editing: Editing) -> None:
+        if editing.run.direction and len(editing.params) == 1:
+            self._edit_the_only_one(editing, editing.params[0])
+            return
         texts = editing.texts
         for param in editing.params:
             say(f"{param.flag} = {texts[param.name] or editing.hints[param.name]} ({param.help})")
@@ -128,6 +132,32 @@ class Dialogs:
             value = self.keyboard.ask_lines(f"Type all of the {flag}.") or texts[param.name]
         from_here = value.lower().endswith(FROM_HERE)
         edit = {param.name: (value[: -len(FROM_HERE)] if from_here else value).removeprefix("= ")}
+        self._apply(editing, edit, from_here)
+
+    def _edit_the_only_one(self, editing: Editing, param: Param) -> None:
+        """A page that lets one thing be edited tells the student just to type it."""
+        text = editing.texts[param.name]
+        if isinstance(param.kind, Document):
+            say(f"{param.flag}: {param.help}")
+            text = self._revised(text)
+        else:
+            say(f"{param.flag} = {text or editing.hints[param.name]} ({param.help})")
+            text = self.ask("Type its new value:") or text
+        self._apply(editing, {param.name: text})
+
+    def _revised(self, text: str) -> str:
+        lines = dict(enumerate(text.splitlines(), 1))
+        say(*(f"  {number}: {line}" for number, line in lines.items()))
+        say('To replace line 2, type "2: " and the new line. "2:" alone removes it.')
+        for typed in self.keyboard.ask_lines("Any other line is added.").splitlines():
+            numbered = re.fullmatch(r"(\d{1,6}):\s*(.*)", typed)
+            if numbered:
+                lines[int(numbered[1])] = numbered[2]
+            else:
+                lines[max(lines, default=0) + 1] = typed
+        return "\n".join(filter(None, lines.values()))
+
+    def _apply(self, editing: Editing, edit: dict[str, str], from_here: bool = False) -> None:
         try:
             editing.apply(edit, from_here)
         except InputError as error:
@@ -159,7 +189,8 @@ def _list(items: Sequence[Item]) -> None:
     for number, item in enumerate(items, 1):
         if item.heading:
             say(f"{item.heading}:")
-        say(f"{number}. {item.name.removeprefix(f'{number}. ')}: {item.detail}")
+        name = item.name.removeprefix(f"{number}. ")
+        say(f"{number}. {name}: {item.detail}" if item.detail else f"{number}. {name}")
 
 
 def _item(items: Sequence[Item], answer: str) -> Item:

@@ -29,6 +29,9 @@ class Keyboard:
         try:
             if mode:
                 tty.setcbreak(0, termios.TCSANOW)
+                flags, *others = termios.tcgetattr(0)
+                # Pages speak of Ctrl+S, which would otherwise freeze the terminal.
+                termios.tcsetattr(0, termios.TCSANOW, [flags & ~termios.IXON, *others])
             yield
         finally:
             if mode:
@@ -61,8 +64,12 @@ class Keyboard:
 
     def ask(self, question: str, typed: str = "") -> str:
         """Read a line, of which some may be typed already. Escape gives an empty one."""
+        return self._read_line(question, typed)[0]
+
+    def _read_line(self, question: str, typed: str = "") -> tuple[str, str]:
+        """Returns the line, and the key that ended it."""
         print(shown(f"{question} {typed}"), end="", flush=True)
-        while (key := self._next()) not in ("enter", "escape"):
+        while (key := self._next()) not in ("enter", "escape", "ctrl+s"):
             if key == "backspace":
                 echo, typed = "\b \b" * columns(typed[-1:]), typed[:-1]
             else:
@@ -70,11 +77,19 @@ class Keyboard:
                 echo, typed = shown(character), typed + character
             print(echo, end="", flush=True)
         print()
-        return typed.strip() if key == "enter" else ""
+        if key == "ctrl+s":
+            self.end_line()
+        return "" if key == "escape" else typed.strip(), key
 
     def ask_lines(self, question: str) -> str:
+        """Ctrl+S ends them too, as it does on the screen."""
         say(f"{question} An empty line ends it.")
-        return "\n".join(iter(lambda: self.ask(">"), ""))
+        lines = []
+        while True:
+            line, key = self._read_line(">")
+            lines.append(line)
+            if not line or key == "ctrl+s":
+                return "\n".join(filter(None, lines))
 
 
 def _readable(seconds: float) -> bool:
