@@ -5,8 +5,10 @@ No mode changes on a date by itself, so a lesson opens when the staff next run a
 """
 
 import contextlib
+import tempfile
 import time
 from dataclasses import replace
+from pathlib import Path
 
 from msgspec import structs
 
@@ -57,6 +59,16 @@ def add(term: Term, week: Week, lesson: Lesson) -> Term:
     return term
 
 
+def remove(term: Term, week: Week) -> Path:
+    """Take a later lesson off the timetable. Returns where it is kept, with its answers."""
+    kept = Path(tempfile.mkdtemp(prefix=f"removed-{week.name}-", dir=term.private))
+    replace(term, weeks=tuple(each for each in term.weeks if each.name != week.name)).save()
+    for name, folder in ("lesson", term.root.path / week.subfolder), ("staff", term.papers(week)):
+        with contextlib.suppress(FileNotFoundError):
+            folder.rename(kept / name)
+    return kept
+
+
 def swap_in(term: Term, week: Week, lesson: Lesson) -> Term:
     editions.swap_in(master(term, week), lesson)
     if week.homework and term.is_open(week):
@@ -105,7 +117,8 @@ def closed(term: Term, week: Week) -> Week:
         raise InputError(f"{week.name} has not opened yet")
     now = _file_servers_time(term)
     if week.due is not None and now <= week.due:
-        raise InputError(f"{week.name} is not due until {written_date(week.due)}")
+        sooner = "mltui class dates, with --due now, closes it sooner"
+        raise InputError(f"{week.name} is not due until {written_date(week.due)}; {sooner}")
     return structs.replace(week, released=True, due=now if week.due is None else week.due)
 
 

@@ -22,6 +22,7 @@ class_group = InOrder(
         term.class_dates,
         term.class_open,
         term.class_update,
+        term.class_remove,
         live.class_watch,
         live.class_show,
         live.class_say,

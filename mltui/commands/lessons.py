@@ -67,7 +67,12 @@ def whole_term(name: str) -> "Term | None":
     """The class that is named, unless it has just one lesson for a student to go straight to."""
     from mltui.classroom.term import find
 
-    term, week = (find(Path(name)) if Path(name).is_dir() else None) or (None, None)
+    try:
+        is_folder = Path(name).is_dir()
+    except PermissionError as error:
+        remedy = "If it is a class, tell your teacher: mltui class report says how to open it"
+        raise InputError(f"your account cannot reach {name}. {remedy}") from error
+    term, week = (find(Path(name)) if is_folder else None) or (None, None)
     if term and week is None and (term.weeks[1:] or not term.open_weeks):
         return term
     return None

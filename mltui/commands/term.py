@@ -143,16 +143,20 @@ def class_new(
 @homework_option
 def class_add(path: Path, name: str, opens: str | None, due: str | None, homework: bool) -> None:
     """Add a lesson to the term."""
-    from mltui.classroom import publishing
+    from mltui.classroom import publishing, updating
 
     term, lesson = attended(path, teacher_only=True)[0], checked(name)
     taken = [*(week.name for week in term.weeks), *(each.name for each in term.root.path.iterdir())]
     week = dated(planned(lesson, taken, homework), opens, due)
     publishing.check(week, lesson)
     keep_secret(week, lesson)
+    twins = updating.weeks_like(term, lesson)
     term = publishing.add(term, week, lesson)
     show(f"Added {lesson.title} as lesson {len(term.weeks)}, {quoted(term.address(week))}")
     tell_dates(term, week)
+    if twins:
+        say(f"The term has this lesson already, as {twins[0].name}. If you meant to correct that,")
+        say(f"run mltui class remove {quoted(term.address(week))}, and then mltui class update.")
     warn_of_obstacles(term)
 
 
@@ -257,6 +261,25 @@ def class_update(path: Path, name: str, yes: bool) -> None:
     Register(term, week).settle()
     show("Updated. Students who are in the lesson now have it too.")
     warn_of_obstacles(term)
+
+
+@click.command("remove")
+@click.argument("path", metavar="FOLDER/LESSON", type=PATH)
+@click.option("--yes", "-y", is_flag=True, help="do not ask first")
+def class_remove(path: Path, yes: bool) -> None:
+    """Take a lesson out of the term and the gradebook."""
+    from mltui.classroom import publishing
+
+    term, week = attended(path, teacher_only=True)
+    if week is None:
+        raise InputError(f"say which lesson, as in {quoted(term.address(term.weeks[-1]))}")
+    if not week.subfolder:
+        raise InputError("the first lesson cannot be removed; mltui class update replaces it")
+    if not (yes or agreed(f"Remove {week.name}, {week.title}, and any marks for it?")):
+        say("Nothing was changed.")
+        sys.exit(1)
+    kept = publishing.remove(term, week)
+    show(f"Removed {week.name}. It is kept, with its answers, in {quoted(kept)}")
 
 
 @click.command("staff")

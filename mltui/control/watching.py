@@ -84,7 +84,9 @@ class Watch:
             self.outbox.tell(f"This may be out of date: {getattr(error, 'strerror', 0) or error}")
 
     def _surveyed(self, earlier: Overview | None) -> Overview:
-        week = self.term.week_named(self._wanted) or self.term.weeks[0]
+        if (week := self.term.week_named(self._wanted)) is None:  # it has been removed
+            week = self.term.weeks[0]
+            self._wanted = week.name
         register = self._register
         if register is None or register.week != week or self._is_corrected(register):
             register = self._register = Register(self.term, week)
@@ -163,7 +165,8 @@ class Watch:
 
     def _change_week(self, by: int) -> None:
         names = [week.name for week in self.term.weeks]
-        if not 0 <= (place := names.index(self._wanted) + by) < len(names):
+        place = names.index(self._wanted) + by if self._wanted in names else 0
+        if not 0 <= place < len(names):
             raise InputError(f"This is the {'last' if by > 0 else 'first'} lesson.")
         self._wanted = names[place]
         self._choose(0)
@@ -188,7 +191,7 @@ class Watch:
         if self.page.setup is None:
             raise InputError("This page has no machine to show. g sends everyone to it.")
         if self.week.withheld or not self.term.is_open(self.week):
-            question = "Students should not have this page's answer yet. Show it?"
+            question = "This may give the answer away. Show it?"
             self.outbox.confirm(question, self._leave_to_show)
         else:
             self._leave_to_show()

@@ -10,7 +10,9 @@ import pytest
 
 from mltui import InputError
 from mltui.classroom.dates import read_date
+from mltui.classroom.term import find
 from mltui.control.sitting import Sitting
+from mltui.control.watching import Watch
 from mltui.lessons.marking import Attempt
 from tests.lessons.teaching import (
     another,
@@ -198,3 +200,36 @@ def test_an_export_goes_to_its_own_lesson(folder, lesson):
     Path("out.json").write_text(sit("second.toml").progress.handed_in("Sam"))
     row = rows(folder, "out.json")["Sam (exported)"]
     assert [row[name] for name in ("mine", "second", "third")] == ["", "1", ""]
+
+
+def test_a_lesson_that_was_added_twice_is_noticed_and_can_be_removed(folder, lesson):
+    sit(folder)
+    assert "has this lesson already" in command("class", "add", folder, "--lesson", lesson)
+    sitting, watch = sit(folder / "2"), Watch(*find(folder / "2"))
+    assert "Nothing was changed" in command("class", "remove", folder / "2")
+    assert [row["out_of"] for row in rows(folder).values()] == ["8"]
+
+    assert "Removed mine-2" in command("class", "remove", folder / "2", typed="y\n")
+    assert [(row["mark"], row["out_of"]) for row in rows(folder).values()] == [("1", "4")]
+    assert len(list(folder.glob(".staff/removed-mine-2-*/lesson/answers/*.json"))) == 1
+    sitting.save()
+    watch.refresh()
+    assert sitting.undelivered and watch.week.name == "mine" and not watch.stale
+
+    assert "already" not in add(folder, lesson, "mine-2")
+    assert rows(folder / "mine-2") == {}
+
+
+def test_only_a_later_lesson_that_is_named_can_be_removed(folder):
+    assert "say which lesson" in refusal("class", "remove", folder, "--yes")
+    assert "first lesson cannot" in refusal("class", "remove", folder / "1", "--yes")
+
+
+def test_a_student_who_is_shut_out_is_told_who_can_mend_it(folder, monkeypatch):
+    def shut(path, is_dir=Path.is_dir):
+        if path == folder:
+            raise PermissionError(13, "Permission denied")
+        return is_dir(path)
+
+    monkeypatch.setattr(Path, "is_dir", shut)
+    assert "tell your teacher" in refusal("lesson", folder)
