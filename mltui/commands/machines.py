@@ -4,6 +4,7 @@ import contextlib
 import os
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -59,6 +60,10 @@ def machine_command(name: str, run: Callable[..., None]) -> click.Command:
 
     def callback(preset: str | None, **options: Any) -> None:
         given = {key: value for key in params if (value := options.pop(key)) is not None}
+        if preset and preset not in algorithm.presets and Path(preset).is_file():
+            for param in params.values():
+                if isinstance(param.kind, File):
+                    raise InputError(f"to read a file, put --{param.flag} before its name")
         try:
             setup = Setup.of(name, preset, **given).with_changes(options.pop("change", ()))
         except InputError as error:

@@ -265,6 +265,7 @@ OF_ONE_MACHINE = {
         ),
         COLUMNS,
     ),
+    "logistic": (COLUMNS,),
     "network": (
         _switching(1, "switch a hidden unit off or on; 0 switches them all on", "1 to 9"),
         *map(_switching, (2, 3, 4, 5, 6, 7, 8, 9, 0)),

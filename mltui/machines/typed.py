@@ -8,6 +8,7 @@ from mltui.text import clip
 
 DIGITS = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)"
 POWER_OF_TEN = re.compile(rf"{DIGITS}\s*e\s*[-+]?\s*\d+", re.IGNORECASE)
+PERCENTAGE = re.compile(rf"^({DIGITS}) ?%$")
 TIMES_TEN = re.compile(r"(?<=[\d.])\s*x\s*(?=10[\^*⁻⁰¹²³⁴-⁹])", re.IGNORECASE)
 
 # As arithmetic, each of these has a value, but it is seldom the one that was meant.
@@ -22,9 +23,10 @@ SLIPS = {
 
 
 def typed_number(text: str) -> float:
-    """The value of text such as 0.5, 1e-4, 4 e-2, 4 x 10^-2, 1/3 or pi/2."""
+    """The value of text such as 0.5, 1e-4, 4 e-2, 4 x 10^-2, 20%, 1/3 or pi/2."""
     text = " ".join(text.split()).replace("−", "-").replace("–", "-")
     refusal = f'needs a number, not "{clip(text, 20)}"'
+    text = PERCENTAGE.sub(r"\1e-2", text)
     try:
         value = float("".join(text.split()) if POWER_OF_TEN.fullmatch(text) else text)
     except ValueError:

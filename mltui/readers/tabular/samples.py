@@ -61,7 +61,10 @@ def to_samples(columns: Sequence[TableColumn], choice: ColumnChoice, classes: bo
     labels = output.names if isinstance(output, Categories) else []
     if classes and not 2 <= len(labels) <= limits.CLASSES:
         needed = f"a classifier needs 2 to {limits.CLASSES} classes"
-        raise mistake(columns, f"{needed}, and {quote(target.name)} has {len(labels):,}", "y")
+        message = f"{needed}, and {quote(target.name)} has {len(labels):,}"
+        if target.numeric and len(labels) > limits.CLASSES:
+            message += " (to predict a number, use regression, or network --loss squared)"
+        raise mistake(columns, message, "y")
 
     warnings = []
     for column, each in zip([*features, target], [*inputs, output], strict=True):
@@ -97,7 +100,10 @@ def _numbers(
     columns: Sequence[TableColumn], column: TableColumn, param: str
 ) -> NDArray[np.float64]:
     if column.values is None:
-        raise mistake(columns, str(column.fault), param)
+        message = str(column.fault)
+        if not column.numeric and categories.can_be_class(column):
+            message += " (to predict a class, use logistic or network)"
+        raise mistake(columns, message, param)
     return column.values
 
 
