@@ -134,5 +134,9 @@ def _draw_box(canvas: Canvas, lesson: OpenLesson) -> int:
         invitation = "its letter, then Enter" if choice else "type it here"
         if isinstance(lesson.page.question, Several):
             invitation = "their letters, then Enter"
-        canvas.line(left + 2, 0, invitation if active else "press Tab to type here", Ink.FAINT)
+        if not active:
+            invitation = "press Tab, then type"
+        room = canvas.width - left - 2
+        fitting = [each for each in (invitation, invitation.split(",")[0]) if len(each) <= room]
+        canvas.line(left + 2, 0, fitting[0] if fitting else "", Ink.FAINT)
     return len(lines)

@@ -103,3 +103,10 @@ def test_a_heat_map_scrolls_to_its_cursor():
 
 def test_bars_run_from_zero_to_the_largest_value():
     assert bars(range(4), [7, 4, 0, float("inf")]) == "█▅▁█"
+
+
+def test_a_part_whose_corner_is_off_the_canvas_draws_nothing():
+    canvas = Canvas(3, 1)
+    for part in canvas.part(0, -4, 3, 3), canvas.part(-9, 0, 3, 1):
+        part.put(0, 0, "abc")
+    assert canvas.rows == Canvas(3, 1).rows

@@ -141,3 +141,10 @@ async def test_paging_past_every_question_is_not_called_done():
         names = [item.name for item in student.app.controller.menu()]
         await student.press(*"j" * names.index("Course 1"), "enter")
         assert "The tower 0 of" in student.words and "done" not in student.text
+
+
+async def test_a_class_leaves_less_room_for_the_box_and_no_word_in_it_is_cut(lesson):
+    run("class", "new", "class", "--lesson", lesson)
+    async with opened(lesson="class") as student:
+        await student.press(NEXT, NEXT)
+        assert "Answer:   its letter " in student.text and "can see your answers" in student.text

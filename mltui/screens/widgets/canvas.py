@@ -104,6 +104,8 @@ class Canvas:
         part._left, part._top = self._left + x, self._top + y
         part.width = max(0, min(self.width if width is None else width, self.width - x))
         part.height = max(0, min(self.height if height is None else height, self.height - y))
+        if part._left < 0 or part._top < 0:  # a tiny terminal has pushed its corner off the screen
+            part.width = part.height = 0
         return part
 
     def halves(self, share: float = 0.5) -> tuple[Canvas, Canvas]:
