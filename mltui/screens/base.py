@@ -19,6 +19,7 @@ if TYPE_CHECKING:  # this needs numpy, which some machines do without
     from mltui.screens.widgets.window import Window
 
 A = TypeVar("A", bound=Algorithm[Any])
+ROWS_UNDER_CODE = 15  # with so many to spare, the code has the first picture under it
 
 
 class Subject(Protocol):
@@ -160,10 +161,18 @@ class MachineScreen(Generic[A]):
 
     def draw_code(self, canvas: Canvas) -> None:
         """Draw the source of the step. Every machine has this view, after its own."""
-        code.draw_code(canvas, self._code_rows())
+        y = code.draw_code(canvas, self._code_rows())
+        for note in self.code_notes():
+            y = canvas.paragraph(y, note)
+        if canvas.height - y > ROWS_UNDER_CODE and self.run.layers is None:
+            self.picture(self.views[0]).draw(canvas.part(0, y + 1))
 
     def describe_code(self) -> list[str]:
-        return code.describe_code(self._code_rows())
+        return code.describe_code(self._code_rows()) + self.code_notes()
+
+    def code_notes(self) -> list[str]:
+        """What a reader must be told to make sense of the code's values."""
+        return []
 
     def _code_rows(self) -> list[code.CodeRow]:
         return code.code_rows(self.machine, self.run.revealed, has_values=not self.run.holds_back)

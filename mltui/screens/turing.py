@@ -11,7 +11,7 @@ from mltui.screens.base import MachineScreen
 from mltui.screens.widgets import spacetime
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.spacetime import Rows, glyph
-from mltui.text import clip, columns, count
+from mltui.text import clip, columns, count, listing
 
 MOVES = {-1: "left", 0: "stay", 1: "right"}
 HEADINGS = ("", "state", "read", "write", "move", "next")
@@ -20,6 +20,7 @@ CELL = 4  # columns, with one of its walls
 TAPE_ROWS = 4
 STEPS_WIDTH = 64  # the least in which the recent steps are worth drawing beside the rules
 MOST_DESCRIBED = 20  # rules
+TALL = 24  # with this many rows, the recent steps have the tape above them
 
 
 class TuringScreen(MachineScreen[Turing]):
@@ -46,24 +47,48 @@ class TuringScreen(MachineScreen[Turing]):
         below = canvas.part(0, TAPE_ROWS + 1 if roomy else TAPE_ROWS)
         if rules >= below.height:
             self._draw_rules(below.part(0, 0, height=below.height - 1), HEADINGS, gap=1)
+            self._draw_key(below.part(0, below.height - 1))
             return
         width = sum(self._widths(LONG_HEADINGS)) + 2 * len(LONG_HEADINGS)
         recent = self.shows("recent_steps")
-        if recent and below.width >= width + STEPS_WIDTH:
-            self.draw_recent_steps(below.part(width + 4, 0))
-        elif recent and below.height >= rules + 12:
-            self.draw_recent_steps(below.part(0, rules + 4))
-        else:
-            below = below.part(max(below.width - width, 0) // 2, 0)
+        if recent and below.height >= rules + 14:
+            self._draw_steps(below.part(0, rules + 4))
+        elif recent and below.width >= width + STEPS_WIDTH + 12:
+            self._draw_steps(below.part(width + 16, 0))
+            below = below.part(0, 0, width + 14)
+        self._draw_key(below.part(0, min(rules + 2, max(below.height - 1, rules + 1))))
         if width <= below.width:
-            self._draw_rules(below, LONG_HEADINGS, gap=2)
+            self._draw_rules(below.part((below.width - width) // 2, 0), LONG_HEADINGS, gap=2)
         else:
             self._draw_rules(below, HEADINGS, gap=1)
-        x = below.put(0, rules + 2, "▲ head", Ink.HERE)
-        below.put(x + 3, rules + 2, "[ ] just written   ► rule just used", Ink.STEP)
+
+    def _draw_key(self, canvas: Canvas) -> None:
+        written = "[ ] just written   ► rule just used"
+        blank = "" if self.table.program.blank.isalnum() else "   _ a blank"
+        x = canvas.put(max(canvas.width - 9 - len(written + blank), 0) // 2, 0, "▲ head", Ink.HERE)
+        canvas.put(canvas.put(x + 3, 0, written, Ink.STEP), 0, blank, Ink.FAINT)
 
     def draw_recent_steps(self, canvas: Canvas) -> None:
-        spacetime.draw_symbols(canvas, self.table, self._latest_steps(canvas.height - 1))
+        if canvas.height >= TALL:
+            self._draw_tape(canvas)
+            canvas = canvas.part(0, TAPE_ROWS + 1)
+        self._draw_steps(canvas)
+
+    def _draw_steps(self, canvas: Canvas) -> None:
+        rows = self._latest_steps(canvas.height - 1)
+        spacetime.draw_symbols(canvas, self.table, rows, self._rule_at)
+
+    def _rule_at(self, now: Configuration) -> str:
+        number = self.table.firing(now) or 0
+        return f"rule {number + 1}: {self._in_words(number)}"
+
+    def _in_words(self, number: int) -> str:
+        state, reads, write, move, target = self._words(self.table.program.rules[number])
+        return f"in {state}, on {reads}: write {write}, {move}, go to {target}"
+
+    def code_notes(self) -> list[str]:
+        symbols = (f'{n} is "{symbol}"' for n, symbol in enumerate(self.table.symbols[1:], 1))
+        return [f"The code numbers the symbols: {listing(['0 is the blank', *symbols])}."]
 
     def draw_the_whole_run(self, canvas: Canvas) -> None:
         spacetime.draw_areas(canvas, self.table, *self._spaced_steps(canvas.height - 2))
@@ -78,13 +103,9 @@ class TuringScreen(MachineScreen[Turing]):
             lines.clear()
         if not self.shows("rules"):
             return lines
-        for number, rule in enumerate(page, first):
-            state, reads, write, move, target = self._words(rule)
+        for number in range(first, first + len(page)):
             used = " (just used)" if number == fired else ""
-            lines.append(
-                f"  Rule {number + 1}{used}: in {state}, on {reads}: "
-                f"write {write}, {move}, go to {target}"
-            )
+            lines.append(f"  Rule {number + 1}{used}: {self._in_words(number)}")
         if len(page) < len(rules):
             lines.append(f"There are {len(rules):,} rules in all.")
         return lines
@@ -164,7 +185,7 @@ class TuringScreen(MachineScreen[Turing]):
         elif now.head < before.head:
             canvas.put(x + CELL + 1 - columns("←─○"), 2, "←─○", Ink.STEP)
         canvas.put(x, 2, "▲", Ink.HERE)
-        canvas.centre(x, 3, clip(now.state, 30), Ink.HERE)
+        canvas.centre(x, 3, f"state: {clip(now.state, 30)}", Ink.HERE)
 
     def _widths(self, headings: tuple[str, ...]) -> list[int]:
         rules = self.table.program.rules

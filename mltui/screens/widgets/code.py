@@ -8,7 +8,7 @@ from mltui.machines.working import Equation, Line, format_line
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.text import clip, columns, count, pad
 
-LEAST_VALUE, ROOMY_VALUE = 18, 32  # columns that the code leaves for the values
+LEAST_VALUE, ROOMY_VALUE = 18, 34  # columns that the code leaves for the values
 NO_CODE = "This run takes no step, so there is no code to show."
 
 
@@ -18,6 +18,9 @@ class CodeRow(NamedTuple):
     value: str
     comment: str
     marked: bool
+
+
+HEADINGS = CodeRow("function", "the code of a step", "what it gave", "", False)
 
 
 def code_rows(machine: Machine[Any], revealed: int | None, has_values: bool) -> list[CodeRow]:
@@ -49,37 +52,52 @@ def _result(equation: Equation) -> str:
     return format_line(Line("", Equation(equation.name, equation.result)), 60).body
 
 
-def draw_code(canvas: Canvas, rows: Sequence[CodeRow]) -> None:
+def draw_code(canvas: Canvas, rows: Sequence[CodeRow]) -> int:
+    """Comments go beside the code, or else under it, or else under the ► line alone.
+
+    Returns the row after the last.
+    """
     if not rows:
-        canvas.paragraph(0, NO_CODE, Ink.FAINT)
-        return
-    widest = max(columns(row.code) for row in rows)
-    names = max(columns(row.function) for row in rows) + 1
+        return canvas.paragraph(0, NO_CODE, Ink.FAINT)
+    widest = max(columns(row.code) for row in (HEADINGS, *rows))
+    names = max(columns(row.function) for row in (HEADINGS, *rows)) + 1
     names = names if names + widest + LEAST_VALUE + 12 <= canvas.width else 0
     code_width = min(widest, canvas.width - names - LEAST_VALUE - 4)
     values = names + code_width + 4
     comments = values + ROOMY_VALUE + 2
-    has_comments = comments + 30 <= canvas.width
-
+    beside = comments + max(columns(row.comment) for row in rows) + 2 <= canvas.width
+    under = not beside and 2 * len(rows) < canvas.height
     marked = [place for place, row in enumerate(rows) if row.marked]
-    room = canvas.height if has_comments and len(rows) <= canvas.height else canvas.height - 1
+
+    y = 0
+    if len(rows) + 2 <= canvas.height:
+        canvas.put(0, 0, HEADINGS.function[:names], Ink.STRONG)
+        canvas.put(names + 2, 0, HEADINGS.code, Ink.STRONG)
+        canvas.put(values, 0, HEADINGS.value, Ink.STRONG)
+        y = 1
+    room = canvas.height if beside and len(rows) <= canvas.height else canvas.height - 1
     first = max(min(max(marked, default=0) - room + 2, len(rows) - room), 0)
-    explained = marked[-1] if marked and not has_comments else len(rows)
     for place, row in enumerate(rows[first : first + room], first):
-        y = place - first + (1 if place > explained else 0)  # its comment goes under the ► line
-        canvas.put(0, y, row.function[:names], Ink.FAINT)
+        line = canvas.part(0, y, comments - 2 if beside else None)
+        line.put(0, 0, row.function[:names], Ink.FAINT)
         mark, ink = ("►", Ink.HERE) if row.marked else (" ", Ink.PLAIN)
-        canvas.put(names, y, f"{mark} {clip(row.code, code_width)}", ink)
-        canvas.part(0, 0, comments - 1 if has_comments else None).line(
-            values, y, row.value, Ink.STEP
-        )
-        if has_comments:
-            canvas.line(comments, y, f"# {row.comment}", Ink.FAINT)
-    if marked and not has_comments:
-        canvas.line(names + 2, explained - first + 1, f"# {rows[explained].comment}", Ink.FAINT)
-    elif len(rows) > first + room:
-        more = f"{count(len(rows) - first - room, 'more line')}: j goes through the code"
-        canvas.line(names + 2, room, more, Ink.FAINT)
+        end = line.put(names, 0, f"{mark} {clip(row.code, code_width)}", ink)
+        too_long = under and values + columns(row.value) > line.width
+        line.line(end + 2 if too_long else values, 0, row.value, Ink.STEP)
+        if beside:
+            canvas.put(comments, y, f"# {row.comment}", Ink.FAINT)
+        elif under or marked[-1:] == [place]:
+            y += 1
+            canvas.line(names + 4, y, f"# {row.comment}", Ink.FAINT)
+        y += 1
+    if (hidden := len(rows) - first - room) > 0:
+        more = f"{count(hidden, 'more line')}: j goes through the code"
+        canvas.line(names + 2, y, more, Ink.FAINT)
+    elif not (beside or under or marked):
+        canvas.line(names + 2, y, "j goes through the code, and explains each line", Ink.FAINT)
+    else:
+        return y
+    return y + 1
 
 
 def describe_code(rows: Sequence[CodeRow]) -> list[str]:

@@ -1,6 +1,7 @@
 """A Turing machine's tape over time: a row for each step, with time running down the screen."""
 
 from bisect import bisect_left
+from collections.abc import Callable
 from itertools import groupby
 from math import ceil
 
@@ -14,8 +15,9 @@ Rows = dict[int, Configuration]  # by step
 DENSITIES = " ░▒█"  # from no marks to nearly all marks
 # Tapes often repeat in halves, thirds or quarters, and a boundary at one would show as stripes.
 BOUNDARIES = (0, 0.42, 0.85)
-SYMBOL_SHADES = "█▒░▓"
-WIDEST_CELL = 4  # columns
+SYMBOL_SHADES = "█░▒▓"
+WIDEST_CELL = 4  # columns, for each row of its height
+TALL = 16  # rows; a picture of more than this spreads out a short run
 
 
 def glyph(table: RuleTable, symbol: int, blank: str) -> str:
@@ -34,8 +36,16 @@ def extent(rows: Rows) -> range:
     return range(min(ends), max(ends) + 1)
 
 
-def draw_symbols(canvas: Canvas, table: RuleTable, rows: Rows) -> None:
-    """Each step's state, and the symbols round the head."""
+def _pitch(canvas: Canvas, rows: Rows) -> int:
+    """How many rows of the screen each step has."""
+    fitting = (pitch for pitch in (6, 4, 2) if pitch * len(rows) <= canvas.height - 2)
+    return next(fitting, 1) if canvas.height > TALL else 1
+
+
+def draw_symbols(
+    canvas: Canvas, table: RuleTable, rows: Rows, rule_at: Callable[[Configuration], str]
+) -> None:
+    """Each step's state and the symbols round the head. With room, the rule that comes between."""
     first, last = min(rows), max(rows)
     digits = max(len(str(first + canvas.height)), len("step"))
     margin = digits + 13
@@ -44,8 +54,16 @@ def draw_symbols(canvas: Canvas, table: RuleTable, rows: Rows) -> None:
     half = max(size // 2, 1)
     left = round(rows[last].head / half) * half - size // 2
     canvas.put(0, 0, f"{'step':>{digits}}  state", Ink.FAINT)
-    canvas.line(margin, 0, f"the tape from cell {left}, with the head marked", Ink.FAINT)
-    for y, (step, (state, head, tape)) in enumerate(rows.items(), 1):
+    x = canvas.put(margin, 0, f"the tape, from cell {left}", Ink.FAINT)
+    x = canvas.put(x + 4, 0, " ", Ink.HERE_CHOSEN)
+    blank = "" if table.program.blank.isalnum() else "   . a blank"
+    canvas.put(x + 1, 0, f"the head{blank}", Ink.FAINT)
+    pitch = _pitch(canvas, rows)
+    for place, (step, (state, head, tape)) in enumerate(rows.items()):
+        y = 1 + pitch // 2 + place * pitch
+        if pitch > 1 and step < last:
+            words = f"↓ {rule_at(rows[step])}"
+            canvas.centre(margin + size, y + pitch // 2, words, Ink.STEP)
         canvas.put(0, y, f"{step:>{digits}}  {clip(state, 10)}")
         x = margin
         for symbol, alike in groupby(read(tape, n) for n in range(left, left + size)):
@@ -60,8 +78,8 @@ def draw_areas(canvas: Canvas, table: RuleTable, rows: Rows, every: int) -> None
     """The marks as filled areas, with the tape stretched or shrunk to fit by doubling."""
     margin = max(len(str(every * canvas.height)), len("step")) + 2
     width = max(canvas.width - margin, 16)
-    used = extent(rows)
-    scale = 1 / WIDEST_CELL  # cells to a column
+    used, pitch = extent(rows), _pitch(canvas, rows)
+    scale = 1 / (WIDEST_CELL * min(pitch, 4))  # cells to a column
     while True:
         # The middle moves in coarse jumps, so that the picture seldom has to be sent again.
         jump = max(int(width * scale) // 4, 1)
@@ -77,10 +95,10 @@ def draw_areas(canvas: Canvas, table: RuleTable, rows: Rows, every: int) -> None
     elif scale <= 1:
         key = "█ a mark"
     else:
-        key = f"{scale:,.0f} cells a column: ░ few marks  ▒ more  █ nearly all"
-    pace = "every step" if every == 1 else f"a row every {count(every, 'step')}"
+        key = f"marks in {scale:,.0f} cells: ░ few  ▒ more  █ most"
+    pace = "a row for each step" if every == 1 else f"a row every {count(every, 'step')}"
     x = canvas.put(margin, 0, "● head", Ink.HERE)
-    canvas.line(x + 2, 0, f"{key}  • {pace}", Ink.FAINT)
+    canvas.line(x + 2, 0, f"{key}  ({pace})", Ink.FAINT)
     canvas.put(margin - 6, 1, "step", Ink.FAINT)
     canvas.put(margin, 1, "─" * width, Ink.FAINT)
     for position in range(left, left + 4 * jump, jump):
@@ -88,14 +106,16 @@ def draw_areas(canvas: Canvas, table: RuleTable, rows: Rows, every: int) -> None
         canvas.put(margin + int((position - left) / scale), 1, label, Ink.FAINT)
 
     starts = [left + int(column * scale) for column in range(width)]
-    for y, (step, (_, head, tape)) in enumerate(rows.items(), 2):
-        canvas.put(0, y, f"{step:>{margin - 2}}", Ink.FAINT)
+    for place, (step, (_, head, tape)) in enumerate(rows.items()):
+        band = canvas.part(0, 2 + place * pitch, height=max(pitch - 1, 1))
+        band.put(0, band.height // 2, f"{step:>{margin - 2}}", Ink.FAINT)
         if by_symbol:
-            row = (shades[read(tape, start)] for start in starts)
+            row = [shades[read(tape, start)] for start in starts]
         else:
-            row = (_density(tape, range(start, start + ceil(scale))) for start in starts)
-        canvas.put(margin, y, "".join(row))
-        canvas.put(margin + int((head - left + 0.5) / scale), y, "●", Ink.HERE)
+            row = [_density(tape, range(start, start + ceil(scale))) for start in starts]
+        for y in range(band.height):
+            band.put(margin, y, "".join(row))
+        band.put(margin + int((head - left + 0.5) / scale), band.height // 2, "●", Ink.HERE)
 
 
 def _density(tape: Tape, positions: range) -> str:
