@@ -168,7 +168,7 @@ class Why:
     def lit(self) -> list[str]:
         """The names that the picture should light up: the open one first, then the chosen one."""
         if self.opened is None:
-            return [self.spot.name]
+            return [self.spot.name] if self.spots else []
         return [self.opened.name, *([self.chosen.name] if self.chosen else [])]
 
     @cached_property

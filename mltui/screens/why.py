@@ -49,10 +49,10 @@ def draw(canvas: Canvas, why: Why, tags: Sequence[Tag]) -> None:
     """`tags` are those of the picture, which has been drawn already."""
     why.asking.width = canvas.width
     _light_up(why, tags)
-    if why.opened is None:
-        _draw_cursor(canvas, why)
-    else:
+    if why.opened:
         _draw_opened(canvas, why, why.opened)
+    elif why.spots:  # a very narrow terminal has room for none
+        _draw_cursor(canvas, why)
 
 
 def _draw_cursor(canvas: Canvas, why: Why) -> None:

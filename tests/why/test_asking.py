@@ -171,3 +171,12 @@ def test_plain_mode_says_the_same():
     assert "e[3] = ŷ[3] - y[3] = 0 - 7 = -7" in said
     assert "goes into L, ∂L/∂w, ∂L/∂b" in said
     assert "e[3] < y[3]" in said
+
+
+def test_a_terminal_too_narrow_for_any_number_does_no_harm():
+    for name in "backprop", "regression":
+        student = Student(name)
+        student.press("y")
+        for size in (0, 1), (0, 1), (78, 24):
+            student.draw(size)
+        assert "step 1" in student.text
