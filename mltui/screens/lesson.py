@@ -96,8 +96,10 @@ def _standing(lesson: OpenLesson) -> str:
 def _draw_rule(canvas: Canvas, lesson: OpenLesson, box_width: int = 0) -> None:
     """The line under the page. A short answer sits in it, which saves the picture a row."""
     canvas.put(0, 0, "─" * canvas.width, Ink.FAINT)
-    canvas.right(0, _standing(lesson), Ink.FAINT)
-    if trouble := lesson.sitting.trouble:
+    trouble, standing = lesson.sitting.trouble, _standing(lesson)
+    if not trouble or columns(trouble + standing) < canvas.width:
+        canvas.right(0, standing, Ink.FAINT)
+    if trouble:
         canvas.line(0, 0, f"{trouble} ", Ink.TROUBLE)
     elif box_width:
         canvas.put(0, 0, " " * box_width)

@@ -1,5 +1,7 @@
 """Lessons on the screen. What the keys mean is tested in tests/control."""
 
+from pathlib import Path
+
 import pytest
 from textual import events
 
@@ -148,3 +150,11 @@ async def test_a_class_leaves_less_room_for_the_box_and_no_word_in_it_is_cut(les
     async with opened(lesson="class") as student:
         await student.press(NEXT, NEXT)
         assert "Answer:   its letter " in student.text and "can see your answers" in student.text
+
+
+async def test_a_failed_delivery_is_not_written_over_other_words(lesson):
+    run("class", "new", "class", "--lesson", lesson)
+    async with opened(lesson="class") as student:
+        Path("class").rename("moved")
+        await student.press(NEXT)
+        assert "the class's folder has been moved ───" in student.text
