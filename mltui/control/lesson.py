@@ -34,6 +34,8 @@ from mltui.lessons.marking import Attempt, from_machine, still_broken
 from mltui.lessons.progress import ANSWER
 from mltui.text import clip
 
+LONGEST_SHOW = 6  # seconds in which a run of known length is played, once its goal is met
+
 
 class OpenLesson:
     def __init__(
@@ -290,6 +292,8 @@ class OpenLesson:
         self._said = self._in_words(attempt)
         if self.run and self.run.direction and self.sitting.answer_known:
             self._play_prediction(self.run)
+            if self.sitting.tone == "right":
+                self._play_success(self.run)
         self._show_on_picture()
 
     def _show_on_picture(self) -> None:
@@ -312,6 +316,8 @@ class OpenLesson:
             return f"You chose ({self.letters[attempt.number - 1]})."
         if isinstance(self.page.question, NumberQuestion | ShortText):
             return f"You said {clip(attempt.text, 30).rstrip('.')}."
+        if attempt.number and (fed := dict(attempt.values).get("input")):
+            return f"You gave it {clip(', '.join(fed.split()[: attempt.number]), 40)}."
         return ""
 
     def _play_prediction(self, run: Run) -> None:
@@ -322,6 +328,19 @@ class OpenLesson:
         step = self.page.steps_to(question.at) if isinstance(question, NumberQuestion) else last + 1
         if run.place < step:
             run.seek(step)
+
+    def _play_success(self, run: Run) -> None:
+        """Play the run that has just been judged, unless the page opens on its result."""
+        question, first = self.page.question, self.page.source.step
+        if not isinstance(question, Goal | Build) or isinstance(question, Walk | Mend):
+            return
+        at = question.at if isinstance(question, Goal) else "end"
+        if at == "here" or (last := question.steps if at == "end" else at) <= first:
+            return
+        run.seek(first)
+        if at != "end":
+            run.player.speed = max(run.player.speed, (last - first) / LONGEST_SHOW)
+        run.player.play_by_itself(None, until=last)
 
     def read_on(self, by: int) -> None:
         """Scroll a long page or, at its end, turn it."""

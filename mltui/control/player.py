@@ -42,6 +42,7 @@ class Player:
         self.target: float | None = None  # where a long seek is heading
         self.redoing = False  # the seek is back to the same step, after a slider has moved
         self.arriving = False  # the seek is to the step that a page speaks of, so no key stops it
+        self._until = math.inf  # the step at which play by itself ends
         self._at_breakpoint = False
         self._between_frames = False  # the job is on its way to a step, and has not got there
         self._put_off = False  # the job is a seek that has not yet been tried at once
@@ -72,7 +73,7 @@ class Player:
         return seconds_since_shown > min(FRAME / self.courtesy.share, SLOWEST_FRAME)
 
     def pause(self) -> None:
-        self.job, self.playing, self.target = None, False, None
+        self.job, self.playing, self.target, self._until = None, False, None, math.inf
         self._put_off = self.redoing = self.by_itself = self.arriving = False
         self.courtesy.new_job()
 
@@ -122,17 +123,26 @@ class Player:
         if self._can_go_on:
             self.job, self.playing = self._playing(pauses), True
 
-    def play_by_itself(self, pauses: Breakpoint | None) -> None:
+    def play_by_itself(self, pauses: Breakpoint | None, until: float = math.inf) -> None:
         """Finish any seek, show that step, and then play."""
         job = chain(self.job or (), self._playing(pauses))
         self.pause()
         self._at_breakpoint = False
         if self._can_go_on:
             self.job, self.playing, self.by_itself = job, True, True
+            self._until = until
+
+    def cut_short(self) -> None:
+        """Pause. Play that was heading for a certain step goes straight there."""
+        if math.isinf(self._until):
+            self.pause()
+        else:
+            self.seek(self._until)
 
     @property
     def _can_go_on(self) -> bool:
-        return not (self.machine.stop or self._at_breakpoint or self.shut)
+        held = self.machine.stop or self._at_breakpoint or self.shut
+        return not held and self.machine.index < self._until
 
     def _seeking(self, step: float) -> Job:
         machine = self.machine
@@ -147,7 +157,8 @@ class Player:
             due = began + (self.machine.index + 1 - first) / self.speed
             yield max(due - time.monotonic(), CALM_REST if self.by_itself else SHORTEST_REST)
             on_time = first + (time.monotonic() - began) * self.speed
-            yield from self._playing_to(max(on_time, self.machine.index + 1), pauses)
+            step = min(max(on_time, self.machine.index + 1), self._until)
+            yield from self._playing_to(step, pauses)
 
     def _playing_to(self, step: float, pauses: Breakpoint | None) -> Job:
         if pauses is None:

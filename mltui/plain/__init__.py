@@ -61,7 +61,8 @@ class Plain:
         if run := self.controller.run:
             self._finish_seek(run.player)
             if not self.keyboard.live:
-                run.player.pause()  # a script cannot watch, so for it space takes one step
+                run.player.cut_short()  # a script cannot watch, so for it space takes one step
+                self._finish_seek(run.player)
         self.controller.save()
         return self.narrator.catch_up()
 
