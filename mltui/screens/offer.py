@@ -36,4 +36,4 @@ def picture_in_words(page: Page) -> list[str]:
     run.show(page.source.view)
     run.player.step(page.source.step)
     describe = screen_for(setup.name)(run).picture(run.view).describe if run.has_picture else None
-    return [*(describe() if describe else []), *readings_of(run)]
+    return "\n".join([*(describe() if describe else []), *readings_of(run)]).splitlines()

@@ -38,7 +38,8 @@ def answers(network: Network, state: Training) -> list[str]:
     key = (f"{maps.letter_of(n)} is {maps.class_name(network, n)}" for n in np.unique(classes))
     return [
         f"The class that it gives, with {where} ({listing(key, 6)}):",
-        *("  " + "".join(map(maps.letter_of, row)) for row in classes.tolist()),
+        # The map is one entry, so that plain mode prints all of it when any row has changed.
+        "\n".join("  " + "".join(map(maps.letter_of, row)) for row in classes.tolist()),
         f"It has {maps.score_of(network, state)}.",
     ]
 
@@ -46,7 +47,8 @@ def answers(network: Network, state: Training) -> list[str]:
 def units(network: Network, state: Training) -> list[str]:
     hidden = " and then ".join(map(str, network.hidden)) or "no"
     inputs, outputs = count(network.sizes[0], "input"), count(network.sizes[-1], "output")
-    lines = [f"The network has {inputs}, {hidden} hidden units and {outputs}."]
+    off = f" Switched off: {listing(map(str, network.off), MOST_LINES)}." if network.off else ""
+    lines = [f"The network has {inputs}, {hidden} hidden units and {outputs}.{off}"]
     weights = network.layout.named(state.weights)
     for place, (k, unit) in enumerate(network.units[:MOST_LINES], 1):
         name = f"Unit {place}" if k <= len(network.hidden) else f"Output {unit}"

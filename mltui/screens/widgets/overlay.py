@@ -38,7 +38,7 @@ def _draw_path(plot: Window, path: Sequence[Point], racing: bool) -> None:
     area.paste(after)
     for step, place in enumerate(path if racing else path[:-1]):
         cell = plot.cell(*place)
-        if step and cell and area.at(*cell) != HERE:
+        if step and cell and area.at(*cell) != HERE and not area.at(*cell).isalpha():
             area.centre(*cell, str(step), YOURS)
     if racing and not plot.pointer(xs[-1], ys[-1], "you", YOURS):
         plot.label(xs[-1], ys[-1], "you", YOURS)
@@ -88,4 +88,10 @@ def _name_pin(plot: Window, pin: Pin, row: int, pins: Sequence[Pin]) -> None:
     column, size = plot.column_of(x), columns(pin.words)
     leftmost = pins[1:] and all(other.x is not None and other.x >= x for other in pins)
     on_left = column > size + 1 if leftmost else column + size + 2 > plot.area.width
-    plot.area.put(column - size - 1 if on_left else column + 2, row, pin.words, _ink(pin))
+    area, left = plot.area, column - size - 1 if on_left else column + 2
+    clear_rows = (
+        y
+        for y in range(row, area.height)
+        if not any(area.at(x, y).isalnum() for x in range(left - 1, left + size + 1))
+    )
+    area.put(left, next(clear_rows, row), pin.words, _ink(pin))
