@@ -26,6 +26,7 @@ TESTS = {
 INNER_NAME = re.compile(
     r"(?:(?:∂\w+/∂|\bd[Lf]/d)[\w.]+|[^\W\d][\w.]*(?=\[[\d, ]+\]|@))(?:\[[\d, ]+\])?(?:@\w+)?"
 )
+COUNT = re.compile(r"count\((\w+)\)")  # the number of entries in a list
 IN_WORDS = {"<=": "at most", ">=": "at least", "!=": "other than", "<": "below", ">": "above"}
 # Such as abs(x - 2), or abs(slope).
 NEAR = re.compile(r"abs\(\s*([^()]+?)(?:(?<=\w)(?<!\de)\s*-\s*([\d.]+))?\s*\)")
@@ -70,8 +71,10 @@ class Facts:
         stop = machine.stop.reason if machine.stop else "running"
         known = setup.values_in_use | machine.readings | {"steps": machine.index, "stop": stop}
         self._known: dict[str, Any] = known | flatten(known)
+        self._lengths: dict[str, int] = {}
         for name, value in known.items():
             if isinstance(value, list | tuple):
+                self._lengths[name] = len(value)
                 self._known[name] = value[0] if len(value) == 1 else list(value)
         self._machine = machine
         self._numbers = {n: v for n, v in self._known.items() if isinstance(v, float | int)}
@@ -84,6 +87,8 @@ class Facts:
         """A reading or any number that `why` can open, by its name, or a formula in those."""
         if text.strip() in self._known:
             found = self._known[text.strip()]
+        elif (counted := COUNT.fullmatch(text.strip())) and counted[1] in self._lengths:
+            found = self._lengths[counted[1]]
         elif INNER_NAME.fullmatch(text.strip()):
             found = self._machine.why(text).value
         else:

@@ -100,7 +100,7 @@ def reply(page: Page, verdict: Verdict) -> str:
     if isinstance(page.question, Goal | Build):
         return f"Not yet: {said}" if said.endswith(("?", "!")) else f"Not yet: {said.rstrip('.')}."
     looking = (
-        "Step on and see, then try again."
+        "Press → and see, then try again."
         if page.setup and page.last_open_step is not None
         else "Try again."
     )
