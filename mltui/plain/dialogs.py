@@ -142,7 +142,7 @@ class Dialogs:
             text = self._revised(text)
         else:
             say(f"{param.flag} = {text or editing.hints[param.name]} ({param.help})")
-            text = self.ask("Type its new value:") or text
+            text = self.ask("Type its new value:").removeprefix(f"{param.flag} ") or text
         self._apply(editing, {param.name: text})
 
     def _revised(self, text: str) -> str:
