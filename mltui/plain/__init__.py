@@ -15,7 +15,7 @@ from mltui.plain.narrator import Narrator
 from mltui.screens import views_of
 from mltui.terminal.keys import character_of
 
-TIME_TO_READ = 3  # seconds between the steps that are printed while a page plays by itself
+TIME_TO_READ = 3  # seconds between the steps that are printed while a page plays
 PATIENCE = 1  # seconds of a long seek before a key can stop it; until then keys wait their turn
 
 
@@ -85,7 +85,7 @@ class Plain:
             if controller.room.tick():
                 self._catch_up()
             waited = time.monotonic() - told
-            readable = waited > TIME_TO_READ or not run.player.by_itself
+            readable = waited > TIME_TO_READ or not (run.player.by_itself or run.direction)
             if readable and run.player.is_worth_showing(waited):
                 self.narrator.catch_up()
                 told = time.monotonic()

@@ -169,7 +169,7 @@ class Narrator:
             self._tell_picture(run, in_full=True)
         elif opening:
             self._tell_picture(run, in_full=False)
-        elif run.direction and not run.player.playing:
+        elif run.direction:
             self._tell_news_of_picture(run)
 
     def _tell_handles(self, run: Run, opening: bool) -> None:
