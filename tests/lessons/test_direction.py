@@ -91,10 +91,13 @@ def test_plain_mode_wraps_a_reply_afresh(lesson):
 
 
 def test_the_form_has_only_the_settings_that_the_page_names(lesson):
-    path = lesson('machine = "descent"\nsettings = ["f"]')
-    controller, printed = plainly(["+", "e", *"eta 1", "enter"], lesson=path)
+    path = lesson('machine = "descent"\nsettings = ["f", "x0"]')
+    controller, printed = plainly(["e", *"eta 1", "enter"], lesson=path)
     assert "eta stays as it is" in printed and "momentum" not in printed
     assert not controller.run.setup.differences
+    path = lesson('machine = "descent"\nsettings = ["f"]')
+    controller, printed = plainly(["+", "e", *"eta 1", "enter"], lesson=path)
+    assert "momentum" not in printed and not controller.run.setup.differences
 
 
 @pytest.mark.parametrize(
