@@ -9,9 +9,9 @@ import time
 from pathlib import Path
 
 from benchmarks.common import MLTUI, Session, command_seconds, report
+from mltui.lessons.attempts import Attempt, from_machine
 from mltui.lessons.format import Build, ChoiceQuestion, Goal, Landing, Mend, Walk
 from mltui.lessons.loading import load
-from mltui.lessons.marking import Attempt, from_machine
 from mltui.lessons.progress import Progress
 
 STUDENTS, WEEKS = 300, 12

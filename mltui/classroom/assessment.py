@@ -13,11 +13,12 @@ from mltui.classroom.cores import on_every_core
 from mltui.classroom.folder import make_folder
 from mltui.classroom.students import Student
 from mltui.errors import InputError
-from mltui.lessons import marking, wording
+from mltui.lessons import closeness, goals, marking, wording
+from mltui.lessons.attempts import Attempt, counted
 from mltui.lessons.chances import Chances
 from mltui.lessons.format import Build, ChoiceQuestion, Goal, Mend, NumberQuestion, Several
 from mltui.lessons.loading import Lesson
-from mltui.lessons.marking import Attempt, Examiner
+from mltui.lessons.marking import Examiner
 from mltui.lessons.page import Page
 from mltui.lessons.progress import worth_keeping
 from mltui.machines.params import read_number
@@ -126,7 +127,7 @@ class Assessor:
     def _result(self, page: Page, attempts: list[Attempt], notes: list[str]) -> Result:
         guess, counted = (
             attempts[0],
-            marking.counted(page, attempts, self._homework) or attempts[:1],
+            counted(page, attempts, self._homework) or attempts[:1],
         )
         if self._homework:
             guess = counted[-1]
@@ -179,12 +180,12 @@ def _numbers(page: Page, attempt: Attempt) -> tuple[float, ...]:
     """What the class's picture plots: a guess's numbers, or the places of what was picked."""
     question = page.question
     if isinstance(question, NumberQuestion):
-        return marking.numbers_meant(page, attempt.text)
+        return closeness.numbers_meant(page, attempt.text)
     if isinstance(question, Several) and not attempt.skipped:
         return tuple(map(question.option.index, marking.all_chosen(page, question, attempt)))
     with contextlib.suppress(InputError):
         if isinstance(question, Mend):
-            return tuple(map(question.vary.index, marking.changed_by(page, question, attempt)))
+            return tuple(map(question.vary.index, goals.changed_by(page, question, attempt)))
         if isinstance(question, Goal) and not question.vary and not attempt.skipped:
             return (min(attempt.number, question.steps),)
         if isinstance(question, Goal):

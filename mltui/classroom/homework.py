@@ -14,10 +14,10 @@ import tomli_w
 from mltui.engine.setups import Setup
 from mltui.errors import InputError
 from mltui.lessons import IN_A_CLASS
+from mltui.lessons.closeness import tolerance_of
 from mltui.lessons.facts import entries_of
 from mltui.lessons.format import Landing, Mend, NumberQuestion
 from mltui.lessons.loading import Lesson, load_whole
-from mltui.lessons.marking import tolerance_of
 from mltui.lessons.page import Page, alterations
 from mltui.machines.params import File
 

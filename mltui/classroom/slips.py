@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mltui.classroom.assessment import Result
+from mltui.lessons.closeness import allowance_of
 from mltui.lessons.format import NumberQuestion
-from mltui.lessons.marking import allowance_of
 from mltui.lessons.page import Page
 from mltui.text import number, vector
 

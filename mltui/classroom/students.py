@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from mltui.classroom.box import Received
+from mltui.lessons.attempts import Attempt
 from mltui.lessons.loading import Lesson
-from mltui.lessons.marking import Attempt
 from mltui.lessons.progress import Progress
 from mltui.readers.roster import Person
 from mltui.text import clip, listing

@@ -7,9 +7,9 @@ from mltui.control.run import Run
 from mltui.control.sitting import Sitting
 from mltui.control.views import Marker, Overlay, Pin, Point
 from mltui.errors import InputError
-from mltui.lessons import facts, marking
+from mltui.lessons import closeness, facts
+from mltui.lessons.attempts import Attempt
 from mltui.lessons.format import Landing, NumberQuestion
-from mltui.lessons.marking import Attempt
 
 
 class Guessing:
@@ -69,7 +69,7 @@ class Guessing:
         if not isinstance(self.question, Landing):  # a right number is where the machine goes
             right = self.sitting.verdict and self.sitting.verdict.right
             given = given[:-1] if right else given
-        return marking.numbers_meant(self.sitting.page, given[-1].text) if given else ()
+        return closeness.numbers_meant(self.sitting.page, given[-1].text) if given else ()
 
     def _pins(self) -> tuple[Pin, ...]:
         pins = self._pin(self._guess(), "your guess", real=False)

@@ -18,6 +18,7 @@ from mltui.control.walking import Walking
 from mltui.engine.setups import Setup
 from mltui.errors import InputError
 from mltui.lessons import wording
+from mltui.lessons.attempts import Attempt, from_machine
 from mltui.lessons.format import (
     Build,
     ChoiceQuestion,
@@ -30,7 +31,7 @@ from mltui.lessons.format import (
     Walk,
     Written,
 )
-from mltui.lessons.marking import Attempt, from_machine, still_broken
+from mltui.lessons.goals import still_broken
 from mltui.lessons.progress import ANSWER
 from mltui.text import clip
 

@@ -25,10 +25,11 @@ from mltui.engine.machine import Machine
 from mltui.engine.setups import Setup
 from mltui.errors import InputError
 from mltui.lessons import LAB, OURS, built_in, once_called, tallies, wording
+from mltui.lessons.attempts import LONGEST, Attempt, counted
 from mltui.lessons.chances import Chances, at_chance
 from mltui.lessons.format import ChoiceQuestion, NumberQuestion, OneTry, Written
 from mltui.lessons.loading import Lesson, load
-from mltui.lessons.marking import LONGEST, Attempt, Examiner, Verdict, counted, mark, worth
+from mltui.lessons.marking import Examiner, Verdict, mark, worth
 from mltui.lessons.page import Page
 from mltui.lessons.progress import ANSWER, Work
 from mltui.text import clip, count, listing, number

@@ -11,9 +11,9 @@ from mltui.control.run import NoLimits, Run
 from mltui.control.sitting import Sitting
 from mltui.control.views import Marker, Overlay, Point
 from mltui.errors import InputError
+from mltui.lessons.attempts import Attempt
 from mltui.lessons.facts import Facts
 from mltui.lessons.format import Walk
-from mltui.lessons.marking import Attempt
 from mltui.lessons.walks import WalkCourse
 from mltui.text import count, number, vector
 

@@ -12,7 +12,7 @@ from mltui.engine import trace
 from mltui.engine.settings import settings_of
 from mltui.engine.setups import Setup
 from mltui.errors import InputError
-from mltui.lessons import facts, marking, wording
+from mltui.lessons import attempts, closeness, facts, goals, marking, wording
 from mltui.lessons.answers import Idiom
 from mltui.lessons.chances import answers_differ
 from mltui.lessons.direction import Direction, is_labelled
@@ -217,7 +217,7 @@ class _Checker:
             for place, slip in enumerate(question.slip, 1):
                 with self.key(key := f"question.slip[{place}].value"):
                     wrong = page.value(slip.value, slip.at, slip.params)
-                    if marking.matches(question, facts.written(wrong, 12), answer, Idiom()):
+                    if closeness.matches(question, facts.written(wrong, 12), answer, Idiom()):
                         self.say(key, "this gives the right answer")
 
     def _landing(self, question: Landing) -> None:
@@ -237,7 +237,7 @@ class _Checker:
 
     def _text(self, question: ShortText) -> None:
         for place, wrong in enumerate(question.wrong, 1):
-            if marking.mark(self.page, marking.Attempt(wrong.text)).right:
+            if marking.mark(self.page, attempts.Attempt(wrong.text)).right:
                 self.say(f"question.wrong[{place}].text", "this is accepted as right")
 
     def _walk(self, question: Walk) -> None:
@@ -303,14 +303,14 @@ class _Checker:
         """The step at which a student with the solution could stop."""
         if goal.at != "here":
             return goal.steps
-        step = marking.first_step_meeting(self.page, goal, goal.solution)
+        step = goals.first_step_meeting(self.page, goal, goal.solution)
         return goal.steps if step is None else step
 
     def _missed(self, goal: Goal, setup: Setup, step: int) -> str:
-        attempt = marking.from_machine(self.page, setup, step)
+        attempt = attempts.from_machine(self.page, setup, step)
         if isinstance(goal, Mend):
-            return marking.still_broken(self.page, goal, attempt)
-        return marking.goal_missed(self.page, goal, attempt)
+            return goals.still_broken(self.page, goal, attempt)
+        return goals.goal_missed(self.page, goal, attempt)
 
     def _build(self, build: Build) -> None:
         if self.page.source.machine not in ("fsm", "turing"):
@@ -323,13 +323,13 @@ class _Checker:
                 self.say(f"question.{key}", "this is only for fsm")
                 return
         with self.key("question.solution"):
-            solved: Any = marking.with_rules(self.page, build.solution).algorithm
+            solved: Any = goals.with_rules(self.page, build.solution).algorithm
             if build.equivalent and not solved.automaton.accepting:
                 raise InputError("to be compared with, it needs a state that accepts")
         if self.mistakes:
             return
         with self.key("question.test"):
-            if reason := marking.build_failure(self.page, build, build.solution):
+            if reason := goals.build_failure(self.page, build, build.solution):
                 self.say("question.solution", f"it fails a test: {reason}")
 
     def _words(self) -> None:

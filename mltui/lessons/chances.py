@@ -5,11 +5,11 @@ from functools import lru_cache
 from itertools import islice
 
 from mltui.errors import InputError
-from mltui.lessons import facts, marking, wording
+from mltui.lessons import closeness, facts, wording
 from mltui.lessons.answers import Idiom
+from mltui.lessons.attempts import Attempt
 from mltui.lessons.draws import MOST_TRIED
 from mltui.lessons.format import ChoiceQuestion, NumberQuestion, Walk, Written
-from mltui.lessons.marking import Attempt
 from mltui.lessons.page import Page, alterations
 
 
@@ -61,7 +61,9 @@ def answers_differ(page: Page, other: Page) -> bool:
     if not isinstance(question, NumberQuestion):
         return wording.solution(page) != wording.solution(other)
     try:
-        return not marking.matches(question, facts.written(other.answer, 12), page.answer, Idiom())
+        return not closeness.matches(
+            question, facts.written(other.answer, 12), page.answer, Idiom()
+        )
     except InputError:  # it is not even of the same size
         return True
 

@@ -9,9 +9,9 @@ from msgspec import Meta, Struct
 
 from mltui.engine.setups import Setup
 from mltui.errors import InputError
+from mltui.lessons.attempts import LONGEST, Attempt
 from mltui.lessons.chances import at_chance
 from mltui.lessons.format import Written
-from mltui.lessons.marking import LONGEST, Attempt
 from mltui.lessons.page import Page, alterations
 from mltui.lessons.tallies import Tally
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from mltui.engine.machine import Machine
 from mltui.lessons import facts, markdown, wording
+from mltui.lessons.closeness import tolerance_of
 from mltui.lessons.draws import listed
 from mltui.lessons.facts import Value
 from mltui.lessons.format import (
@@ -20,7 +21,7 @@ from mltui.lessons.format import (
     Walk,
     Written,
 )
-from mltui.lessons.marking import tolerance_of, worth
+from mltui.lessons.marking import worth
 from mltui.lessons.page import BLANK, Page, alterations
 from mltui.machines.params import Document, File, Param
 from mltui.machines.working import Line, format_line

@@ -3,6 +3,7 @@
 from string import ascii_lowercase
 
 from mltui.lessons import facts
+from mltui.lessons.closeness import tolerance_of
 from mltui.lessons.format import (
     Build,
     ChoiceQuestion,
@@ -15,7 +16,8 @@ from mltui.lessons.format import (
     Walk,
     Written,
 )
-from mltui.lessons.marking import Verdict, first_step_meeting, tolerance_of
+from mltui.lessons.goals import first_step_meeting
+from mltui.lessons.marking import Verdict
 from mltui.lessons.page import Page
 from mltui.text import columns, count, shown, wrap
 

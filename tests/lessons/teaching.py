@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from mltui import InputError
 from mltui.cli import cli
 from mltui.control.sitting import Sitting
-from mltui.lessons.marking import Attempt
+from mltui.lessons.attempts import Attempt
 from mltui.lessons.progress import Progress
 
 

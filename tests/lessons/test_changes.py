@@ -4,9 +4,10 @@ import pytest
 
 from mltui import InputError
 from mltui.control.sitting import Sitting
+from mltui.lessons.attempts import Attempt, from_machine
 from mltui.lessons.authoring import answer_key
 from mltui.lessons.loading import load
-from mltui.lessons.marking import Attempt, from_machine, mark
+from mltui.lessons.marking import mark
 from tests.lessons.teaching import at_page, command, edit, rows
 
 GOAL = """kind = "goal"

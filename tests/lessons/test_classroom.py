@@ -8,8 +8,8 @@ from mltui.classroom.box import Received
 from mltui.classroom.printout import as_text
 from mltui.classroom.report import Report
 from mltui.control.sitting import Sitting
+from mltui.lessons.attempts import Attempt
 from mltui.lessons.loading import load
-from mltui.lessons.marking import Attempt
 from mltui.lessons.progress import Progress
 from tests.lessons.teaching import command, rows, sit
 from tests.support import opened, run

@@ -14,8 +14,8 @@ from mltui.classroom.report import Report
 from mltui.classroom.term import Week, find
 from mltui.classroom.written import Grade
 from mltui.control.grading import Grading
+from mltui.lessons.attempts import Attempt
 from mltui.lessons.loading import load
-from mltui.lessons.marking import Attempt
 from mltui.lessons.progress import Progress
 from mltui.readers.roster import Person
 from tests.lessons.teaching import at_page, command, edit, hand_in, marks, rows, sit

@@ -8,8 +8,8 @@ import pytest
 from mltui.classroom import homework
 from mltui.control.sitting import Sitting
 from mltui.lessons import built_in, wording
+from mltui.lessons.attempts import Attempt
 from mltui.lessons.loading import KINDS, load_whole
-from mltui.lessons.marking import Attempt
 from tests.lessons.teaching import at_page, command, edit, fall_due, marks, refusal, rows
 from tests.support import plainly, press, started
 

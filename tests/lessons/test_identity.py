@@ -11,8 +11,8 @@ from mltui.classroom.students import students_in
 from mltui.control.belongings import tally_of
 from mltui.control.sitting import Sitting
 from mltui.lessons import built_in
+from mltui.lessons.attempts import Attempt
 from mltui.lessons.loading import load
-from mltui.lessons.marking import Attempt
 from mltui.lessons.progress import decode
 from tests.lessons.teaching import at_page, command, edit, marks, rows, sit
 

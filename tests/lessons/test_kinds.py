@@ -9,8 +9,9 @@ from mltui.classroom import homework
 from mltui.classroom.term import find
 from mltui.control.watching import Watch
 from mltui.lessons import authoring
+from mltui.lessons.attempts import Attempt
 from mltui.lessons.loading import load_whole
-from mltui.lessons.marking import Attempt, mark
+from mltui.lessons.marking import mark
 from mltui.screens.offer import offer_for
 from tests.lessons.teaching import command, edit, fall_due, marks
 from tests.support import at_desk, opened, plainly, press, started

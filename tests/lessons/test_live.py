@@ -13,8 +13,8 @@ from mltui.classroom.term import Week, find
 from mltui.control.presenting import Presenter
 from mltui.control.saves import Saves
 from mltui.control.watching import Watch
+from mltui.lessons.attempts import Attempt
 from mltui.lessons.loading import load
-from mltui.lessons.marking import Attempt
 from mltui.lessons.progress import Progress
 from mltui.readers.roster import Person
 from tests.lessons.teaching import another, command, hand_in, refusal

@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 from mltui import InputError
 from mltui.lessons import wording
 from mltui.lessons.answers import Idiom, meanings
+from mltui.lessons.attempts import Attempt
 from mltui.lessons.loading import load
-from mltui.lessons.marking import Attempt, mark
+from mltui.lessons.marking import mark
 
 
 def page_of(tmp_path, machine, question):

@@ -9,12 +9,12 @@ from mltui.classroom.folder import ClassFolder
 from mltui.classroom.term import Term
 from mltui.control.sitting import Sitting
 from mltui.control.watching import Watch
+from mltui.lessons.attempts import Attempt
 from mltui.lessons.authoring import check, warnings
 from mltui.lessons.chances import Chances
 from mltui.lessons.draws import Draws, quoting
 from mltui.lessons.format import Range
 from mltui.lessons.loading import load
-from mltui.lessons.marking import Attempt
 from mltui.lessons.progress import Progress
 from mltui.screens.offer import offer_for
 from tests.lessons.teaching import at_page, command, edit, marks, rows

@@ -12,8 +12,8 @@ import pytest
 from mltui.control.belongings import tally_of
 from mltui.control.sitting import Sitting
 from mltui.lessons import built_in
+from mltui.lessons.attempts import Attempt
 from mltui.lessons.loading import load
-from mltui.lessons.marking import Attempt
 from mltui.storage import state_folder
 from tests.lessons.teaching import command, edit, marks, rows
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from mltui.control.sitting import Sitting
-from mltui.lessons.marking import Attempt
+from mltui.lessons.attempts import Attempt
 from mltui.lessons.own_copy import OwnCopy
 
 VERSION_1 = {

@@ -13,7 +13,7 @@ from mltui.classroom.dates import read_date
 from mltui.classroom.term import find
 from mltui.control.sitting import Sitting
 from mltui.control.watching import Watch
-from mltui.lessons.marking import Attempt
+from mltui.lessons.attempts import Attempt
 from tests.lessons.teaching import (
     another,
     at_page,

@@ -8,8 +8,8 @@ import pytest
 from mltui import InputError
 from mltui.classroom import editions
 from mltui.control.sitting import Sitting
+from mltui.lessons.attempts import Attempt
 from mltui.lessons.format import Option
-from mltui.lessons.marking import Attempt
 from mltui.lessons.options import successors
 from tests.lessons.teaching import at_page, command, edit, marks, rows, sit
 
