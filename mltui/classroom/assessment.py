@@ -125,13 +125,13 @@ class Assessor:
         )
 
     def _result(self, page: Page, attempts: list[Attempt], notes: list[str]) -> Result:
-        guess, counted = (
+        guess, earning = (
             attempts[0],
             counted(page, attempts, self._homework) or attempts[:1],
         )
         if self._homework:
-            guess = counted[-1]
-        best, verdict = self._marker.best(page, [guess] if self._homework else counted, SECONDS)
+            guess = earning[-1]
+        best, verdict = self._marker.best(page, [guess] if self._homework else earning, SECONDS)
         if isinstance(page.question, Build) and verdict.reply:
             notes.append(f"{page.id}: {verdict.reply}")
         if doubt := self._doubt(page, best.untimed):
