@@ -5,77 +5,69 @@ received is replayed afterwards, so that no emulator takes a share of the cores 
 """
 
 import contextlib
-import os
 import random
 import re
-import select
 import sys
-import time
 from statistics import median, quantiles
 
 import pyte
 
-from benchmarks.common import Session, report
-from mltui.screens import views_of
+from benchmarks import server
+from benchmarks.common import report
 
-SETTLING, SECONDS, KEYS_EACH = 15, 24, 2
+SETTLING, SECONDS, KEYS_EACH = 12, 24, 2
 
 
-def watch(sessions, seconds, presses):
-    """Press keys at their times. Returns when each terminal had received how many bytes."""
-    presses, began = sorted(presses), time.perf_counter()
-    arrivals = {fd: [] for fd in sessions}
-    while (now := time.perf_counter() - began) < seconds:
-        while presses and presses[0][0] <= now:
-            os.write(presses.pop(0)[1], b"v")
-        for fd in select.select(sessions, [], [], 0.004)[0]:
-            sessions[fd].read()
-            arrivals[fd].append((time.perf_counter() - began, len(sessions[fd].received)))
-    return arrivals
+def start_training(trainers, everyone):
+    server.watch(everyone, SETTLING, [(0, session, " ") for session in trainers])
+
+
+def changing_view(trainers, seconds, luck):
+    keys = "v" * KEYS_EACH
+    return [press for each in trainers for press in server.turns(each, keys, seconds, luck)]
 
 
 def screens(session, arrivals):
-    """The time of each arrival, and the screen's text after it."""
+    """The time of each frame, and the top and the foot of the screen after it."""
     screen, fed = pyte.Screen(80, 24), 0
     stream = pyte.ByteStream(screen)
     for when, size in arrivals:
         stream.feed(bytes(session.received[fed:size]))
         fed = size
-        yield when, screen.display[0] + screen.display[-1] + screen.display[-2]
+        yield when, "".join(screen.buffer[y][x].data for y in (0, 22, 23) for x in range(80))
+
+
+def waits_for(presses, seen):
+    """Seconds from each press until its view was named, given what each session's screen showed."""
+    waits = []
+    for session, frames in seen.items():
+        for view, pressed in enumerate((at for at, who, _ in presses if who is session), 2):
+            shown = (when for when, text in frames if f"View {view} of" in text)
+            waits.append(next(shown, pressed + server.NEVER) - pressed)
+    return waits
+
+
+def steps_in(frames):
+    first, last = (int(re.search(r"step (\d+)", frames[n][1])[1]) for n in (0, -1))
+    return last - first
 
 
 def main(students=60):
-    luck = random.Random(0)
     with contextlib.ExitStack() as stack:
-        sessions = {}
-        for _ in range(students):
-            session = stack.enter_context(Session("language"))
-            sessions[session.fd] = session
-            while len(session.received) < 200:
-                session.frame()
-        for fd in sessions:
-            os.write(fd, b" ")
-        watch(sessions, SETTLING, [])
-        turn = (SECONDS - 2) / KEYS_EACH
-        times = {fd: [(n + luck.random()) * turn for n in range(KEYS_EACH)] for fd in sessions}
-        ticks = {fd: session.cpu_ticks() for fd, session in sessions.items()}
-        arrivals = watch(sessions, SECONDS, [(at, fd) for fd in times for at in times[fd]])
-        ticks = [session.cpu_ticks() - ticks[fd] for fd, session in sessions.items()]
-    waits, steps, told = [], [], 0
-    for fd, session in sessions.items():
-        seen = list(screens(session, arrivals[fd]))
-        for view, pressed in enumerate(times[fd], 2):
-            words = f"View {view} of {len(views_of('language'))}"
-            shown = next((when for when, text in seen if words in text), SECONDS)
-            waits.append(1000 * (shown - pressed))
-        first, last = (int(re.search(r"step (\d+)", seen[n][1])[1]) for n in (0, -1))
-        steps.append(last - first)
-        told += any("server busy" in text for _, text in seen)
-    slow, cores = quantiles(waits, n=10)[-1], sum(ticks) / os.sysconf("SC_CLK_TCK") / SECONDS
+        sessions = server.open_all(stack, [["language"]] * students)
+        start_training(sessions, sessions)
+        presses = changing_view(sessions, SECONDS - 2, random.Random(0))
+        before = server.cpu_seconds(sessions)
+        arrivals = server.watch(sessions, SECONDS, presses)
+        cores = (server.cpu_seconds(sessions) - before) / SECONDS
+    seen = {session: list(screens(session, arrivals[session])) for session in sessions}
+    waits = [1000 * wait for wait in waits_for(presses, seen)]
+    slow, steps = quantiles(waits, n=10)[-1], [steps_in(frames) for frames in seen.values()]
     report(f"{len(waits)} keys", f"median {median(waits):.0f} ms, 90% in {slow:.0f}", slow <= 150)
     report("cores at work", f"{cores:.2f}, for {sum(steps) / SECONDS:.0f} steps/s", cores >= 1.2)
     least = min(steps) / median(steps)
     report("the slowest student's steps", f"{least:.2f} of the median", least >= 1 / 3)
+    told = sum(any("server busy" in text for _, text in frames) for frames in seen.values())
     report("screens that said the server was busy", f"{told} of {students}")
 
 

@@ -14,6 +14,7 @@ import termios
 import time
 from pathlib import Path
 
+ROOT = Path(__file__).parent.parent  # every program that is started runs the code found here
 MLTUI = [str(Path(sys.executable).with_name("mltui"))]
 STOCK = [sys.executable, str(Path(__file__).with_name("stock.py"))]
 QUESTION = b"\x1b[6n"
@@ -33,9 +34,14 @@ def seconds(work, repeats=5):
     return statistics.median(times)
 
 
-def command_seconds(*args, repeats=5):
+def run(*args):
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    return seconds(lambda: subprocess.run([*MLTUI, *map(str, args)], check=True, **quiet), repeats)
+    env = os.environ | {"PYTHONPATH": str(ROOT)}
+    subprocess.run([*MLTUI, *map(str, args)], check=True, env=env, **quiet)
+
+
+def command_seconds(*args, repeats=5):
+    return seconds(lambda: run(*args), repeats)
 
 
 class Session:
@@ -47,11 +53,13 @@ class Session:
     def __init__(self, *args, size=(80, 24)):
         self._home = tempfile.TemporaryDirectory()
         env = {"HOME": self._home.name, "TERM": "xterm", "LANG": "C.UTF-8"}
+        env["PYTHONPATH"] = str(ROOT)
         self.pid, self.fd = pty.fork()
         if self.pid == 0:
             fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
             os.chdir(self._home.name)
             os.execve(MLTUI[0], [*MLTUI, *map(str, args)], env)
+        os.set_inheritable(self.fd, False)
         self.received = bytearray()
 
     def __enter__(self):
@@ -78,14 +86,21 @@ class Session:
                 return True
         return False
 
-    def settle(self, quiet=0.25):
-        while self.frame(quiet):
+    def settle(self, quiet=0.02):
+        """Wait until the program has sent nothing for a while, and is asleep."""
+        while self.frame(quiet) or self._status()[0] != "S":
             pass
 
-    def ready(self):
+    def opened(self):
+        """Wait for the first frame that has something in it, which may end with no question."""
         while len(self.received) < 200:
-            self.frame()
-        self.settle(0.5)
+            if not select.select([self.fd], [], [], 60)[0]:
+                raise TimeoutError(f"the program sent only {bytes(self.received)}")
+            self.read()
+        return self
+
+    def ready(self):
+        self.opened().settle(0.1)
         return self
 
     def press(self, keys):
@@ -101,9 +116,10 @@ class Session:
         return next(int(line.split()[1]) for line in lines if line.startswith("Pss:")) / 1024
 
     def cpu_ticks(self):
-        return sum(
-            map(int, Path(f"/proc/{self.pid}/stat").read_text().rsplit(")")[-1].split()[11:13])
-        )
+        return sum(map(int, self._status()[11:13]))
+
+    def _status(self):
+        return Path(f"/proc/{self.pid}/stat").read_text().rsplit(")")[-1].split()
 
 
 def write_table(path, rows, features, seed=0):

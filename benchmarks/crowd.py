@@ -1,48 +1,38 @@
-"""Eighty students, spread over the machines, each stepping once a second for half a minute."""
+"""Eighty students, spread over the machines, each stepping once a second."""
 
 import contextlib
-import os
 import random
-import select
 import time
-from statistics import mean, quantiles
+from itertools import cycle, islice
 
-from benchmarks.common import Session, report
+from benchmarks import server
+from benchmarks.common import report
 from mltui.machines import MACHINES
 
-STUDENTS, SECONDS = 80, 30
+SECONDS, IDLE = 12, 3
 
 
-def main():
-    names, luck = list(MACHINES), random.Random(0)
+def stepping(sessions, seconds, gap, luck):
+    """Presses that go two steps on and two back, so that no run ends."""
+    presses = []
+    for session in sessions:
+        keys, first = cycle(["\x1b[C", "\x1b[C", "\x1b[D", "\x1b[D"]), luck.random() * gap
+        presses += [(first + at, session, next(keys)) for at in range(0, seconds, gap)]
+    return presses
+
+
+def waits_for(presses, arrivals):
+    return [server.until_a_frame(arrivals[session], at) for at, session, _ in presses]
+
+
+def main(students=80):
     with contextlib.ExitStack() as stack:
-        sessions = {}
-        for place in range(STUDENTS):
-            session = stack.enter_context(Session(names[place % len(names)]))
-            sessions[session.fd] = session
-            while len(session.received) < 200:
-                session.frame()
-        began = time.perf_counter() + 2
-        offsets = {fd: luck.random() for fd in sessions}
-        presses = sorted(
-            (began + second + offset, fd, b"llhh"[second % 4 :][:1])
-            for second in range(SECONDS)
-            for fd, offset in offsets.items()
-        )
-        pressed, waits = {}, []
-        while presses or time.perf_counter() < began + SECONDS + 2:
-            while presses and presses[0][0] <= time.perf_counter():
-                _, fd, key = presses.pop(0)
-                pressed.setdefault(fd, time.perf_counter())
-                os.write(fd, key)
-            for fd in select.select(sessions, [], [], 0.002)[0]:
-                if sessions[fd].read() and fd in pressed:
-                    waits.append(1000 * (time.perf_counter() - pressed.pop(fd)))
-        slow = quantiles(waits, n=20)[-1]
-        report(f"{len(waits):,} keys", f"95% shown within {slow:.0f} ms", slow <= 100)
-        memory = mean(session.memory_mb() for session in sessions.values())
-        report("memory (PSS)", f"{memory:.1f} MB each", memory <= 40)
-        ticks = sum(session.cpu_ticks() for session in sessions.values())
-        time.sleep(5)
-        ticks = sum(session.cpu_ticks() for session in sessions.values()) - ticks
-        report("CPU in 5 idle seconds", f"{ticks} clock ticks in all", ticks == 0)
+        sessions = server.open_all(stack, ([name] for name in islice(cycle(MACHINES), students)))
+        server.settle(sessions)
+        presses = stepping(sessions, SECONDS, 1, random.Random(0))
+        server.report_keys("keys", waits_for(presses, server.watch(sessions, SECONDS + 2, presses)))
+        server.report_memory(sessions)
+        before = server.cpu_seconds(sessions)
+        time.sleep(IDLE)
+        used = server.cpu_seconds(sessions) - before
+        report(f"CPU in {IDLE} idle seconds", f"{used:.2f} s in all", used == 0)

@@ -1,7 +1,7 @@
 """The machines with no screen: through the Python API, and through `trace`."""
 
-import os
 import subprocess
+import sys
 import time
 from collections import deque
 
@@ -18,6 +18,11 @@ NOT_SWEEPING = {
     "a chaotic five-state machine": {"rules": "1RB0LD_1LC0RA_1RE1LB_1LA1LE_0LB0RC"},
     "a palindrome of 300": {"rules": PALINDROME, "input": "ab" * 75 + "ba" * 75},
 }
+SMALL_PARENT = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def bare_loop():
@@ -35,7 +40,7 @@ def bare_loop():
 
 
 def beaver():
-    bare = seconds(bare_loop, 3)
+    bare = seconds(bare_loop, 1)
     ours = seconds(lambda: load("turing", "beaver-5").seek(47_176_870))
     whole = command_seconds("trace", "turing", "beaver-5", "--last")
     figures = (
@@ -89,10 +94,9 @@ def peers():
 
 
 def peak_mb(*args):
-    process = subprocess.Popen(
-        [*MLTUI, *map(str, args)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    return os.wait4(process.pid, 0)[2].ru_maxrss / 1024
+    """A process inherits its parent's peak, so a small parent stands between this one and it."""
+    words = [sys.executable, "-c", SMALL_PARENT, *MLTUI, *map(str, args)]
+    return int(subprocess.run(words, check=True, capture_output=True).stdout) / 1024
 
 
 def main():
@@ -100,14 +104,14 @@ def main():
     peers()
     for name in MACHINES:
         opening, machine = seconds(lambda name=name: load(name)), load(name)
-        seek = seconds(lambda machine=machine: machine.seek(1000), 1)
+        seek = seconds(lambda machine=machine: machine.seek(200), 1)
         each, back = 1e6 * seek / machine.index, 1000 * seconds(machine.back, 1)
         traced = command_seconds("trace", name, "--steps", machine.index, repeats=1)
         figures = f"opens in {1000 * opening:.1f} ms, {each:.0f} µs a step, back {back:.1f} ms"
         report(f"{name}, {machine.index + 1} steps", f"{figures}, text trace {traced:.2f} s")
     for args in ["turing", "loop"], ["regression", "too-small"]:
         short, long = (
-            peak_mb("trace", *args, "--format", "csv", "--steps", n) for n in (20_000, 200_000)
+            peak_mb("trace", *args, "--format", "csv", "--steps", n) for n in (5000, 50_000)
         )
         report(
             f"trace {args[0]}, ten times the steps",

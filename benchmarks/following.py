@@ -1,67 +1,50 @@
 """Sixty students in one class: what they cost as they wait, and how soon a shown step arrives."""
 
 import contextlib
-import os
-import select
-import subprocess
 import tempfile
-import time
 from pathlib import Path
 from statistics import median
 
-from benchmarks.common import MLTUI, Session, report
+from benchmarks import server
+from benchmarks.common import Session, report
 
-STUDENTS, WAIT, STEPS = 60, 20, 10
-
-
-def heard_by_all(students):
-    """Wait until each student has been sent a frame."""
-    waiting = {student.fd: student for student in students}
-    while waiting:
-        if not (ready := select.select(waiting, [], [], 60)[0]):
-            raise TimeoutError(f"{len(waiting)} students were sent nothing")
-        for fd in ready:
-            if waiting[fd].read():
-                del waiting[fd]
+WAIT, STEPS = 5, 5
+GAP = 1.53  # seconds between steps, which must not keep time with the students' looks at the board
 
 
-def settle(sessions):
-    by_fd = {session.fd: session for session in sessions}
-    while ready := select.select(by_fd, [], [], 1)[0]:
-        for fd in ready:
-            by_fd[fd].read()
+def start_showing(stack, folder, students):
+    """Returns the teacher's session, once all the students follow it."""
+    teacher = stack.enter_context(Session("class", "show", folder, "descent")).opened()
+    for student in students:
+        student.frame()
+    server.settle([teacher, *students])
+    return teacher
+
+
+def report_delays(students, presses, arrivals):
+    delays = [
+        max(server.until_a_frame(arrivals[student], at) for student in students)
+        for at, _, _ in presses
+    ]
+    figures = f"{median(delays):.2f} s, and {max(delays):.2f} s at worst"
+    report(f"a step reaches the last of {len(students)}", figures, max(delays) < 1)
 
 
 def cost_of_waiting(name, students):
-    settle(students)
-    ticks = sum(student.cpu_ticks() for student in students)
-    time.sleep(WAIT)
-    ticks = sum(student.cpu_ticks() for student in students) - ticks
-    share = ticks / os.sysconf("SC_CLK_TCK") / WAIT / len(students)
-    told = len(select.select([student.fd for student in students], [], [], 0)[0])
+    before = server.cpu_seconds(students)
+    told = sum(map(bool, server.watch(students, WAIT).values()))
+    share = (server.cpu_seconds(students) - before) / WAIT / len(students)
     report(name, f"{share:.2%} of a core each; {told} sent anything", share < 0.005 and not told)
 
 
-def main():
+def main(count=60):
     with contextlib.ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()), "term")
-        words = [*MLTUI, "class", "new", folder, "--lesson", "descent"]
-        subprocess.run(words, check=True, capture_output=True)
-        students = []
-        for _ in range(STUDENTS):
-            students.append(student := stack.enter_context(Session("lesson", folder)))
-            while len(student.received) < 200:
-                student.frame()
+        parent = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        folder = server.new_class(parent / "term", "descent")
+        students = server.open_all(stack, [["lesson", folder]] * count)
+        server.settle(students)
         cost_of_waiting("waiting on a page", students)
-        teacher = stack.enter_context(Session("class", "show", folder, "descent")).ready()
-        heard_by_all(students)
+        teacher = start_showing(stack, folder, students)
         cost_of_waiting("waiting for the next step", students)
-        delays = []
-        for _ in range(STEPS):
-            began = time.perf_counter()
-            os.write(teacher.fd, b"l")
-            heard_by_all(students)
-            delays.append(time.perf_counter() - began)
-            settle([teacher, *students])
-        figures = f"{median(delays):.2f} s, and {max(delays):.2f} s at worst"
-        report(f"a step reaches the last of {STUDENTS}", figures, max(delays) < 1)
+        presses = [(n * GAP, teacher, "l") for n in range(STEPS)]
+        report_delays(students, presses, server.watch([teacher, *students], STEPS * GAP, presses))

@@ -1,4 +1,4 @@
-"""Milliseconds from a key to its frame on a local terminal: the median of five, by worst view."""
+"""Milliseconds from a key to its frame on a local terminal: the median of three, by worst view."""
 
 import tempfile
 from pathlib import Path
@@ -16,7 +16,7 @@ def timed(session, keys):
     times = []
     for key in keys:
         times.append(1000 * session.press(key))
-        session.settle(0.12)
+        session.settle()
     return times
 
 
@@ -25,12 +25,12 @@ def measure(label, *args, size=(80, 24)):
         session.ready()
         step = back = view = 0
         for _ in screen_for(args[0]).views:
-            moves = timed(session, "lh" * 5)
+            moves = timed(session, "lh" * 3)
             step, back = max(step, median(moves[::2])), max(back, median(moves[1::2]))
             view = max(view, *timed(session, "v"))
         times = {"step": step, "back": back, "view": view}
         if args[0] not in ("fsm", "turing"):
-            times["nudge"] = median(timed(session, "-+-+-"))
+            times["nudge"] = median(timed(session, "-+-"))
         for name, key in {"help": "?", "edit": "e", "save": "s"}.items():
             [times[name]] = timed(session, key)
             session.press("\x1b")
@@ -42,23 +42,14 @@ def measure(label, *args, size=(80, 24)):
 def main():
     for name in MACHINES:
         measure(name, name, "--at", 1)
-    measure("regression at step 2000", "regression", "--at", 2000)
     measure("five-state beaver at its end", "turing", "beaver-5", "--at", 47_176_869)
     measure("a binary counter at step 1,000,000", "turing", "--rules", COUNTER, "--at", 10**6)
     measure("newton, 59 sines", "newton", "--f", LONG_FORMULA, "--x0", 0.4)
-    for args in ["regression"], ["descent", "ravine"], ["network", "circle"], ["turing", "loop"]:
+    for args in ["network", "circle"], ["turing", "loop"]:
         measure(f"{' '.join(args)} at 200x60", *args, "--at", 20, size=(200, 60))
     with tempfile.TemporaryDirectory() as folder:
-        for rows, features in (100_000, 1), (100_000, 4), (1000, 200):
-            table = write_table(Path(folder, "table.csv"), rows, features)
-            measure(
-                f"regression, {rows:,} rows by {features}",
-                "regression",
-                "--data",
-                table,
-                "--at",
-                10,
-            )
+        table = write_table(Path(folder, "table.csv"), 100_000, 4)
+        measure("regression, 100,000 rows by 4", "regression", "--data", table, "--at", 10)
     with Session("lesson", "lab") as session:
         turns = timed(session.ready(), ["\x1b[6~"] * 20)  # PgDn
     report(

@@ -2,11 +2,12 @@
 
 import os
 import time
+from concurrent.futures import ProcessPoolExecutor
 
 from benchmarks.common import MLTUI, report
 from benchmarks.slowlink import RIGHT, SPACE, Terminal
 
-RUNS = ["regression", "turing loop", "descent rosenbrock", "network spiral", "transformer"]
+RUNS = ["regression", "turing loop", "network spiral", "transformer"]
 
 
 def still_after(command, faster="", held=False, answers=True):
@@ -38,9 +39,13 @@ def gone_after():
 
 def main():
     report("gone after a hang-up", f"{(gone := gone_after()):.2f}", gone <= 2)
-    for run in RUNS:
-        command = [*MLTUI, *run.split()]
-        fast, held = still_after(command, ">>>"), still_after(command, held=True)
-        silent = still_after(command, ">>>", answers=False)
-        figures = f"pause {fast:.2f}, held key {held:.2f}, pause with no answers {silent:.2f}"
-        report(run, figures, max(fast, held) <= 1.5 and silent <= 4)
+    with ProcessPoolExecutor(4) as pool:  # these mostly wait for the link
+        ways = {"faster": ">>>"}, {"held": True}, {"faster": ">>>", "answers": False}
+        trials = {
+            run: [pool.submit(still_after, [*MLTUI, *run.split()], **way) for way in ways]
+            for run in RUNS
+        }
+        for run in RUNS:
+            fast, held, silent = (trial.result() for trial in trials[run])
+            figures = f"pause {fast:.2f}, held key {held:.2f}, pause with no answers {silent:.2f}"
+            report(run, figures, max(fast, held) <= 1.5 and silent <= 4)

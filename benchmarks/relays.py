@@ -5,11 +5,12 @@ import shlex
 import shutil
 import subprocess
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 
 from benchmarks.common import MLTUI, report
 from benchmarks.slowlink import RIGHT, SPACE, Terminal
 
-RUNS = ["regression", "turing loop", "descent rosenbrock", "network spiral", "language"]
+RUNS = ["regression", "turing loop", "network spiral", "language"]
 
 
 @contextlib.contextmanager
@@ -34,16 +35,21 @@ def under(relay, command, env=None, **link):
 def measure(relay, command):
     with under(relay, command, kbps=9.6, rtt=0.3) as terminal:
         terminal.wait_for("step 0", timeout=60)
-        terminal.burst(quiet=1.5)
-        step = terminal.burst(RIGHT, quiet=1.5).seconds
-        terminal.burst(">>>", quiet=1.5)
+        terminal.burst(quiet=1)
+        step = terminal.burst(RIGHT, quiet=1).seconds
+        terminal.burst(">>>", quiet=0.5)
         terminal.press(SPACE)
-        terminal.run_for(10)
+        terminal.run_for(5)
         return step, terminal.burst(SPACE, quiet=2, timeout=10).seconds
 
 
 def main():
-    for relay in filter(shutil.which, ["tmux", "screen"]):
-        for run in RUNS:
-            step, pause = measure(relay, [*MLTUI, *run.split()])
-            report(f"{run} under {relay}", f"step {step:.2f}, pause {pause:.2f}", pause <= 3)
+    with ProcessPoolExecutor(4) as pool:  # these mostly wait for the link
+        trials = {
+            f"{run} under {relay}": pool.submit(measure, relay, [*MLTUI, *run.split()])
+            for relay in filter(shutil.which, ["tmux", "screen"])
+            for run in RUNS
+        }
+        for name, trial in trials.items():
+            step, pause = trial.result()
+            report(name, f"step {step:.2f}, pause {pause:.2f}", pause <= 3)

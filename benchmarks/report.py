@@ -3,12 +3,11 @@
 import os
 import random
 import shutil
-import subprocess
 import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.common import MLTUI, Session, command_seconds, report
+from benchmarks.common import Session, command_seconds, report, run
 from mltui.lessons.attempts import Attempt, from_machine
 from mltui.lessons.format import Build, ChoiceQuestion, Goal, Landing, Mend, Walk
 from mltui.lessons.loading import load
@@ -50,8 +49,7 @@ def near_to(value, luck):
 def make_term(folder):
     """Every week is the whole lab, in which each student tries each question twice."""
     for command in ["new", *["add"] * (WEEKS - 1)]:
-        words = [*MLTUI, "class", command, folder, "--lesson", "lab"]
-        subprocess.run(words, check=True, capture_output=True)
+        run("class", command, folder, "--lesson", "lab")
     lesson, luck = load(folder / "lesson.toml"), random.Random(0)
     questions = [page for page in lesson.pages if page.question]
     for student in range(STUDENTS):
@@ -71,21 +69,20 @@ def main():
         for name, address in ("one lesson", folder / "1"), (f"{WEEKS} lessons", folder):
             shutil.rmtree(folder / ".staff/lessons", ignore_errors=True)
             first = command_seconds("class", "report", address, "--format", "csv", repeats=1)
-            again = command_seconds("class", "report", address, "--format", "csv", repeats=3)
-            text = command_seconds("class", "report", address, repeats=3)
+            again = command_seconds("class", "report", address, "--format", "csv", repeats=1)
+            text = command_seconds("class", "report", address, repeats=1)
             report(name, f"{first:.2f} s at first, then {again:.2f} s, or {text:.2f} s as text")
         began = time.perf_counter()
         with Session("class", "watch", folder) as watch:
-            while len(watch.received) < 200:
-                watch.frame()
+            watch.opened()
             report("watch opens", f"{time.perf_counter() - began:.2f} s")
-            watch.settle()
+            watch.settle(0.3)
             slowest = max(watch.press(key) for key in ["\x1b[C", "\r", "\x1b[C", "l", "j", "l"] * 3)
             report("its slowest key", f"{1000 * slowest:.0f} ms", slowest < 0.1)
-            watch.settle()
+            watch.settle(0.3)
             ticks, sent = watch.cpu_ticks(), len(watch.received)
-            watch.settle(10)
-            share = (watch.cpu_ticks() - ticks) / os.sysconf("SC_CLK_TCK") / 10
+            watch.settle(4)
+            share = (watch.cpu_ticks() - ticks) / os.sysconf("SC_CLK_TCK") / 4
             report(
                 "while nothing changes", f"{share:.1%} of a core, {len(watch.received) - sent} B"
             )

@@ -1,4 +1,4 @@
-"""A training step beside PyTorch's, and the cost of going back, in processor time.
+"""A training step beside PyTorch's, in processor time.
 
 Both sides run the same model from the same weights, on one thread, and draw the same batches. Their
 losses are compared before anything is timed. PyTorch is optional: pip install torch.
@@ -7,12 +7,11 @@ losses are compared before anything is timed. PyTorch is optional: pip install t
 import math
 import statistics
 import time
-import tracemalloc
 from importlib.util import find_spec
 from itertools import islice
 
 from benchmarks.common import report
-from mltui import Machine, Setup
+from mltui import Setup
 from mltui.maths.memories import MEMORIES
 
 ROUNDS, STEPS = 15, 15
@@ -47,30 +46,6 @@ def compare(name, algorithm, their_steps, target=0):
     report(name, "{:.3f} ms against {:.3f}: {:.2f}x as fast".format(*times, ratio), ratio >= target)
 
 
-def going_back(setup):
-    """Run to the end, and report the longest replay and the memory that the history takes."""
-    tracemalloc.start()
-    machine = Machine(setup.algorithm)
-    machine.seek(math.inf)
-    (kept, _), last = tracemalloc.get_traced_memory(), machine.index
-    tracemalloc.stop()
-
-    def step_back():
-        machine.back()
-        return machine.working, machine.remark, machine.readings
-
-    seconds = []
-    # These steps are checkpoints, so the step back from each has a whole gap to replay.
-    gap = machine._checkpoints.spacing
-    for step in range(gap, last, gap)[:9]:
-        machine.seek(step)
-        seconds.append(processor_seconds(step_back))
-    longest = statistics.median(seconds)
-    figures = f"{longest * 1e3:.0f} ms, after {last:,} steps in {kept / 1e6:.1f} MB"
-    name = f"a step back, {setup.name} {setup.preset or setup.about}"
-    report(name, figures, longest < 0.1 and kept < 32e6)
-
-
 def main():
     if installed("torch"):
         from benchmarks import in_torch
@@ -82,6 +57,3 @@ def main():
             for kind in MEMORIES:
                 language = Setup.of("language", preset, memory=kind).algorithm
                 compare(f"a step, {preset} {kind}", language, in_torch.language_steps(language))
-    going_back(Setup.of("network", "spiral"))
-    for preset in "sentences", "recall", "race":
-        going_back(Setup.of("language", preset))

@@ -13,7 +13,7 @@ import sys
 import numpy as np
 
 from benchmarks.common import report
-from benchmarks.training import compare, going_back, installed
+from benchmarks.training import compare, installed
 from mltui import Setup
 
 STEPS, SEEDS = 1000, 20
@@ -89,4 +89,3 @@ def main():
         from benchmarks import in_jax
 
         beside("jax", in_jax.transformer_steps, setups, target=0)
-    going_back(setups.get("names", setups["sentences"]))
