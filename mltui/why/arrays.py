@@ -5,6 +5,8 @@ and an array of their ids. Arithmetic makes new ids, and writes an operation in 
 Indexing, reshaping and joining make nothing new: they do to the ids what they do to the values.
 
 Anything else gives numpy's bare answer, which counts as a constant from then on.
+
+While source is being watched, each Python call is slow, so the common paths here make few.
 """
 
 from __future__ import annotations
@@ -14,6 +16,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
+from operator import attrgetter, methodcaller
 from typing import Any, Literal
 
 import numpy as np
@@ -32,6 +35,7 @@ MOVING_METHODS = {
     "copy", "flatten", "ravel", "repeat", "reshape", "squeeze", "swapaxes", "take", "transpose",
 }  # fmt: skip
 LONGEST_SUM, BLOCK = 2000, 500  # a longer sum is explained as subtotals of so many terms
+FEW_IDS, MANY_IDS = 2**16, 2**21  # enough for a small machine, and for most large ones
 NO_EFFECT = {"add": 0, "subtract": 0, "multiply": 1, "divide": 1, "power": 1}  # on the right
 
 Provenance = Literal["constant", "input", "worked"]
@@ -78,28 +82,26 @@ class Ledger:
 
     def __init__(self) -> None:
         self.operations: list[Computation] = []
-        self._firsts = [0]
+        self.size = 0  # how many numbers there are, which is also the next id
+        self._firsts: list[int] = []
         self._known: dict[int, tuple[Any, Recorded]] = {}
-
-    @property
-    def size(self) -> int:
-        """How many numbers there are, which is also the next id."""
-        return self._firsts[-1]
+        self._counting = _counting(FEW_IDS)
 
     def write(self, value: Any, kind: Provenance, *how: Any) -> Recorded:
-        """Enter new numbers. `how` is the rest of their `Operation`."""
+        """Enter new numbers. `how` is the rest of their `Computation`."""
         values, first = np.asarray(value), self.size
         operation = Computation(first, values, kind, *how)
         self.operations.append(operation)
-        self._firsts.append(first + values.size)
-        recorded = self.whole(operation)
-        recorded.value = value
-        return recorded
+        self._firsts.append(first)
+        self.size += values.size
+        while self.size > len(self._counting):
+            self._counting = _counting(max(2 * len(self._counting), MANY_IDS))
+        ids = self._counting[first : self.size].reshape(values.shape)
+        return Recorded(self, value, ids, frozenset([operation]))
 
     def whole(self, operation: Computation) -> Recorded:
-        values, first = operation.values, operation.first
-        end = first + values.size
-        ids = _counting(max(end.bit_length(), 16))[first:end].reshape(values.shape)
+        values = operation.values
+        ids = self._counting[operation.first :][: values.size].reshape(values.shape)
         return Recorded(self, values, ids, frozenset([operation]))
 
     def operation_of(self, id: int) -> Computation:
@@ -120,9 +122,10 @@ class Ledger:
 
     def recorded(self, thing: Any) -> Recorded:
         """Anything as a recorded array. What has no history is a constant."""
-        thing = self.recognised(thing)
         if isinstance(thing, Recorded):
             return thing
+        if id(thing) in self._known:
+            return self._known[id(thing)][1]
         if isinstance(thing, list | tuple) and thing:
             return self.moved(np.array, [thing], [0])
         return self.write(thing, "constant")
@@ -149,21 +152,24 @@ class Ledger:
 
     def combined(self, name: str, value: Any, inputs: Sequence[Any]) -> Recorded:
         """The result of arithmetic on each entry, such as a + b or tanh(a)."""
-        first, last = self.recognised(inputs[0]), self.recognised(inputs[-1])
-        idle = name in NO_EFFECT and isinstance(first, Recorded) and not isinstance(last, Recorded)
-        if idle and first.shape == np.shape(value) != () and np.equal(last, NO_EFFECT[name]).all():
-            return Recorded(self, value, first.ids, first.origins)  # x·1 is still x
-        operands = [self.recorded(each) for each in inputs]
-        origins = operands[0].origins | operands[-1].origins
-        return self.write(value, "worked", name, "", [each.ids for each in operands], origins)
+        left, right = inputs[0], inputs[-1]
+        if not isinstance(left, Recorded):
+            left = self.recorded(left)
+        if not isinstance(right, Recorded):
+            idle = name in NO_EFFECT and id(right) not in self._known
+            if idle and left.shape == np.shape(value) != () and np.all(right == NO_EFFECT[name]):
+                return Recorded(self, value, left.ids, left.origins)  # x·1 is still x
+            right = self.recorded(right)
+        operands = (left.ids, right.ids)[: len(inputs)]
+        return self.write(value, "worked", name, "", operands, left.origins | right.origins)
 
     def product(self, value: Any, left: Any, right: Any) -> Recorded:
         """left @ right. Each entry is a row of one times a column of the other, added up."""
         left, right = self.recorded(left), self.recorded(right)
-        if left.ndim > 1 and right.ndim > 1:
-            left, right = left[..., :, None, :], right.mT[..., None, :, :]
-        elif right.ndim > 1:
+        if right.ndim > 1:
             right = right.mT
+            if left.ndim > 1:
+                left, right = left[..., :, None, :], right[..., None, :, :]
         return self.gathered("add", value, [left, right])
 
     def gathered(self, name: str, value: Any, factors: Sequence[Recorded]) -> Recorded:
@@ -187,36 +193,31 @@ def _in_blocks(array: Recorded) -> Any:
 
 
 @cache
-def _counting(bits: int) -> np.ndarray:
+def _counting(size: int) -> np.ndarray:
     """0, 1, 2 and so on. New ids are a slice of this, which costs neither time nor memory."""
-    return np.arange(2**bits, dtype=np.int32)
+    return np.arange(size, dtype=np.int32)
 
 
 def bare(thing: Any) -> Any:
     """A thing with plain values in place of any recorded ones."""
     if isinstance(thing, Recorded):
         return thing.value
-    return type(thing)(map(bare, thing)) if type(thing) in (list, tuple) else thing
+    if type(thing) in (list, tuple):
+        return type(thing)([each.value if type(each) is Recorded else bare(each) for each in thing])
+    return thing
 
 
 class Recorded(NDArrayOperatorsMixin):
     """An array, or a single number, that numpy and Python's operators take as they would any."""
 
-    __slots__ = ("ids", "ledger", "origins", "value")
+    __slots__ = ("ids", "ledger", "ndim", "origins", "shape", "value")
     __hash__ = object.__hash__  # so that no cache can mistake it for a plain number
 
     def __init__(
         self, ledger: Ledger, value: Any, ids: np.ndarray, origins: frozenset[Computation]
     ) -> None:
         self.ledger, self.value, self.ids, self.origins = ledger, value, ids, origins
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return self.ids.shape
-
-    @property
-    def ndim(self) -> int:
-        return self.ids.ndim
+        self.shape, self.ndim = ids.shape, ids.ndim
 
     # Arithmetic
 
@@ -224,7 +225,7 @@ class Recorded(NDArrayOperatorsMixin):
         options.pop("out", None)  # a += b makes a new array, which then takes the name a
         values = bare(inputs)
         value = getattr(ufunc, method)(*values, **options)
-        if all(type(each) in (float, int) for each in values):
+        if {type(values[0]), type(values[-1])} <= {float, int}:
             value = value.item()  # a Python float leaves single precision single
         if ufunc is np.matmul:
             return self.ledger.product(value, *inputs)
@@ -287,11 +288,12 @@ class Recorded(NDArrayOperatorsMixin):
         return Recorded(self.ledger, value, np.asarray(move(self.ids)), self.origins)
 
     def _method(self, name: str, *args: Any, **options: Any) -> Recorded:
-        return self._rearranged(lambda array: getattr(array, name)(*bare(args), **options))
+        return self._rearranged(methodcaller(name, *bare(args), **options))
 
     def __getitem__(self, index: Any) -> Recorded:
-        index = bare(index)
-        return self._rearranged(lambda array: array[index])
+        index = bare(index) if isinstance(index, Recorded | list) else index
+        value, ids = np.asarray(self.value)[index], np.asarray(self.ids[index])
+        return Recorded(self.ledger, value, ids, self.origins)
 
     def __setitem__(self, index: Any, new: Any) -> None:
         new, index = self.ledger.recorded(new), bare(index)
@@ -301,7 +303,7 @@ class Recorded(NDArrayOperatorsMixin):
 
     def __getattr__(self, name: str) -> Any:
         if name in ("T", "mT"):
-            return self._rearranged(lambda array: getattr(array, name))
+            return self._rearranged(attrgetter(name))
         if name in MOVING_METHODS:
             return partial(self._method, name)
         if name.startswith("__"):
@@ -309,7 +311,7 @@ class Recorded(NDArrayOperatorsMixin):
         return getattr(np.asarray(self.value), name)
 
     def __iter__(self) -> Iterator[Recorded]:
-        return (self[place] for place in range(len(self)))
+        return map(self.__getitem__, range(len(self.ids)))
 
     def __len__(self) -> int:
         return len(self.ids)

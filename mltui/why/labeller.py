@@ -6,7 +6,6 @@ the variables of the source. A tensor's gradient is named after the tensor.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -56,7 +55,10 @@ class Labeller:
         self._label_givens()
         fields = {path[0]: array for path, array in self.record.outputs.items() if len(path) == 1}
         if isinstance(self.algorithm, Learner):
-            self._label_weights(fields.pop("weights"), fields.pop("gradient"))
+            self._label_weights(fields["weights"])
+            if "gradient" in fields:
+                self._label_gradients(fields["weights"], fields.pop("gradient"))
+            del fields["weights"]
         for field, array in fields.items():
             if isinstance(field, str) and self._is_new(array):
                 self._add(Label(self._symbol(field), array))
@@ -78,14 +80,15 @@ class Labeller:
         for given, array in self.record.givens:
             self.labels.add(Label(self._symbol(given.name), array, given.meaning, given=given))
 
-    def _label_weights(self, weights: Recorded, gradient: Recorded) -> None:
-        """The flat arrays of a learner go by the names of their parts, as W1[2,3] and ∂L/∂b1[2]."""
-        parts = self._parts(weights)
-        for name, part in parts.items():
+    def _label_weights(self, weights: Recorded) -> None:
+        """The flat arrays of a learner go by the names of their parts, as W1[2,3] and b1[2]."""
+        for name, part in self._parts(weights).items():
             meaning = "" if self.record.inputs else "a weight, as it starts"
             self._add(Label(name, part, meaning))
         self.labels.cover(weights.origins)
-        names = {part.ids.flat[0]: name for name, part in parts.items()}
+
+    def _label_gradients(self, weights: Recorded, gradient: Recorded) -> None:
+        names = {part.ids.flat[0]: name for name, part in self._parts(weights).items()}
         for assignment in self.assignments:
             watched = assignment.value.values() if isinstance(assignment.value, dict) else ()
             for tensor in watched:
@@ -108,7 +111,7 @@ class Labeller:
             (assignment, label)
             for assignment in self.assignments
             for label in self._labels_for(assignment)
-            if label.array.origins & used
+            if not used.isdisjoint(label.array.origins)
         ]
         for _, label in found:
             if not label.minor:
@@ -154,8 +157,8 @@ class Labeller:
 
     def _symbol(self, variable: str) -> str:
         """A variable's name as the working writes it: y_hat is ŷ, and gradient_w is ∂L/∂w."""
-        if of := re.fullmatch("gradient_(.+)", variable):
-            return self._gradient_of(self._symbol(of[1]))
+        if variable.startswith("gradient_"):
+            return self._gradient_of(self._symbol(variable.removeprefix("gradient_")))
         return self._symbols.get(variable, variable)
 
     def _gradient_of(self, name: str) -> str:
@@ -180,6 +183,6 @@ def _breaks(operations: list[Computation]) -> Iterator[Computation]:
     """Where a formula may have to stop although the source has no name there."""
     depths: dict[Computation, int] = {}
     for operation in operations:
-        depths[operation] = 1 + max((depths[each] for each in operation.origins), default=0)
+        depths[operation] = 1 + max(map(depths.__getitem__, operation.origins), default=0)
         if operation.terms > 1 or depths[operation] % DEEPEST == 0:
             yield operation

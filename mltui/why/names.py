@@ -102,7 +102,7 @@ class Names:
                 places.append((NOW, False))
         for step, ahead in places:
             if 0 <= step <= self.step or (step, ahead) == (NOW, False):
-                labels = self.past.record(step).labels.by_key
+                labels = self.past.record(step, ahead).labels.by_key
                 for label in [labels.get(key)] if key else labels.values():
                     if label and label.ahead == ahead:
                         yield step, label

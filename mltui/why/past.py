@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from mltui.machines.algorithm import Algorithm
+from mltui.machines.training import Learner
 from mltui.why import expressions
 from mltui.why.expressions import Derivation
 from mltui.why.labeller import DEEPEST
 from mltui.why.labels import Label, key_of
 from mltui.why.record import Record
-from mltui.why.recorder import record_readings, record_stages, record_step
+from mltui.why.recorder import record_readings, record_stages, record_step, record_update
 
 NOW = -1  # in place of a step, for the record of the readings
 RECORDS_KEPT = 4
@@ -23,6 +26,18 @@ RECORDS_KEPT = 4
 class Figure(NamedTuple):
     step: int  # the step whose record holds it
     id: int
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Nearly all that a recording makes is kept, so a search for garbage would only slow it."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 class Past:
@@ -38,9 +53,17 @@ class Past:
         self.step, self._state_at, self.algorithm_at = step, state_at, algorithm_at
         self.algorithm = algorithm_at(step)
         self.in_stages = self.algorithm.fills_in  # one calculation, so one record and no steps
-        self.record = lru_cache(RECORDS_KEPT)(self._record)
+        # A learner's step ends by measuring for the next, which is most of its work.
+        self._looks_ahead = not (step and isinstance(self.algorithm, Learner))
+        self._recorded = lru_cache(RECORDS_KEPT)(self._record)
 
-    def _record(self, step: int) -> Record:
+    def record(self, step: int, ahead: bool = False) -> Record:
+        """What the present step does for the next is left out, until `ahead` has asked for it."""
+        self._looks_ahead |= ahead and step == self.step
+        return self._recorded(step, self._looks_ahead or step != self.step)
+
+    @_without_collecting()
+    def _record(self, step: int, whole: bool) -> Record:
         if step == NOW:
             algorithm, state = self.algorithm, self._state_at(self.step)
             _ = self.readings  # whatever these cache is then there for the record to copy
@@ -48,7 +71,8 @@ class Past:
                 return record_stages(algorithm, self.step)
             return record_readings(algorithm, state)
         before = self._state_at(step - 1) if step else None
-        return record_step(self.algorithm_at(max(step - 1, 0)), before)
+        algorithm = self.algorithm_at(max(step - 1, 0))
+        return record_step(algorithm, before) if whole else record_update(algorithm, before)
 
     @cached_property
     def readings(self) -> dict[str, Any]:
@@ -99,7 +123,8 @@ class Past:
             if operation not in record.inputs:
                 return number
             earlier = self.step if number.step == NOW else number.step - 1
-            made = self.record(earlier).outputs[record.inputs[operation]]
+            path = record.inputs[operation]
+            made = self.record(earlier, path not in self.record(earlier).outputs).outputs[path]
             number = Figure(earlier, made.ids.item(number.id - operation.first))
 
     def appearances(self, number: Figure) -> Iterator[Figure]:

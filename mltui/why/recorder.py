@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from mltui.machines.algorithm import Algorithm
-from mltui.machines.training import Learner
+from mltui.machines.training import Learner, Training
 from mltui.maths.tape import Tensor
 from mltui.why.arrays import Numpy, Recorded
 from mltui.why.labeller import Assignment, Labeller
@@ -30,6 +30,19 @@ def record_step(algorithm: Algorithm[Any], before: Any) -> Record:
     """The step from this state, or with None the making of the first state."""
     recorder = Recorder(algorithm)
     recorder.run(lambda it, state: it.start() if state is None else it.next(state), before)
+    recorder.labeller().label_step()
+    return recorder.record
+
+
+def record_update(learner: Algorithm[Any], before: Any) -> Record:
+    """The cheap first part of a learner's step. Its numbers have the ids that `record_step` gives."""
+
+    def work(it: Learner, state: Training) -> dict[str, Any]:
+        weights, carried, _ = it.update(state)
+        return {"weights": weights, "last_loss": state.loss, "carried": carried}
+
+    recorder = Recorder(learner)
+    recorder.run(work, before)
     recorder.labeller().label_step()
     return recorder.record
 
