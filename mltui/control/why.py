@@ -93,12 +93,12 @@ class Why:
 
     def _spots_in(self, row: int, line: Line) -> Iterator[Spot]:
         """Each equation's result is the last number or list before the next gap in the line."""
-        from mltui.why.matching import names_in
-
         printed = format_line(line, self.asking.width)
         text, left = printed.body + printed.changed, max(columns(printed.label) + 1, LABEL_WIDTH)
         pieces = re.finditer(r"\S.*?(?=\s{3}|$)", text)
-        for part, piece in zip(line.parts, pieces, strict=False):
+        for part, names, piece in zip(
+            line.parts, self.inquiry.names_in(line), pieces, strict=False
+        ):
             if not isinstance(part, Equation):
                 continue
             if isinstance(part.result, Sized):
@@ -106,7 +106,7 @@ class Why:
                 written = list(re.compile(f"{NUMBER}(?=[,\\]])").finditer(text, first, piece.end()))
             else:
                 written = list(re.compile(f"{NUMBER}$").finditer(text, piece.start(), piece.end()))
-            for name, found in zip(names_in(self.inquiry.names, part), written, strict=False):
+            for name, found in zip(names, written, strict=False):
                 start = left + columns(text[: found.start()])
                 yield Spot(name, "working", row, start, start + len(found[0]))
 

@@ -119,7 +119,8 @@ class Machine(Generic[S]):
         from mltui.why.past import Past
 
         if self._inquiry is None:
-            self._inquiry = Inquiry(Past(self._index, self.state_at, self._schedule.at))
+            past = Past(self._index, self.state_at, self._schedule.at)
+            self._inquiry = Inquiry(past, lambda: self.working)
         return self._inquiry
 
     @property

@@ -34,9 +34,10 @@ class Equation:
     symbols: str = ""
     sign: str = "="  # or ← where the result replaces what is named
     digits: int = 4
-    # Asking why finds most results by their names and values. These two help where it could not.
+    # Asking why finds most results by their names and values. These help where it could not.
     why: str = ""  # the result's name in the step's own source
     weight: int | None = None  # the flat place of the weight that it is about
+    meaning: str = ""  # of one entry, if only the working works it out
 
 
 class Line:

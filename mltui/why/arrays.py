@@ -35,6 +35,7 @@ MOVING_METHODS = {
     "copy", "flatten", "ravel", "repeat", "reshape", "squeeze", "swapaxes", "take", "transpose",
 }  # fmt: skip
 LONGEST_SUM, BLOCK = 2000, 500  # a longer sum is explained as subtotals of so many terms
+SPECK = 1e-14  # as a share of the largest number beside it, this is only rounding error
 FEW_IDS, MANY_IDS = 2**16, 2**21  # enough for a small machine, and for most large ones
 NO_EFFECT = {"add": 0, "subtract": 0, "multiply": 1, "divide": 1, "power": 1}  # on the right
 
@@ -150,6 +151,15 @@ class Ledger:
             ]
         return Recorded(self, value, np.asarray(ids), frozenset(origins))
 
+    def corrected(self, array: Recorded, value: np.ndarray) -> Recorded:
+        """The same numbers with truer values, so that terms which cancel are seen to make 0."""
+        for id, truer in zip(array.ids.ravel().tolist(), value.ravel(), strict=True):
+            if truer != self.value_of(id):
+                operation = self.operation_of(id)
+                operation.values = operation.values.copy()
+                operation.values.flat[id - operation.first] = truer
+        return Recorded(self, value, array.ids, array.origins)
+
     def combined(self, name: str, value: Any, inputs: Sequence[Any]) -> Recorded:
         """The result of arithmetic on each entry, such as a + b or tanh(a)."""
         left, right = inputs[0], inputs[-1]
@@ -190,6 +200,13 @@ def _in_blocks(array: Recorded) -> Any:
     *outer, terms = array.shape
     padded = np.concatenate([array, np.zeros((*outer, -terms % BLOCK))], axis=-1)
     return padded.reshape(*outer, -1, BLOCK)
+
+
+def _clears_specks(chosen: Any, new: Any = None, old: Any = None) -> bool:
+    """Whether `np.where` with these would do no more than put 0 in place of rounding error."""
+    if not (type(new) is float and new == 0 and np.shape(chosen) == np.shape(old) != ()):
+        return False
+    return bool(chosen.any() and abs(old[chosen]).max() < SPECK * abs(old).max())
 
 
 @cache
@@ -270,6 +287,8 @@ class Recorded(NDArrayOperatorsMixin):
 
     def __array_function__(self, function: Any, types: Any, args: Any, options: Any) -> Any:
         name = function.__name__
+        if name == "where" and _clears_specks(*bare(args)):
+            return self.ledger.corrected(args[2], function(*bare(args)))
         if name in MOVING and len(args) > max(MOVING[name]):
             return self.ledger.moved(function, args, MOVING[name], **options)
         if name in ("sum", "max", "min", "mean", "dot"):

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 
 from mltui.errors import InputError
 from mltui.machines.formula import Filled, put
-from mltui.machines.working import Equation
-from mltui.why import expressions
+from mltui.machines.working import Equation, Line
+from mltui.why import expressions, matching
 from mltui.why.explanation import Explanation, Source
 from mltui.why.expressions import LONG, Derivation
-from mltui.why.names import Names
+from mltui.why.names import Found, Names
 from mltui.why.past import Figure, Past
 
 ANSWERS_KEPT = 16
@@ -21,14 +23,30 @@ MOST_FILLED = 24  # a formula with more numbers than this is shown without them
 class Inquiry:
     """Questions about a run as it stands at one step. A screen asks each of them many times."""
 
-    def __init__(self, past: Past) -> None:
-        self.past, self.names = past, Names(past)
+    def __init__(self, past: Past, working: Callable[[], list[Line]]) -> None:
+        self.past, self.names, self._working = past, Names(past), working
         self.explain = lru_cache(ANSWERS_KEPT)(self._explain)
         self.uses = lru_cache(ANSWERS_KEPT)(self._uses)
         self.row_of = lru_cache(ANSWERS_KEPT)(self._row_of)
 
+    @cached_property
+    def _results(self) -> dict[str, list[list[str]]]:
+        lines = self._working()
+        return dict(zip(map(str, lines), matching.names_in(self.names, lines), strict=True))
+
+    def names_in(self, line: Line) -> list[list[str]]:
+        """For each part of a line of the working, a name for each entry of its result."""
+        return self._results[str(line)]
+
+    def _find(self, name: str) -> Found:
+        with contextlib.suppress(InputError):
+            return self.names.find(name)
+        if self.past.algorithm.does_arithmetic:
+            _ = self._results  # it may be a number that only the working works out
+        return self.names.find(name)
+
     def _explain(self, name: str) -> Explanation:
-        name, numbers = self.names.find(name)
+        name, numbers = self._find(name)
         if isinstance(numbers, list):
             return self._whole(name, numbers)
         number = self.past.meant(numbers)
@@ -62,13 +80,13 @@ class Inquiry:
 
     def _uses(self, name: str, most: int) -> tuple[list[Source], int]:
         """Some of the values that a number has gone into so far, and how many there are."""
-        _, found = self.names.find(name)
+        _, found = self._find(name)
         if isinstance(found, list):
             return [], 0
         number = self.past.meant(found)
         latest = max(self.past.step, 1, self.past.stamp(number))
         users = [
-            Figure(step, id)
+            self.past.origin(Figure(step, id))
             for step, own in self.past.appearances(number)
             for id in self.past.record(step).used_by(own, ahead_too=step < latest)
         ]
@@ -76,7 +94,7 @@ class Inquiry:
 
     def _row_of(self, name: str) -> int | None:
         """The row of the data that a number belongs to, from 0, if it belongs to just one."""
-        _, found = self.names.find(name)
+        _, found = self._find(name)
         if isinstance(found, list):
             return None
         step, id = self.past.origin(found)
@@ -84,7 +102,7 @@ class Inquiry:
         return rows.pop() if len(rows) == 1 else None
 
     def meaning_of(self, name: str) -> str:
-        _, found = self.names.find(name)
+        _, found = self._find(name)
         return "" if isinstance(found, list) else self.past.meaning(self.past.meant(found))
 
     def _source(self, number: Figure, term: float | None = None, name: str = "") -> Source:

@@ -9,8 +9,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from mltui.machines.algorithm import Algorithm
 from mltui.machines.training import Learner
+from mltui.machines.working import Equation, Line
 from mltui.maths import optimisers
 from mltui.maths.tape import Tensor, value_of
 from mltui.why.arrays import Computation, Recorded
@@ -73,10 +76,26 @@ class Labeller:
         self._label_givens()
         self._label_variables(set(self.ledger.operations))
 
+    def label_working(self, lines: list[Line]) -> list[list[np.ndarray]]:
+        """Label each equation's result as the working names it, and return the ids of them all."""
+        self._label_givens()
+        ids = [[self._label_result(line, part) for part in line.parts] for line in lines]
+        # A gradient here need not be of the step's loss, so only an equation can name it.
+        self.assignments = [each._replace(value=value_of(each.value)) for each in self.assignments]
+        self._label_variables(set(self.ledger.operations))
+        return ids
+
+    def _label_result(self, line: Line, part: Equation | str) -> np.ndarray:
+        if isinstance(part, str):
+            return np.array([], int)
+        array, name = self.ledger.recorded(part.result), part.why or part.name or line.label
+        self._add(
+            Label(f"({name})" if " - " in name or " + " in name else name, array, part.meaning)
+        )
+        return array.ids
+
     def _label_givens(self) -> None:
-        self.labels.cover(
-            frozenset(self.record.inputs)
-        )  # these were named by the step that made them
+        self.labels.cover(frozenset(self.record.inputs))  # the step that made these named them
         for given, array in self.record.givens:
             self.labels.add(Label(self._symbol(given.name), array, given.meaning, given=given))
 

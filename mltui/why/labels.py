@@ -60,6 +60,7 @@ class Labels:
 
     def __init__(self) -> None:
         self.by_key: dict[str, Label] = {}
+        self.commented: list[Label] = []  # the source's variables, whether or not they gave a name
         self._on: dict[Computation, list[Label]] = defaultdict(list)
         self._notes: dict[Computation, list[Label]] = defaultdict(list)
         self._covered: set[Computation] = set()  # every number of these has a name
@@ -90,6 +91,7 @@ class Labels:
 
     def note(self, label: Label) -> None:
         """Keep a comment, for numbers that have a better name but no meaning of their own."""
+        self.commented.append(label)
         for operation in label.array.origins:
             self._notes[operation].append(label)
 

@@ -2,7 +2,7 @@
 
 A name is such as e[3], which is the e in the working of the step that led here. e[3]@5 is the one
 in the working of step 5. A reading is of the present state, and whatever only the readings work
-out is marked @now.
+out is marked @now. What only the working works out is marked @working, if its name is taken.
 """
 
 from __future__ import annotations
@@ -19,11 +19,11 @@ from mltui.errors import InputError
 from mltui.text import clip, listing
 from mltui.why.arrays import Recorded
 from mltui.why.labels import Label, key_of
-from mltui.why.past import NOW, Figure, Past
+from mltui.why.past import NOW, WORKING, Figure, Past, Shelf
 from mltui.why.stand_ins import is_numeric
 
 MOST_LISTED = 10_000  # entries of an array that is asked for whole
-NAME = re.compile(r"(.+?)(?:\[(\d{1,9}(?:,\d{1,9})*)\])?(?:@(\d{1,18}|now))?")
+NAME = re.compile(r"(.+?)(?:\[(\d{1,9}(?:,\d{1,9})*)\])?(?:@(\d{1,18}|now|working))?")
 
 Found = tuple[str, Figure | list[tuple[str, Figure]]]  # a name, and its number or its entries
 
@@ -31,6 +31,7 @@ Found = tuple[str, Figure | list[tuple[str, Figure]]]  # a name, and its number 
 class Names:
     def __init__(self, past: Past) -> None:
         self.past, self.step = past, past.step
+        self.knows_working = False  # its record is searched only once it has been matched
         self._suffixes: dict[tuple[int, str], str] = {}
 
     @cached_property
@@ -49,7 +50,7 @@ class Names:
     def _suffix(self, number: Figure, label: Label, place: int) -> str:
         """Which step a name is of, unless it means this number without saying."""
         stamp = self.past.stamp(number)
-        suffix = "@now" if stamp == NOW else f"@{stamp}"
+        suffix = {NOW: "@now", WORKING: "@working"}.get(stamp, f"@{stamp}")
         if label.given:
             used = self.past.algorithm_at(self.step if stamp == NOW else max(stamp - 1, 0))
             changed = label.given.live and used is not self.past.algorithm_at(max(self.step - 1, 0))
@@ -57,7 +58,7 @@ class Names:
                 return suffix if changed else ""
         elif stamp == self.step and key_of(label.name) not in self._readings:
             return ""
-        elif stamp not in (self.step, max(self.step, 1)) and not self.past.in_stages:
+        elif stamp not in (self.step, max(self.step, 1), WORKING) and not self.past.in_stages:
             return suffix
         try:
             _, plain = self.find(label.entry(place))
@@ -84,28 +85,32 @@ class Names:
             and isinstance(self.past.readings.get(column[1]), list)
         ):
             return self._reading(column[1], [int(column[2])])
-        for step, label in self.labels(when, key):
-            return self.entry(step, label, index, f"@{when}" if when else "")
+        shelves, suffix = self._shelves(when), f"@{when}" if when else ""
+        for step, label in self.labels(shelves, key):
+            return self.entry(step, label, index, suffix)
+        for step, label in self.labels(shelves, f"{key}[{listed}]"):  # the working names one entry
+            return self.entry(step, label, [], suffix)
         raise InputError(self._unknown(text, when))
 
-    def labels(
-        self, when: str | None = None, key: str = "", of_readings: bool = True
-    ) -> Iterator[tuple[int, Label]]:
-        """The labels that a name can mean, best first, each with the step whose record has it."""
+    def _shelves(self, when: str | None) -> list[Shelf]:
+        """Where to look for a name, best first."""
+        working = [(WORKING, False)] if self.knows_working else []
+        if when == "working":
+            return working
         if when == "now" or self.past.in_stages:
-            places = [(NOW, False)]
-        elif when:
-            places = [(int(when), False), (int(when) - 1, True)]
-        else:
-            places = [(self.step, False), (self.step - 1, True), (self.step, True)]
-            if of_readings:
-                places.append((NOW, False))
-        for step, ahead in places:
-            if 0 <= step <= self.step or (step, ahead) == (NOW, False):
-                labels = self.past.record(step, ahead).labels.by_key
-                for label in [labels.get(key)] if key else labels.values():
-                    if label and label.ahead == ahead:
-                        yield step, label
+            return [(NOW, False)] if when else [(NOW, False), *working]
+        if when:
+            shelves = [(int(when), False), (int(when) - 1, True)]
+            return [(step, ahead) for step, ahead in shelves if 0 <= step <= self.step]
+        return [*self.past.in_the_step, (self.step, True), (NOW, False), *working]
+
+    def labels(self, shelves: list[Shelf], key: str = "") -> Iterator[tuple[int, Label]]:
+        """The labels with this key, or else all, each with the step whose record has it."""
+        for step, ahead in shelves:
+            labels = self.past.record(step, ahead).labels.by_key
+            for label in [labels.get(key)] if key else labels.values():
+                if label and label.ahead == ahead:
+                    yield step, label
 
     def entry(self, step: int, label: Label, index: list[int], suffix: str = "") -> Found:
         """The entry of a label at an index from 1. A short index gives all that it leaves open."""
@@ -149,11 +154,11 @@ class Names:
         return chosen[0] if single else (written(tuple(index)), chosen)
 
     def _unknown(self, text: str, when: str | None = None) -> str:
-        if when and when != "now" and int(when) > self.step:
+        if when and when.isdigit() and int(when) > self.step:
             return f'"{clip(text, 40)}" is of a later step; the run is at step {self.step:,}'
         readings = {} if when else self.past.readings
         names = [name for name in readings if not isinstance(readings[name], str)]
-        names += [label.name for _, label in self.labels(when) if not label.minor]
+        names += [label.name for _, label in self.labels(self._shelves(when)) if not label.minor]
         spellings = {key_of(name): name for name in names}
         near = difflib.get_close_matches(key_of(text)[:40].partition("[")[0], spellings, 3)
         offered = listing(dict.fromkeys([spellings[key] for key in near] + names), 24)

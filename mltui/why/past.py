@@ -12,15 +12,17 @@ import numpy as np
 
 from mltui.machines.algorithm import Algorithm
 from mltui.machines.training import Learner
-from mltui.why import expressions
+from mltui.why import expressions, recorder
 from mltui.why.expressions import Derivation
 from mltui.why.labeller import DEEPEST
 from mltui.why.labels import Label, key_of
 from mltui.why.record import Record
-from mltui.why.recorder import record_readings, record_stages, record_step, record_update
+from mltui.why.stand_ins import StatePath
 
-NOW = -1  # in place of a step, for the record of the readings
-RECORDS_KEPT = 4
+NOW, WORKING = -1, -2  # in place of a step, for the records of the readings and of the working
+RECORDS_KEPT = 5
+
+Shelf = tuple[int, bool]  # a record, and whether to take the labels that are ahead or the others
 
 
 class Figure(NamedTuple):
@@ -53,8 +55,10 @@ class Past:
         self.step, self._state_at, self.algorithm_at = step, state_at, algorithm_at
         self.algorithm = algorithm_at(step)
         self.in_stages = self.algorithm.fills_in  # one calculation, so one record and no steps
-        # A learner's step ends by measuring for the next, which is most of its work.
-        self._looks_ahead = not (step and isinstance(self.algorithm, Learner))
+        self.twins: dict[int, Figure] = {}  # numbers of the working's record that the step has too
+        # Most of a learner's step is measuring the loss for the next one, and that can wait.
+        can_wait = isinstance(self.algorithm, Learner) and "loss" in self.algorithm.looks_ahead
+        self._looks_ahead = not (step and can_wait)
         self._recorded = lru_cache(RECORDS_KEPT)(self._record)
 
     def record(self, step: int, ahead: bool = False) -> Record:
@@ -68,11 +72,24 @@ class Past:
             algorithm, state = self.algorithm, self._state_at(self.step)
             _ = self.readings  # whatever these cache is then there for the record to copy
             if self.in_stages:
-                return record_stages(algorithm, self.step)
-            return record_readings(algorithm, state)
+                return recorder.record_stages(algorithm, self.step)
+            return recorder.record_readings(algorithm, state)
+        if step == WORKING:
+            before = self._state_at(self.step - 1) if self.step else None
+            algorithm = self.algorithm_at(max(self.step - 1, 0))
+            return recorder.record_working(algorithm, before, self._state_at(self.step))
         before = self._state_at(step - 1) if step else None
         algorithm = self.algorithm_at(max(step - 1, 0))
-        return record_step(algorithm, before) if whole else record_update(algorithm, before)
+        if whole:
+            return recorder.record_step(algorithm, before)
+        return recorder.record_update(algorithm, before)
+
+    @property
+    def in_the_step(self) -> list[Shelf]:
+        """Where the values that the present working is about have their labels."""
+        if self.in_stages:
+            return [(NOW, False)]
+        return [(self.step, False), (max(self.step - 1, 0), True)]
 
     @cached_property
     def readings(self) -> dict[str, Any]:
@@ -117,15 +134,32 @@ class Past:
 
     def origin(self, number: Figure) -> Figure:
         """A number that came in with the state is the one that an earlier step put there."""
-        while True:
+        if number.step == WORKING:
+            number = self._outside_the_working(number)
+        while number.step != WORKING:
             record = self.record(number.step)
             operation = record.ledger.operation_of(number.id)
             if operation not in record.inputs:
-                return number
+                break
             earlier = self.step if number.step == NOW else number.step - 1
-            path = record.inputs[operation]
-            made = self.record(earlier, path not in self.record(earlier).outputs).outputs[path]
-            number = Figure(earlier, made.ids.item(number.id - operation.first))
+            number = self._made_by(earlier, record.inputs[operation], number.id - operation.first)
+        return number
+
+    def _outside_the_working(self, number: Figure) -> Figure:
+        """The same number in the step's own record, if it is there."""
+        record, home = self.record(WORKING), NOW if self.in_stages else self.step
+        operation = record.ledger.operation_of(number.id)
+        if operation in record.inputs:
+            state, *path = record.inputs[operation]
+            step = home - 1 if state == "before" and not self.in_stages else home
+            return self._made_by(step, tuple(path), number.id - operation.first)
+        if (label := self.label(number)) and label.given:
+            return Figure(home, number.id)  # every record starts with these, in the same order
+        return self.twins.get(number.id, number)
+
+    def _made_by(self, step: int, path: StatePath, place: int) -> Figure:
+        record = self.record(step, ahead=path not in self.record(step).outputs)
+        return Figure(step, record.outputs[path].ids.item(place))
 
     def appearances(self, number: Figure) -> Iterator[Figure]:
         """A number in its own record, and in the others that had it to work with."""

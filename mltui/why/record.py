@@ -20,10 +20,8 @@ class Record:
     ledger: Ledger = field(default_factory=Ledger)
     labels: Labels = field(default_factory=Labels)
     givens: list[tuple[Given, Recorded]] = field(default_factory=list)  # settings and data
-    inputs: dict[Computation, StatePath] = field(
-        default_factory=dict
-    )  # what came in with the state
-    result: Any = None  # the new state, or the readings
+    inputs: dict[Computation, StatePath] = field(default_factory=dict)  # what the state brought
+    result: Any = None  # the new state, the readings or the working
     outputs: dict[StatePath, Recorded] = field(default_factory=dict)  # the numbers in that
     ahead: set[Computation] = field(default_factory=set)  # those that the next working shows
     breaks: set[Computation] = field(default_factory=set)  # where a long formula may be cut

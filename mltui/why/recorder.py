@@ -11,6 +11,7 @@ import numpy as np
 
 from mltui.machines.algorithm import Algorithm
 from mltui.machines.training import Learner, Training
+from mltui.machines.working import Line
 from mltui.maths.tape import Tensor
 from mltui.why.arrays import Numpy, Recorded
 from mltui.why.labeller import Assignment, Labeller
@@ -67,7 +68,20 @@ def record_stages(algorithm: Algorithm[Any], steps: int) -> Record:
 
     recorder.run(work, algorithm.start())
     recorder.record.inputs.clear()  # no earlier step made them
+    recorder.record.outputs = reached
     recorder.labeller().label_readings(reached)
+    return recorder.record
+
+
+def record_working(algorithm: Algorithm[Any], before: Any, after: Any) -> Record:
+    """The writing of a step's working. The result has the ids of each part of each line."""
+
+    def work(it: Algorithm[Any], states: dict[str, Any]) -> list[Line]:
+        return it.introduce(states["after"]) if before is None else it.explain(*states.values())
+
+    recorder = Recorder(algorithm)
+    recorder.run(work, {"before": before, "after": after})
+    recorder.record.result = recorder.labeller().label_working(recorder.record.result)
     return recorder.record
 
 

@@ -64,10 +64,11 @@ def explain(sweeps: Sweeps, after: Sweep) -> list[Line]:
 def _nudge(sweeps: Sweeps, state: Sweep, place: int) -> Line:
     name, L, h = clip(sweeps.graph[place].name, 8), sweeps.graph[-1].name, sweeps.h
     moved = algorithm.nudged(sweeps.graph, place, state.values, h) - state.values[-1]
+    slope = moved / h  # how far the result moved, over the size of the nudge
     return Line(
         "nudge",
         f"{name} + {number(h)} moves {clip(L, 8)} by {number(moved)}",
-        Equation("", moved / h, put("{}/{}", moved, h)),
+        Equation("", slope, put("{}/{}", moved, h)),
     )
 
 

@@ -20,7 +20,8 @@ class Quadratic(NamedTuple):
         """Any smaller η reaches the bottom. Only sgd has such a limit."""
         if rule.name != "sgd" or not self.has_bottom:
             return None
-        return largest_safe_eta(self.curvatures[-1], rule.momentum)
+        steepest = self.curvatures[-1]  # the curvature λ, in the direction where it is largest
+        return largest_safe_eta(steepest, rule.momentum)
 
 
 @np.errstate(all="ignore")

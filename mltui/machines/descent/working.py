@@ -48,15 +48,17 @@ def explain(
 def _theory(walk: Walker, theory: Quadratic | None) -> list[Line]:
     if theory is None or walk.optimiser != "sgd":
         return []
-    multipliers = [1 - walk.eta * curvature for curvature in theory.curvatures]
-    parts = [Equation("λ", theory.curvatures)]
+    curvatures = np.array(theory.curvatures)  # the curvature: how fast the slope itself changes
+    multipliers = 1 - walk.eta * curvatures  # what a step multiplies the distance to the bottom by
+    parts = [Equation("λ", curvatures)]
     if len(multipliers) == 1 and not walk.momentum:
-        numbers = put("1 - {}*{}", walk.eta, theory.curvatures[0])
+        numbers = put("1 - {}*{}", walk.eta, curvatures[0])
         parts = [Equation("multiplier", multipliers[0], numbers, "1 - ηλ")]
     elif not walk.momentum:
         parts.append(Equation("1 - ηλ", multipliers))
     safe = theory.safe_eta(walk.rule)
-    return [Line("theory", *parts, f"safe η < {number(safe)}" if safe else "no bottom")]
+    limit = Equation("safe η", safe, sign="<", why="safe_eta") if safe else "no bottom"
+    return [Line("theory", *parts, limit)]
 
 
 @np.errstate(all="ignore")

@@ -61,11 +61,12 @@ class LanguageModel(Writer):
     def measure(self, weights: np.ndarray, step: int) -> tuple[float, np.ndarray]:
         """The loss is that of `memory`. In a race the others learn too, each as if alone."""
         batch = self.batch_at(step)
-        losses, gradients = {}, []
-        for kind in self.kinds:
+        losses, gradients = {}, {}
+        # The chosen memory goes first, so that its numbers get the plain names when asked about.
+        for kind in dict.fromkeys([self.memory, *self.kinds]):
             losses[kind], gradient = self.loss_and_gradient(weights[self.spans[kind]], kind, batch)
-            gradients.append(clipped(gradient))
-        return losses[self.memory], np.concatenate(gradients)
+            gradients[kind] = clipped(gradient)
+        return losses[self.memory], np.concatenate([gradients[kind] for kind in self.kinds])
 
     def loss_and_gradient(
         self, weights: np.ndarray, kind: str, batch: Batch

@@ -25,7 +25,7 @@ def introduce(layers: Layers) -> list[Line]:
 
 def explain_row(layers: Layers, row: RowSum) -> list[Line]:
     W, x, b = ("W2", "h", "b2") if row.layer else ("W", "x", "b")
-    products = row.weights * row.inputs
+    products = row.weights * row.inputs  # a weight times the input that it is for
     multiplied = [Equation("products", products)]
     if len(products) <= FEW:
         pairs = zip(products, row.weights, row.inputs, strict=True)
@@ -46,15 +46,13 @@ def explain_row(layers: Layers, row: RowSum) -> list[Line]:
 def explain_merging(layers: Layers) -> list[Line]:
     assert layers.whole, "only layers with no bend are merged"
     W3, b3 = layers.whole
-    matrix = "W3 = W2·W"
-    if max(W3.shape) <= FEW:
-        matrix += " = [" + "; ".join(", ".join(number(w, 3) for w in row) for row in W3) + "]"
+    rows = [Equation(f"W3[{n}]", row, digits=3) for n, row in enumerate(W3[:FEW], 1)]
     return [
-        Line("merge", matrix),
+        Line("merge", "W3 = W2·W", *(rows if max(W3.shape) < FEW else [])),
         Line("", Equation("b3", b3, symbols="W2·b + b2")),
         Line(
             "check",
-            Equation("W3·x + b3", W3 @ np.array(layers.x) + b3),
+            Equation("W3·x + b3", W3 @ np.array(layers.x) + b3, meaning="the merged layer's y"),
             Equation("y", layers.worked.y),
         ),
     ]

@@ -5,6 +5,7 @@ import numpy as np
 from mltui.machines import updates
 from mltui.machines.algorithm import Doubt
 from mltui.machines.formula import put
+from mltui.machines.logistic import algorithm
 from mltui.machines.logistic.model import Odds
 from mltui.machines.regression.working import terms
 from mltui.machines.training import Training
@@ -91,7 +92,8 @@ def introduce(model: Odds, state: Training) -> list[Line]:
 @np.errstate(all="ignore")
 def explain(model: Odds, before: Training, after: Training) -> list[Line]:
     (x, w, b), rows = names(model), model.batch_rows(before.step)
-    p = sigmoid(model.ground.features.z[rows] @ before.weights)
+    z = algorithm.score(model.ground.layout.named(before.weights), model.ground.x[rows])
+    p = sigmoid(z)[:, 0]  # the chance that a row is a yes
     width = len(before.weights) - 1
     if width == 1:
         digits = _digits_needed(before.weights, model.ground.x[rows], 3)

@@ -108,7 +108,8 @@ def explain(network: Perceptron, before: Training, after: Training) -> list[Line
         aim: Equation | str = Equation("y", trip.answer, digits=3)
     else:
         aim = f"class {clip(network.classes[trip.answer], 10)}"
-    miss = Equation(f"{last.name} - y", last.gradient, digits=4 if book else 2)
+    meaning = "how far an output is above the right answer, for this example"
+    miss = Equation(f"{last.name} - y", last.gradient, digits=4 if book else 2, meaning=meaning)
     return [
         Line(f"row {trip.place + 1}", aim, Equation("x", x.values, digits=3), f"W{k}: {sizes}"),
         Line(
@@ -127,12 +128,13 @@ def explain(network: Perceptron, before: Training, after: Training) -> list[Line
 
 
 def _loss(network: Perceptron, trip: Journey) -> Equation:
-    last = trip.stages[-1]
+    last, meaning = trip.stages[-1], "the loss of this one example"
     if not network.squared:
-        return Equation("e", trip.loss, put("-ln({})", last.values[trip.answer]), digits=3)
+        working = put("-ln({})", last.values[trip.answer])
+        return Equation("e", trip.loss, working, digits=3, meaning=meaning)
     squares = put("(" + " + ".join(["{}^2"] * len(last.values)) + ")/2", *last.gradient)
     digits = BOOK_DIGITS if _from_a_book(network) else 3
-    return Equation("e", trip.loss, squares, "½·Σ(out - y)²", digits=digits)
+    return Equation("e", trip.loss, squares, "½·Σ(out - y)²", digits=digits, meaning=meaning)
 
 
 def _update(network: Perceptron, before: Training, after: Training, place: int) -> Equation | str:
@@ -153,7 +155,8 @@ def _back(network: Perceptron, state: Training, trip: Journey) -> list[Equation]
     outgoing = network.layout.named(state.weights)[f"W{k + 1}"][:, unit - 1]
     working = dot(outgoing, trip.stages[k + 1].gradient_z)
     gradient, symbols = trip.stages[k].gradient[unit - 1], f"Σ W{k + 1}·∂e/∂z{k + 1}"
-    return [Equation(f"∂e/∂h{k}", gradient, working, symbols, digits=2)]
+    meaning = f"how fast this example's loss grows as hidden unit {unit} grows"
+    return [Equation(f"∂e/∂h{k}", gradient, working, symbols, digits=2, meaning=meaning)]
 
 
 def _chain(network: Perceptron, stages: list[Stage], weight: Weight) -> Equation:
@@ -168,7 +171,10 @@ def _chain(network: Perceptron, stages: list[Stage], weight: Weight) -> Equation
         factors[below.name] = below.values[weight.input - 1]
     working = put("*".join(["{}"] * len(factors)), *factors.values())
     gradient = float(math.prod(factors.values()))
-    return Equation(f"∂e/∂{weight}", gradient, working, "·".join(factors), digits=3)
+    meaning = "how fast this example's loss grows as the weight grows"
+    return Equation(
+        f"∂e/∂{weight}", gradient, working, "·".join(factors), digits=3, meaning=meaning
+    )
 
 
 def _slope_of_bend(activation: str, z: np.ndarray) -> float:

@@ -4,9 +4,9 @@ from mltui.machines.formula import Formula, put
 from mltui.machines.newton.algorithm import Guess
 from mltui.machines.newton.roots import Root
 from mltui.machines.working import Equation, Line
-from mltui.text import count, exact, number
+from mltui.text import count, number
 
-DIGITS = 7
+DIGITS, EVERY_DIGIT = 7, 17
 CLEAR = 100  # an error this many times the doubt about the root is known to two digits
 
 
@@ -34,7 +34,7 @@ def explain(
 
 def _score(name: str, guess: Guess, root: Root | None) -> Line:
     score = count(root.correct_digits(guess.x), "correct digit") if root else "no root in sight"
-    return Line("guess", f"{name} = {exact(guess.x)}", score)
+    return Line("guess", Equation(name, guess.x, digits=EVERY_DIGIT), score)
 
 
 def remark(before: Guess, after: Guess, root: Root | None) -> str:

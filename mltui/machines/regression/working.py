@@ -107,7 +107,7 @@ def explain(model: LinearModel, before: Training, after: Training) -> list[Line]
     means = updates.running_means(before, after, 0 if d == 1 and land.free[0] else d)
     if d == 1:
         line = zip("wb", land.features.to_line @ after.weights, strict=True)
-        in_units = [f"so {name} = {number(value)}" for name, value in line if _rescaled(model)]
+        in_units = [Equation(f"so {n}", value, why=n) for n, value in line if _rescaled(model)]
         rule = terms(before.weights.tolist(), [f"·{x}", ""])
         return [
             Line("predict", Equation("ŷ", predictions, symbols=rule)),

@@ -70,7 +70,8 @@ def worked_step(writer: Writer, before: Training, after: Training, back: int = 0
     )
     row = marked[0, : at + 1].sum()  # among the answers that are marked
     used = float(before.gradient[place])
-    cut = [] if math.isclose(used, given - came, abs_tol=1e-6) else [f"clipped to {number(used)}"]
+    clipped = Equation("clipped", used, sign="to", why=f"used.{slope.why}")
+    cut = [] if math.isclose(used, given - came, abs_tol=1e-6) else [clipped]
     total = "L, with its penalty" if writer.l2 else f"L, the mean of {marked.sum()}"
     rule = updates.rule_in_symbols(writer.rule, "b", "∂L/∂b")
     context = shortened(seen, 33 - len(token))
