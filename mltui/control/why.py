@@ -96,9 +96,8 @@ class Why:
         printed = format_line(line, self.asking.width)
         text, left = printed.body + printed.changed, max(columns(printed.label) + 1, LABEL_WIDTH)
         pieces = re.finditer(r"\S.*?(?=\s{3}|$)", text)
-        for part, names, piece in zip(
-            line.parts, self.inquiry.names_in(line), pieces, strict=False
-        ):
+        named = self.inquiry.names_in(line)
+        for part, names, piece in zip(line.parts, named, pieces, strict=False):
             if not isinstance(part, Equation):
                 continue
             if isinstance(part.result, Sized):

@@ -28,7 +28,7 @@ def rnn(x: np.ndarray, W: np.ndarray, b: np.ndarray, trail: list[RnnStep]) -> Do
     steps = []
     for x_t in _by_token(x):
         seen = np.concatenate([h, x_t])
-        h = np.tanh(W.dot(seen) + biases)  # the running vector, after a token
+        h = np.tanh(np.dot(W, seen) + biases)  # the running vector, after a token
         steps.append(RnnStep(seen, h))
     trail += steps
     hs = np.array([step.h for step in steps])
@@ -65,7 +65,7 @@ def lstm(x: np.ndarray, W: np.ndarray, b: np.ndarray, trail: list[LstmStep]) -> 
     steps = []
     for x_t in _by_token(x):
         seen, old_c = np.concatenate([h, x_t]), c
-        z = (W.dot(seen) + biases).reshape(4, units, -1)
+        z = (np.dot(W, seen) + biases).reshape(4, units, -1)
         gates = 0.5 + 0.5 * np.tanh(0.5 * z[:3])
         show, keep, let_in = gates  # a gate: the sigmoid of a weighted sum, between 0 and 1
         new = np.tanh(z[3])  # what the token offers to the cell

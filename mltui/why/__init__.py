@@ -13,9 +13,9 @@ Recording a step:
 Answering a question:
     past.py          the records of a run's steps, and a number's formula (expressions.py)
     names.py         from a name such as e[3]@5 to its number, and back
+    matching.py      which numbers the working shows
     inquiry.py       the questions, and their answers (explanation.py)
 
 For the screen:
-    matching.py      which named values the working shows
     listing.py       the lines of source that ran, for the code view
 """

@@ -48,6 +48,7 @@ FORMS = {
         "(max({0}, {1}) + log1p(exp(-abs({0} - {1}))))",
         needs=(PRODUCT, PRODUCT),
     ),
+    "sigmoid": Notation("sigmoid({})", "(0.5 + 0.5 * tanh(0.5 * ({})))"),
     "sign": Notation("sign({})", "copysign(ceil(min(abs({0}), 1)), {0})"),
     "heaviside": Notation("step({0})", "(0.5 + copysign(ceil(min(abs({0}), 1)), {0}) / 2)"),
     "greater": _comparison(">", "ceil(max(0, min({0} - {1}, 1)))"),
@@ -78,6 +79,9 @@ class Derivation(NamedTuple):
             yield from part.leaves()
 
 
+NOTHING = Derivation(math.nan)
+
+
 def combined(operation: str, parts: Sequence[Derivation], value: float) -> Derivation:
     """An operation on each entry, less what nobody would write: times 1, plus 0, and so on."""
     if math.isfinite(value):  # as 1/(1 + exp(800)) is. Python would raise an error on the way
@@ -100,7 +104,16 @@ def combined(operation: str, parts: Sequence[Derivation], value: float) -> Deriv
             return Derivation(1.0)
         case "multiply" if left.source is not None and left.source == right.source:
             return Derivation(value, "square", [left])
+        case "add" if left.is_constant(0.5) and (bent := _halved(right)).operation == "tanh":
+            if (z := _halved(bent.parts[0])) is not NOTHING:  # the form that cannot overflow
+                return Derivation(value, "sigmoid", [z])
     return Derivation(value, operation, parts)
+
+
+def _halved(half: Derivation) -> Derivation:
+    """The x of 0.5·x."""
+    is_half = half.operation == "multiply" and half.parts[0].is_constant(0.5)
+    return half.parts[1] if is_half else NOTHING
 
 
 def gathered(operation: str, terms: Sequence[Derivation], value: float) -> Derivation:

@@ -89,9 +89,8 @@ class Labeller:
         if isinstance(part, str):
             return np.array([], int)
         array, name = self.ledger.recorded(part.result), part.why or part.name or line.label
-        self._add(
-            Label(f"({name})" if " - " in name or " + " in name else name, array, part.meaning)
-        )
+        is_a_sum = " - " in name or " + " in name
+        self._add(Label(f"({name})" if is_a_sum else name, array, part.meaning))
         return array.ids
 
     def _label_givens(self) -> None:

@@ -36,7 +36,7 @@ def record_step(algorithm: Algorithm[Any], before: Any) -> Record:
 
 
 def record_update(learner: Algorithm[Any], before: Any) -> Record:
-    """The cheap first part of a learner's step. Its numbers have the ids that `record_step` gives."""
+    """The quick first part of a learner's step. Its ids are those that `record_step` gives."""
 
     def work(it: Learner, state: Training) -> dict[str, Any]:
         weights, carried, _ = it.update(state)

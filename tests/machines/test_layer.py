@@ -54,7 +54,7 @@ def test_two_layers_merge_into_a_third():
     machine = finished(w="1,2; 3,4", b="1,1", w2="0,1; 1,1", b2="5,0", x="1,-1")
     assert (machine.readings["h"], machine.readings["y"]) == ([0, 0], [5, 0])
     working = " ".join(map(str, machine.working))
-    assert "[3, 4; 4, 6]" in working and "[6, 2]" in working
+    assert all(each in working for each in ("W3[1] = [3, 4]", "W3[2] = [4, 6]", "[6, 2]"))
 
 
 def test_layers_that_cancel_by_rounding_still_flatten():

@@ -53,6 +53,10 @@ class Student:
         self.frame.draw(self.canvas)
 
     @property
+    def asking(self):
+        return why.open_in(self.controller.run)
+
+    @property
     def text(self):
         return "\n".join("".join(cell for cell, _ in row) for row in self.canvas.rows)
 

@@ -43,10 +43,10 @@ def entries(name, reading):
         yield name, reading
 
 
-def walk(machine, name, value, dice, precision):
+def walk(machine, name, value, dice, precision, depth=DEPTH):
     """Open a number, then one of its sources, and so on. Returns the names on the way."""
     trail = []
-    while len(trail) < DEPTH:
+    while len(trail) < depth:
         typed = "".join(map(in_ascii, name)) if dice.random() < 0.5 else name
         explanation = machine.why(typed)
         assert explanation.value == pytest.approx(value, rel=1e-15, abs=0), (trail, name)

@@ -41,7 +41,8 @@ def explain(lookup: Lookup, before: int) -> list[Line]:
         case "divide":
             return _each(stage, "s", "{}/{}", scaled, scores, lookup.divisor)
         case "shift":
-            return _each(stage, "s", "{} - {}", scaled - shift, scaled, shift)
+            shifted = scaled - shift  # a score, less the largest
+            return _each(stage, "s", "{} - {}", shifted, scaled, shift)
         case "exp":
             return _each(stage, "e", "exp({})", exponentials, scaled - shift)
         case "total":

@@ -31,7 +31,8 @@ def _equation(
     sweeps: Sweeps, state: Sweep, name: str, result: float, node: Vertex, formula: Formula
 ) -> Equation:
     filled = formula.at(*(state.values[place] for place in node.inputs))
-    return Equation(name, result, filled, in_names(sweeps, node, formula))
+    meaning = "a local slope: how fast one node grows with an input of its own"
+    return Equation(name, result, filled, in_names(sweeps, node, formula), meaning=meaning)
 
 
 @np.errstate(all="ignore")

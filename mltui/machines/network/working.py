@@ -172,9 +172,8 @@ def _chain(network: Perceptron, stages: list[Stage], weight: Weight) -> Equation
     working = put("*".join(["{}"] * len(factors)), *factors.values())
     gradient = float(math.prod(factors.values()))
     meaning = "how fast this example's loss grows as the weight grows"
-    return Equation(
-        f"∂e/∂{weight}", gradient, working, "·".join(factors), digits=3, meaning=meaning
-    )
+    symbols = "·".join(factors)
+    return Equation(f"∂e/∂{weight}", gradient, working, symbols, digits=3, meaning=meaning)
 
 
 def _slope_of_bend(activation: str, z: np.ndarray) -> float:

@@ -26,8 +26,8 @@ def measure(weights: np.ndarray, x: np.ndarray, y: np.ndarray) -> tuple[float, n
     n = len(y)
     e = predict(weights, x) - y  # how far the prediction missed
     loss = e.dot(e) / n  # the mean of the squared errors
-    gradient_w = 2 / n * e.dot(x)  # how fast the loss grows as w grows
-    gradient_b = 2 / n * e.sum()  # how fast the loss grows as b grows
+    gradient_w = 2 * e.dot(x) / n  # how fast the loss grows as w grows
+    gradient_b = 2 * e.sum() / n  # how fast the loss grows as b grows
     return loss, np.concatenate([gradient_w, [gradient_b]])
 
 
