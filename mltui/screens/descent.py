@@ -88,6 +88,11 @@ class DescentScreen(MachineScreen[Descent]):
         ]
         before, gradient = self._point(self.machine.before), self.machine.state.gradient.tolist()
         walk = WalkPicture(trail, before, gradient, self._bottom, rivals, self.shows)
+        step, names = self.machine.index, "|".join(descent.ground.names)
+        walk.about = (
+            rf"(∂f/∂({names})|move_({names})|(f|{names})@{step - 1})$",
+            rf"(x|y|f|value|slope_[xy]|move_({names})|{names}|∂f/∂({names})@{step + 1})$",
+        )
         if fog or not self.shows("ground"):
             walk.fog = self._footprints.after(descent.f, trail, self.run.overlay.path)
         return walk

@@ -97,12 +97,18 @@ class Frame:
         return footer.for_page(lesson, cramped)
 
     def _draw_asking(self, body: Canvas, asking: why.Why) -> list[tuple[str, str]]:
-        """Asking why takes the place of the working, and of any page. Returns the keys to show."""
+        """Asking why takes the place of the working, and of a page's text. Returns the keys."""
         from mltui.screens import why as drawing  # it needs numpy
 
         run = asking.run
         usual = HandlePanel(run, body.width, 0).height + run.setup.working_rows + SENTENCE_ROWS
-        picture = body.part(0, 0, height=body.height - drawing.rows_for(asking, body.height, usual))
+        rows = drawing.rows_for(asking, body.height, usual)
+        if lesson := self.controller.lesson:
+            from mltui.screens.lesson import draw_question
+
+            spare = body.height - rows - (SMALLEST_ON_A_PAGE if run.has_picture else 0)
+            body = body.part(0, draw_question(body.part(0, 0, height=max(spare, 1)), lesson))
+        picture = body.part(0, 0, height=body.height - rows)
         if run.has_picture and _holds_a_picture(picture):
             self._draw_picture(picture, run)
         else:

@@ -45,6 +45,16 @@ def draw_above_machine(canvas: Canvas, lesson: OpenLesson) -> int:
     return y + 1
 
 
+def draw_question(canvas: Canvas, lesson: OpenLesson) -> int:
+    """Draw as much of the question alone as fits, and return the number of rows that it took."""
+    rows = wording.question_rows(lesson.page, canvas.width)
+    if len(rows) > canvas.height:  # the last row takes the rest, and is cut short
+        rows[canvas.height - 1 :] = [" ".join(rows[canvas.height - 1 :])]
+    for y, row in enumerate(rows):
+        canvas.line(0, y, row, Ink.STRONG)
+    return len(rows)
+
+
 def draw_alone(canvas: Canvas, lesson: OpenLesson) -> None:
     page = canvas.part(0, 0, WIDEST, canvas.height - 1)
     text, asked, feedback = _rows(lesson, page.width)

@@ -113,6 +113,17 @@ class NewtonScreen(MachineScreen[Newton]):
         if root and self.shows("goal"):
             window.marks(root.x, 0, GOAL, Ink.GOAL)
         window.marks(now.x, now.f, HERE, Ink.HERE)
+        self._tag_guesses(window)
+
+    def _tag_guesses(self, window: Window) -> None:
+        """The working's f(x) and f'(x) are of the last guess, and the readings are of this one."""
+        before, now, step = self.machine.before, self.machine.state, self.machine.index
+        [x] = self.algorithm.curve.variables
+        last_guess = f"{x}@{step - 1}" if step > 1 else "x0"
+        window.tag_point(before.x, before.f, rf"(f'?\(.+\)|{last_guess})$")
+        window.tag_point(now.x, now.f, rf"(x|{x}|f|slope|size|error|f'?\(.+\)@{step + 1})$")
+        if step:
+            window.tag_point(now.x, 0, rf"(x|{x})$")
 
     def _point_to_guess(self, plot: Plot) -> None:
         now, [name] = self.machine.state, self.algorithm.curve.variables
@@ -177,7 +188,7 @@ def _name_tangent(plot: Window, touching: Guess) -> None:
     seen = [point for point in zip(*_tangent(plot, touching, 25), strict=True) if plot.cell(*point)]
     if seen:
         x, y = max(seen, key=lambda place: abs(place[0] - touching.x))
-        plot.label(x, y, "tangent", Ink.STEP)
+        plot.label(x, y, "tangent", Ink.STEP, about=r"f'\(.+\)$")
 
 
 @lru_cache(maxsize=2)

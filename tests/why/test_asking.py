@@ -10,6 +10,7 @@ from mltui.machines import MACHINES, algorithm_named
 from mltui.screens import views_of
 from mltui.screens.frame import Frame
 from mltui.screens.widgets.canvas import Canvas, Ink
+from mltui.screens.widgets.plot import BEFORE, HERE
 from tests.support import run
 
 TO_THE_THIRD_MISS = "y down right right enter"
@@ -111,6 +112,22 @@ def test_a_hidden_unit_lights_up():
     assert any("2" in row for row in student.press("").lit)
 
 
+@pytest.mark.parametrize(
+    ("name", "number", "mark"),
+    [
+        ("newton", "f(x)", BEFORE),
+        ("newton", "f'(x)", "tangent"),
+        ("newton", "x", HERE),
+        ("descent", "df/dx", BEFORE),
+        ("descent", "f", HERE),
+    ],
+)
+def test_a_number_lights_the_part_of_the_curve_that_it_is_about(name, number, mark):
+    student = Student(name).press("y /")
+    student.controller.outbox.take_dialog().accept(number)
+    assert mark in "".join(student.press("").lit)
+
+
 def test_a_snapshot_carries_the_trail():
     teacher = Student("regression").press(f"{TO_THE_THIRD_MISS} down")
     follower = Student("regression", step=0)
@@ -152,6 +169,13 @@ def test_nothing_opens_until_the_answer_is_given(tmp_path, step, more):
     student.press("tab - 3 5 enter y")
     assert student.controller.lesson.sitting.verdict.right
     assert "Why is" in student.text
+
+
+def test_the_question_stays_in_view(tmp_path):
+    student = in_lesson(tmp_path, 1).press("tab")
+    for key in "y", "enter":
+        assert "What is the slope of the loss along w?" in student.press(key).text
+    assert "comes from" in student.text and "rooms" in student.text
 
 
 def test_the_cursor_keeps_to_the_readings_that_a_page_shows(tmp_path):

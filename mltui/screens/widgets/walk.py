@@ -45,6 +45,7 @@ class WalkPicture:
     rivals: Sequence[Trail]
     shows: Callable[[str], bool]  # whether a layer is wanted
     fog: Trail | None = None  # the only places round which the ground can be seen
+    about: tuple[str, str] = "", ""  # patterns for the numbers of the last place, and of this one
 
     def from_the_side(self, plot: Plot, curve: Curve, name: str) -> None:
         (x, height), words = self.trail.end, f"{name} = {number(self.trail.end[0])}"
@@ -158,6 +159,8 @@ class WalkPicture:
         # In a race the trails say enough, and a ghost would be taken for another runner.
         before = self.before if self.shows("path") and not self.rivals else self.trail.end
         draw_walker(window, before, self.trail.end, words)
+        window.tag_point(*self.before, self.about[0])
+        window.tag_point(*self.trail.end, self.about[1])
 
     @property
     def _shows_bottom(self) -> bool:

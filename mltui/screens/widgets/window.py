@@ -87,13 +87,13 @@ class Window:
         shares = np.clip([self.x.share(x), self.y.share(y)], -FAR, FAR)
         return np.asarray(shares * [self.area.width - 1, self.area.height - 1])
 
-    def label(self, x: float, y: float, words: str, ink: Ink = Ink.PLAIN) -> None:
+    def label(self, x: float, y: float, words: str, ink: Ink = Ink.PLAIN, about: str = "") -> None:
         """Write beside a point, on whichever side covers least: plot.label(3, 4, "key 1")."""
         if (cell := self.cell(x, y)) is None:
             return
         (column, row), size = cell, columns(words)
-        after, before, about = column + 2, column - 1 - size, column - size // 2
-        places = [(after, row), (before, row), (about, row - 1), (about, row + 1)]
+        after, before, middle = column + 2, column - 1 - size, column - size // 2
+        places = [(after, row), (before, row), (middle, row - 1), (middle, row + 1)]
         places += [(left, row + down) for down in (-1, 1) for left in (after - 1, before + 1)]
 
         def covered(place: tuple[int, int]) -> int:
@@ -104,7 +104,10 @@ class Window:
                 cost += 3 * sum(self.area.at(each, row) in MARKS for each in across)
             return cost
 
-        self.area.put(*min(places, key=covered), words, ink)
+        place = min(places, key=covered)
+        self.area.put(*place, words, ink)
+        if about:
+            self.area.part(*place, size, 1).tag(about=about)
 
     def pointer(self, x: float, y: float, words: str, ink: Ink = Ink.TROUBLE) -> bool:
         """If a point is outside the window, point to it from the edge, and return True.
@@ -181,6 +184,11 @@ class Window:
             up = strokes.dot(shares[seen, 1], self.area.height, 1)
             for x, y, row in zip(across.tolist(), up.tolist(), np.asarray(rows)[seen], strict=True):
                 self.area.part(x - 1, self.area.height - 1 - y, 3, 1).tag(row=int(row))
+
+    def tag_point(self, x: float, y: float, about: str) -> None:
+        """Light a point while a number whose name starts with this pattern is asked about."""
+        if about and (cell := self.cell(x, y)):
+            self.area.part(max(cell[0] - 1, 0), cell[1], 3, 1).tag(about=about)
 
     def upright(self, x: float, bottom: float, top: float, ink: Ink) -> None:
         """A dotted line between two heights."""
