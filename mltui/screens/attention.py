@@ -171,8 +171,9 @@ class AttentionScreen(MachineScreen[Attention]):
             listed = ", ".join(vector(value[:FEW]) for value in attention.values[:FEW])
             lines.append(f"The values are {listed}.")
         if self._done("blend") and self.shows("output"):
-            output, best = vector(self._worked.output[:FEW]), int(self._worked.weights.argmax())
-            lines.append(f"The output, {output}, lies among them. Value {best + 1} pulls hardest.")
+            output = vector(self._worked.output[:FEW])
+            best = attention.names[int(self._worked.weights.argmax())]
+            lines.append(f"The output, {output}, lies among them. Value {best} pulls hardest.")
         return lines
 
     def _label_points(self, plane: Plane, points: np.ndarray) -> None:

@@ -232,6 +232,10 @@ class MachineScreen(Generic[A]):
             if machine.has_curve(curve)
         ]
 
+    def describe_latest(self, curve: str, name: str) -> str:
+        """Say the number that `draw_bars` writes."""
+        return f"The {name} is {number(self.machine.curve(curve)[1][-1], 3)}."
+
     def curve_of(self, machine: Machine[Any], name: str) -> tuple[list[float], list[float]]:
         """The steps and values that `draw_history` plots."""
         return machine.curve(name)

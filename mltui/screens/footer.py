@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from mltui.control import keymap, marker
@@ -47,7 +48,7 @@ def for_page(lesson: OpenLesson, cramped: bool) -> Hints:
     hints = _in_hand(run, can_type=not lesson.has_box) if run and run.holding else []
     if not (run and marker.can_place(run)):
         hints.append(("Enter", _meaning_of_enter(lesson)))
-    if run and lesson.page.source.play and not lesson.typing and _steps(run):
+    if run and _speaks_of_playing(lesson) and not lesson.typing and _steps(run):
         hints.append(("space", "pause" if run.player.playing else "play"))
     if lesson.sitting.offers_fresh_numbers:
         hints.append(("F8", "fresh numbers"))
@@ -61,7 +62,7 @@ def for_page(lesson: OpenLesson, cramped: bool) -> Hints:
             hints.append(("F1", "hint"))
         hints += [("F2", "skip"), *stepping]
         return [*hints, ("PgUp", "back"), ("PgDn", "next"), ("F9", "glossary"), ("Esc", "menu")]
-    hints += task
+    hints += [hint for hint in task if hint[0] not in dict(hints)]
     if lesson.has_box and run and (run.direction is None or task or lesson.handed_over):
         hints.append(("Tab", "to the answer" if lesson.handed_over else "machine keys"))
     if lesson.goes_on:
@@ -75,6 +76,11 @@ def for_page(lesson: OpenLesson, cramped: bool) -> Hints:
     if not lesson.goes_on:
         hints.append(("n", "next"))
     return [*hints, ("*", "glossary"), ("m", "menu"), ("?", "help"), ("q", "quit")]
+
+
+def _speaks_of_playing(lesson: OpenLesson) -> bool:
+    source = lesson.page.source
+    return bool(source.play or re.search(r"(?i)\bspace\b", f"{source.text} {lesson.feedback}"))
 
 
 def _meaning_of_enter(lesson: OpenLesson) -> str:

@@ -171,6 +171,8 @@ class LogisticScreen(MachineScreen[Logistic]):
             wrong = self._found.false_positives + self._found.false_negatives
             rule = f"It says yes where p is at least {number(model.threshold)}"
             lines.append(f"{rule}, and gets {count(wrong, 'row')} wrong.")
+        if self.shows("loss"):
+            lines.append(self.describe_latest("loss", "loss"))
         return lines
 
     def sliders_fit(self) -> Sequence[Slider]:

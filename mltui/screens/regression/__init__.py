@@ -214,7 +214,8 @@ class RegressionScreen(MachineScreen[Regression]):
         return self.marker_line_and_landscape()._replace(follows=False)
 
     def describe_the_line(self) -> list[str]:
-        return self._fit.describe()
+        loss = [self.describe_latest("loss", "loss")] if self.shows("loss") else []
+        return self._fit.describe() + loss
 
     def describe_line_and_landscape(self) -> list[str]:
         return [*self._fit.describe(), *self._landscape.describe(fog=False)]

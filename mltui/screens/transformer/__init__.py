@@ -9,7 +9,6 @@ from mltui.screens.base import MachineScreen
 from mltui.screens.transformer import block, heads, samples, writing
 from mltui.screens.widgets.bars import draw_bars
 from mltui.screens.widgets.canvas import Canvas
-from mltui.text import number
 
 SPAN = 200  # steps on a new plot
 TALL = 22  # with this many rows, the accuracy has a plot of its own
@@ -102,10 +101,11 @@ class TransformerScreen(MachineScreen[Transformer]):
             draw(canvas.part(0, 1), title, self.algorithm, self.machine.state)
 
     def describe_samples(self) -> list[str]:
+        loss = [self.describe_latest("loss", "loss")]
         if not self.shows("samples"):
-            return [f"The loss is {number(self.machine.state.last_loss, 3)}."]
+            return loss
         describe = samples.describe_sorting if self.algorithm.sort else samples.describe_texts
-        return describe(self.algorithm, self.machine.state)
+        return describe(self.algorithm, self.machine.state) + (loss if self.shows("loss") else [])
 
     def sliders_samples(self) -> list[Slider]:
         return self.usual_sliders() if self.algorithm.sort else [TEMPERATURE]
