@@ -42,7 +42,11 @@ class Report:
     ) -> None:
         self.lesson, self.week, self.grades = lesson, week, grades or {}
         self.questions = [page for page in lesson.pages if page.question]
-        self.written = [page for page in self.questions if isinstance(page.question, Written)]
+        self.written = [
+            page
+            for page in self.questions
+            if isinstance(page.question, Written) and page.question.is_for_marking
+        ]
         self.students = students_in(received, lesson, week.due, roster)
         self._assessed = (assessor or Assessor(lesson, week.homework)).assess(self.students)
         self.results = {student: each.results for student, each in self._assessed.items()}
@@ -124,5 +128,5 @@ class Report:
         return Difficulty(page, len(results), wrong_first, still_wrong, slips_in(page, results))
 
     def hardest_first(self) -> list[Difficulty]:
-        pages = [page for page in self.questions if page not in self.written]
+        pages = [page for page in self.questions if not isinstance(page.question, Written)]
         return sorted(map(self.difficulty, pages), key=lambda each: -each.wrong_first)

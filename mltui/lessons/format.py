@@ -150,6 +150,11 @@ class Written(Question, tag="written"):
 
     feeds: str = ""  # a parameter of the page's machine, which is set to each answer
 
+    @property
+    def is_for_marking(self) -> bool:
+        """What is typed only to feed a machine is no work to mark, unless it has points."""
+        return not self.feeds or self.points is not None
+
 
 OneTry = Landing | Walk  # the answer is shown as soon as the student has given theirs
 AnyQuestion = (

@@ -105,8 +105,10 @@ def answer_sheet(title: str, pages: list[Page]) -> Iterator[str]:
         if isinstance(question, Build):
             yield "One answer:"
             yield markdown.code(wording.solution(page).split("\n"))
-        elif isinstance(question, Written):
+        elif isinstance(question, Written) and question.is_for_marking:
             yield "This is a written answer, for you to mark."
+        elif isinstance(question, Written):
+            yield "Any answer will do. It is given to the machine, and is not marked."
         else:
             which = "One answer" if isinstance(question, Goal) else "Answer"
             yield markdown.paragraph(f"{which}: {wording.solution(page)}")

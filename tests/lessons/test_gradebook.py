@@ -105,6 +105,15 @@ def test_two_markers_share_the_work_and_nothing_typed_is_lost(folder):
     assert keys(one, "1", "escape").quitting and marks(folder) == ["1", "0", "1"]
 
 
+def test_what_only_feeds_a_machine_does_not_wait_to_be_marked(folder, lesson):
+    feeding = 'kind = "written"', 'kind = "written"\nfeeds = "x0"'
+    on_a_machine = 'id = "in-words"', 'id = "in-words"\nmachine = "descent"'
+    hand_in(folder, "s1", in_words=["3"])
+    assert grading(folder).left == 1
+    command("class", "update", folder, "-y", "--lesson", edit(lesson, feeding, on_a_machine))
+    assert grading(folder).left == 0
+
+
 def test_marking_in_plain_mode(folder):
     hand_in(folder, "s1", in_words=["Far.\x1b[2J"])
     said = run("class", "mark", folder, "--plain", stdin="7\n0.5\nHalf.\n").stdout
