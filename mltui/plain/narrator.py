@@ -178,7 +178,8 @@ class Narrator:
         if self._is_new("setting", setting) and setting and not opening:
             self.say(f"Now {setting}")
         if self._is_new("holding", run.holding) and (run.holding or not opening):
-            self.say(HOLDING[run.holding])
+            if run.holding or run.direction is None or run.direction.steps:
+                self.say(HOLDING[run.holding])
             if run.holding == "sliders":
                 knobs = sliders.knobs(run)
             elif marker.can_place(run) and (purpose := run.marker_purpose):

@@ -71,9 +71,8 @@ class LanguageScreen(MachineScreen[Language]):
         lines = self.describe_history("loss", "the loss")
         for kind in language.kinds:
             loss, accuracy = language.marks(state, kind)
-            lines.append(
-                f"{NAMES[kind]}, held out: a loss of {number(loss, 3)}, {accuracy:.0%} right."
-            )
+            name = f"{NAMES[kind]}, held out" if language.kinds[1:] else "Held out"
+            lines.append(f"{name}: a loss of {number(loss, 3)}, {accuracy:.0%} right.")
         return lines
 
     def _draw_losses(self, canvas: Canvas) -> None:

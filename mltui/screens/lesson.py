@@ -31,10 +31,12 @@ def draw_above_machine(canvas: Canvas, lesson: OpenLesson) -> int:
     text, asked, feedback = _rows(lesson, canvas.width)
     usual, sitting = usual_rows(canvas, lesson), lesson.sitting
     wanted = len(text + asked + feedback)
-    if sitting.answer_known and wanted > usual + 1:  # the text has done its work, and can give way
+    gives_way = sitting.answer_known and wanted > usual + 1  # the text has done its work
+    if gives_way:
         wanted = len(asked + feedback)
     y = max(usual, min(wanted, usual + FEEDBACK_ROWS, _most_rows(canvas)))
-    gap = [BLANK] * max(y - len(text + asked + feedback), 0)  # the question stays by the box
+    # The question stays by the box. Text that gives way scrolls right off, and leaves no stub.
+    gap = [BLANK] * max(y - len(asked + feedback) - (0 if gives_way else len(text)), 0)
     _draw_scrolled(canvas.part(0, 0, height=y), lesson, text + gap + asked, feedback)
     room = canvas.width - columns(_standing(lesson)) - 2
     if not lesson.has_box:
