@@ -26,7 +26,7 @@ ALWAYS_KEPT = ("kind", "ask", "points")
 # For each kind of question, the keys that are kept, and what stands in for those that it needs.
 KINDS: dict[str, tuple[tuple[str, ...], dict[str, Any]]] = {
     "number": (("hide_working",), {"value": WITHHELD}),
-    "marker": (("hide_working", "tolerance"), {"value": WITHHELD}),
+    "marker": (("hide_working", "tolerance", "axis"), {"value": WITHHELD}),
     "text": ((), {"accept": [WITHHELD]}),
     "choice": (("predict",), {}),
     "several": (("predict",), {}),

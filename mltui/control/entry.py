@@ -45,5 +45,5 @@ def press(run: Run, key: str) -> None:
 def question(run: Run) -> str:
     """What is being typed: "η", or "x, y"."""
     if run.marker is not None and (purpose := run.marker_purpose):
-        return ", ".join(purpose.names)
+        return purpose.names[-1] if purpose.upright else ", ".join(purpose.names)
     return next((knob.label for knob in sliders.knobs(run) if knob.chosen), "")

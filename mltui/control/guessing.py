@@ -53,6 +53,7 @@ class Guessing:
                 self._guess() or page.marker_start,
                 use=self._use,
                 precision=self.question.tolerance,
+                upright=self.question.axis == "up",
             )
             marker.hand_over(run)
 
@@ -77,6 +78,8 @@ class Guessing:
             answer = self.sitting.page.answer
             if not isinstance(answer, str):
                 point = tuple(answer) if isinstance(answer, list) else (answer,)
+                if facts.written(list(point)) == facts.written(list(self._guess())):
+                    return self._pin(point, "your guess", real=True)
                 pins += self._pin(point, "really", real=True)
         return pins
 

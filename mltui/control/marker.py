@@ -41,6 +41,8 @@ def hand_over(run: Run) -> None:
 def move(run: Run, coordinate: int, by: int) -> None:
     if run.marker is None or coordinate >= len(run.marker):
         return
+    if coordinate == 0 and _purpose(run).upright:
+        return
     point = list(run.marker)
     if cells := _purpose(run).cells:  # a table's rows are counted downwards
         place_now = round(point[coordinate]) + (-by if coordinate else by)
@@ -71,12 +73,15 @@ def _moved(value: float, by: int, span: Span, precision: float | None) -> float:
 
 def set_to(run: Run, text: str) -> None:
     """Move the marker to a point that was typed, and place it there."""
-    names = _purpose(run).names
+    purpose = _purpose(run)
+    names = purpose.names
     point = (read_number(text),) if len(names) == 1 else Vector().read(text)
+    if purpose.upright and len(point) == 1:
+        point = (purpose.start[0], *point)
     if len(point) != len(names):
         raise InputError(f"Type {' and '.join(names)}, with a comma between.")
     run.marker = point
-    if can_place(run) or _purpose(run).use:
+    if can_place(run) or purpose.use:
         place(run)
 
 

@@ -36,6 +36,7 @@ class Marker(NamedTuple):
     follows: bool = False  # it is placed again at every move, so the picture moves with it
     use: Callable[[Point], object] | None = None  # what a question does with it, for `place`
     precision: float | None = None  # the arrows can bring it this near to any point
+    upright: bool = False  # it keeps its place across, and moves only up and down
 
 
 class Pin(NamedTuple):

@@ -14,6 +14,7 @@ from mltui.errors import InputError
 from mltui.lessons.attempts import Attempt
 from mltui.lessons.facts import Facts
 from mltui.lessons.format import Walk
+from mltui.lessons.marking import mark
 from mltui.lessons.walks import WalkCourse
 from mltui.text import count, number, vector
 
@@ -63,7 +64,10 @@ class Walking:
             return
         if self._racing:
             readings = {key: f"for the machine, {name}" for key, name in direction.readings.items()}
-            run.limits, run.direction = self.sitting, direction._replace(readings=readings)
+            # With two paths to name, the slope and its label would be in the way.
+            layers = direction.layers and tuple(n for n in direction.layers if n != "slope")
+            run.limits = self.sitting
+            run.direction = direction._replace(readings=readings, layers=layers)
             run.load(ground.origin)
         else:  # a walk for practice has its fog too
             run.limits = NoLimits(last_open_step=0)
@@ -123,10 +127,17 @@ class Walking:
         marker.hand_over(self.run)
         if not self.path:
             raise InputError("First move the marker with the arrows, or type its place.")
-        self.run.outbox.confirm("End your walk here?", self._finish)
+        if mark(self.sitting.page, self._attempt).right and not self.sitting.withheld:
+            self._finish()  # the goal is met, so stopping loses nothing
+        else:
+            self.run.outbox.confirm("End your walk here?", self._finish)
+
+    @property
+    def _attempt(self) -> Attempt:
+        return Attempt(values=self.ground.values_at(self._here), path=tuple(self.path))
 
     def _finish(self) -> None:
-        self._answer(Attempt(values=self.ground.values_at(self._here), path=tuple(self.path)))
+        self._answer(self._attempt)
 
     def end(self) -> None:
         """The walk has been handed in, or skipped, so the machine may have its turn."""

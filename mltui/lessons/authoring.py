@@ -212,7 +212,10 @@ class _Checker:
                 elif isinstance(question.at, int) and found.value("steps") != question.at:
                     self.say("question.at", f"the machine stops at step {found.value('steps')}")
             size = len(answer) if isinstance(answer, list) else 1
-            if {"across": 1, "up": 1, "both": 2}.get(question.axis or "", size) != size:
+            if isinstance(question, Landing) and question.axis == "up":
+                if size != 2:
+                    self.say("question.axis", "a marker that moves up needs a point for its value")
+            elif {"across": 1, "up": 1, "both": 2}.get(question.axis or "", size) != size:
                 self.say("question.axis", "across and up take one number, and both takes two")
             for place, slip in enumerate(question.slip, 1):
                 with self.key(key := f"question.slip[{place}].value"):

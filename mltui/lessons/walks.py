@@ -15,7 +15,7 @@ from mltui.text import count, number
 
 Foothold = tuple[float, ...]  # a value for each parameter in the question's `vary`
 
-ROUNDING = 1e-9  # as a share; a step of exactly the stride is allowed, and equal scores tie
+ROUNDING = 1e-9  # a step of exactly the stride is allowed, and equal scores tie
 
 
 class WalkCourse:
@@ -73,6 +73,6 @@ class WalkCourse:
             return f"{yours}, and the machine ran away: you win."
         steps = int(machine.number("steps"))
         result = "you win" if own < rival else "it wins"
-        if math.isclose(own, rival, rel_tol=ROUNDING, abs_tol=ROUNDING):
+        if number(own, 3) == number(rival, 3) or abs(own - rival) < ROUNDING:
             result = "a tie"
         return f"{yours}, and the machine to {number(rival, 3)} in {steps}: {result}."

@@ -37,8 +37,9 @@ def _in_hand(run: Run, can_type: bool = True) -> Hints:
     if run.holding == "sliders":
         choosing = [(up_down, "choose")] if len(run.settings) > 1 else []
         return [("← →", "turn"), *choosing, *typing]
-    hints = [("← →" if run.marker and len(run.marker) == 1 else "arrows", "move")]
-    if marker.can_place(run) and (purpose := run.marker_purpose):
+    purpose, arrows = run.marker_purpose, "← →" if len(run.marker or ()) == 1 else "arrows"
+    hints = [(up_down if purpose and purpose.upright else arrows, "move")]
+    if purpose and marker.can_place(run):
         hints.append(("Enter", purpose.action))
     return hints + typing
 

@@ -94,6 +94,12 @@ async def test_a_wrong_number_is_drawn_without_giving_the_answer_away():
         assert "your guess 4.5" in student.text and "really 2.8" in student.text
 
 
+def test_a_marker_that_moves_only_up_takes_one_number():
+    controller = press(started(lesson="houses"), "left", *lines("11"))
+    assert controller.lesson.sitting.verdict.right
+    assert [(pin.x, pin.y) for pin in controller.run.overlay.pins] == [(5, 11)]
+
+
 # A walk. The machine's distances from (3, -1) shrink by 0.8 and 0.6 a step, so after six its
 # height is 25·0.8^12 + 18·0.6^12 = 1.757.
 
@@ -103,7 +109,7 @@ async def test_the_fog_lifts_for_the_race():
         await student.press(*lines(*GOOD_WALK))
         assert "3 steps left" in student.text and "the height is 0.5" in student.text
         assert "bottom" not in student.text
-        await student.press("enter", "y", "G", "G")
+        await student.press("enter", "G", "G")
         assert "to 0.5 in 3 steps, and the machine to 1.76 in 6: you win" in student.words
         picture = student.text.split("page 1")[1]
         assert "you" in picture and "machine" in picture and "bottom" in picture
@@ -125,7 +131,7 @@ def test_another_walk_is_in_fog_and_earns_nothing():
     controller = press(started(lesson=lesson_of("in-fog")), *lines("0,1"), "enter", "y")
     assert "ground" in controller.run.layers
     assert "ground" not in press(controller, "z").run.layers
-    press(controller, *lines(*GOOD_WALK), "enter", "y")
+    press(controller, *lines(*GOOD_WALK), "enter")
     assert "You met the goal" in controller.lesson.feedback
     assert controller.lesson.sitting.verdict.right is False
 
@@ -139,8 +145,8 @@ def test_a_stored_walk_is_marked_by_its_path():
 
 
 def test_a_walk_in_plain_mode_tells_only_what_is_underfoot():
-    _, said = plainly([*lines(*GOOD_WALK), "enter", "y"], lesson=lesson_of("in-fog"))
-    walking, _, race = said.partition("End your walk")
+    _, said = plainly([*lines(*GOOD_WALK), "enter"], lesson=lesson_of("in-fog"))
+    walking, _, race = said.partition("for the machine")
     assert "at a height of 17" in walking and "bottom" not in walking
     assert "you win" in race and "The bottom is at" in race
     assert "(-2, 2), (0, 1), (2, 0), (3, -0.5)" in said

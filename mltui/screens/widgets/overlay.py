@@ -10,13 +10,16 @@ from mltui.text import columns
 
 YOURS = Ink.STRONG
 BACKGROUND = " ░▒▓"  # what a pin's line may cover
+TOGETHER = 2  # columns
 
 
 def draw_overlay(plot: Window, overlay: Overlay) -> None:
     if overlay.path[1:]:
-        _draw_path(plot, overlay.path, racing=overlay.rival is not None)
-    if overlay.rival and (rival := overlay.rival()):
-        plot.label(rival[0], rival[1], "machine", Ink.HERE)
+        _draw_path(plot, overlay.path)
+    if overlay.rival:
+        _name_the_racers(plot, overlay.path, overlay.rival())
+    # Until the race, the machine's own walker stands on the last step.
+    _number_the_steps(plot, overlay.path[1:] if overlay.rival else overlay.path[1:-1])
     for row, pin in enumerate(overlay.pins):
         _draw_pin(plot, pin, row)
     # The labels come last, so that no line runs through one.
@@ -24,8 +27,7 @@ def draw_overlay(plot: Window, overlay: Overlay) -> None:
         _name_pin(plot, pin, row, overlay.pins)
 
 
-def _draw_path(plot: Window, path: Sequence[Point], racing: bool) -> None:
-    """Each step is numbered. Until the race, the machine's own walker stands on the last."""
+def _draw_path(plot: Window, path: Sequence[Point]) -> None:
     area, before = plot.area, plot.area.cells()
     xs, ys = zip(*path, strict=True)
     words = [
@@ -36,12 +38,25 @@ def _draw_path(plot: Window, path: Sequence[Point], racing: bool) -> None:
     for x, y in words:
         after[y][x] = before[y][x]
     area.paste(after)
-    for step, place in enumerate(path if racing else path[:-1]):
-        cell = plot.cell(*place)
-        if step and cell and area.at(*cell) != HERE and not area.at(*cell).isalpha():
-            area.centre(*cell, str(step), YOURS)
-    if racing and not plot.pointer(xs[-1], ys[-1], "you", YOURS):
-        plot.label(xs[-1], ys[-1], "you", YOURS)
+
+
+def _name_the_racers(plot: Window, path: Sequence[Point], machine: Point | None) -> None:
+    """Two who stand together share one label."""
+    x, y = path[-1]
+    together = machine and plot.cell(x, y) and plot.cells_between(machine, (x, y)) < TOGETHER
+    if machine:
+        plot.label(machine[0], machine[1], "you and machine" if together else "machine", Ink.HERE)
+    if path[1:] and not together and not plot.pointer(x, y, "you", YOURS):
+        plot.label(x, y, "you", YOURS)
+
+
+def _number_the_steps(plot: Window, places: Sequence[Point]) -> None:
+    """A number that would touch a label, a mark or another number is left out."""
+    for step, place in enumerate(places, 1):
+        if cell := plot.cell(*place):
+            near = [plot.area.at(cell[0] + offset, cell[1]) for offset in (-1, 0, 1)]
+            if not any(each.isalnum() or each == HERE for each in near):
+                plot.area.centre(*cell, str(step), YOURS)
 
 
 def _is_word(character: str) -> bool:

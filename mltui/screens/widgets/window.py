@@ -99,6 +99,8 @@ class Window:
         def covered(place: tuple[int, int]) -> int:
             under = [self.area.at(place[0] + offset, place[1]) for offset in range(size)]
             cost = sum(map(_cost_of_covering, under))
+            beside = [self.area.at(place[0] + offset, place[1]) for offset in (-1, size)]
+            cost += 5 * sum(each.isalnum() for each in beside)  # two labels would read as one
             if place[1] != row:  # above or below another mark, it would seem to name that one
                 across = set(range(place[0], place[0] + size)) - {column}
                 cost += 3 * sum(self.area.at(each, row) in MARKS for each in across)
