@@ -12,7 +12,7 @@ from mltui.machines.attention.algorithm import Attended
 from mltui.screens.base import MachineScreen
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.heat_map import WIDEST_CELL, draw_heat_map
+from mltui.screens.widgets.heat_map import WIDEST_CELL, draw_heat_key, draw_heat_map
 from mltui.screens.widgets.lit_words import draw_word, places_of
 from mltui.screens.widgets.plane import Plane
 from mltui.screens.widgets.plot import HERE
@@ -22,6 +22,7 @@ FEW = 12  # more keys than this are not labelled, and plain mode lists no more
 CELL = 7  # columns for a number in the table
 TABLE = 32
 REGION = fills.NOTHING._replace(shade="░", ink=Ink.FAINT)
+ALONG, AGAINST = fills.BLUE[2], fills.ORANGE[2]
 KEYS, VALUES = ("keys", "query", "agreement"), ("values", "output")
 
 
@@ -120,18 +121,20 @@ class AttentionScreen(MachineScreen[Attention]):
         plane = Plane(canvas, np.vstack(held), _title("keys", len(self._query)))
         scored = attention.scored(self.machine.state)
         all_scored = scored == attention.visible(self._asking)
-        if self.shows("agreement") and all_scored and len(self._query) <= 2:
+        # With many queries the filled side would swing round at each step, at a cost in bytes.
+        still = len(self._query) <= 2 and not attention.several
+        if self.shows("agreement") and all_scored and still:
             across, up = plane.grid()
             plane.fill((across * query[0] + up * query[1] > 0).astype(int), [None, REGION])
-            plane.title.fill(plane.title.width - 12, 0, 2, 1, REGION)
-            plane.title.right(0, "score > 0", Ink.FAINT)
+            _name_region(plane, "score > 0")
         plane.draw_axes()
         seen = keys[: attention.visible(self._asking)] if self.shows("keys") else keys[:0]
-        for n, key in enumerate(seen[:FEW]):
-            plane.line([0, key[0]], [0, key[1]], Ink.STEP if n < scored else Ink.PLAIN)
+        for key in seen[:FEW]:
+            plane.line([0, key[0]], [0, key[1]], Ink.STEP)
         if self.shows("query"):
             plane.arrow((0, 0), query, Ink.HERE)
-        self._label_points(plane, seen)
+        scoring = not attention.several and not all_scored
+        self._label_points(plane, seen, "key", fresh=scored if scoring else 0)
         if self.shows("query") and not plane.pointer(query[0], query[1], "query", Ink.HERE):
             plane.label(query[0], query[1], "query ", Ink.HERE)
         self.put_marker_on(plane)
@@ -145,6 +148,7 @@ class AttentionScreen(MachineScreen[Attention]):
         )
         if 3 <= len(values) <= FEW:
             plane.fill(_within(values, *plane.grid(halves=True)), [None, REGION])
+            _name_region(plane, "between them" if plane.area.width > TABLE else "between")
         plane.draw_axes()
         (blend,), blended = (
             _flat([self._worked.output]),
@@ -159,7 +163,9 @@ class AttentionScreen(MachineScreen[Attention]):
                     [value[1], blend[1]],
                     Ink.STEP if weight >= 0.25 else Ink.FAINT,
                 )
-        self._label_points(plane, values)
+        if blended:  # first, so that no label takes its place
+            plane.marks(blend[0], blend[1], HERE, Ink.HERE)
+        self._label_points(plane, values, "value")
         if blended:
             plane.marks(blend[0], blend[1], HERE, Ink.HERE)
             plane.label(blend[0], blend[1], "output", Ink.HERE)
@@ -176,15 +182,16 @@ class AttentionScreen(MachineScreen[Attention]):
             lines.append(f"The output, {output}, lies among them. Value {best} pulls hardest.")
         return lines
 
-    def _label_points(self, plane: Plane, points: np.ndarray) -> None:
+    def _label_points(self, plane: Plane, points: np.ndarray, kind: str, fresh: int = 0) -> None:
+        """A bare number would be taken for a tick. `fresh` is the one just scored, from 1."""
         attention = self.algorithm
-        if len(points) > FEW or attention.named:
-            plane.marks(points[:, 0], points[:, 1], "o", Ink.STRONG)
-        for point, name in zip(points, attention.names, strict=False) if len(points) <= FEW else ():
-            if attention.named:
-                plane.label(point[0], point[1], clip(name, 10), Ink.STRONG)
-            else:
-                plane.marks(point[0], point[1], name, Ink.STRONG)
+        plane.marks(points[:, 0], points[:, 1], "o", Ink.STRONG)
+        labelled = zip(points, attention.names, strict=False) if len(points) <= FEW else ()
+        for n, (point, name) in enumerate(labelled, 1):
+            words = clip(name, 10) if attention.named else f"{kind} {name}"
+            if kind == "value" and len(points) <= 4 and plane.area.width > TABLE:
+                words += f" {vector(point, 3)}"  # the table has only the keys' numbers
+            plane.label(point[0], point[1], words, Ink.GOAL if n == fresh else Ink.STRONG)
 
     def _draw_table(self, canvas: Canvas) -> None:
         """A row for each key, which fills in stage by stage. Its weight is a bar beneath it."""
@@ -261,13 +268,19 @@ class AttentionScreen(MachineScreen[Attention]):
         attention = self.algorithm
         weights = self._worked.weights * (1.0 if self._done("weight") else 0.0)
         words = [f" {clip(word, 12)} " for word in attention.names]
-        if attention.askers is attention.names and self.machine.state:
+        if asks := attention.askers is attention.names and self.machine.state:
             words[self._asking] = f"[{words[self._asking].strip()}]"
         places = places_of(words, canvas.width)
         line = places[int(weights.argmax())][1]
         for word, weight, (x, y) in zip(words, weights.tolist(), places, strict=True):
             if y == line:
                 draw_word(canvas, x, 0, word, weight)
+        caption = f"lit: where {words[self._asking]} looks" if asks else "lit: more weight"
+        if (
+            self._done("weight")
+            and sum(map(columns, words)) + len(words) + len(caption) < canvas.width
+        ):
+            canvas.right(0, caption, Ink.FAINT)
         return canvas.part(0, 2 if canvas.height > 10 else 1)
 
     def draw_who_looks_where(self, canvas: Canvas) -> None:
@@ -277,16 +290,21 @@ class AttentionScreen(MachineScreen[Attention]):
         if not self.shows("weights"):
             return
         whose = "Each row is one query's" if attention.several else "This is the query's"
-        canvas.line(0, 0, f"{whose} attention, shared among the keys.", Ink.FAINT)
+        x = canvas.line(0, 0, f"{whose} attention, shared among the keys.", Ink.FAINT)
+        if not self._has_bars(canvas.part(0, 1)):
+            draw_heat_key(canvas.part(x + 2, 0), "0", "1", signed=False)
         self._draw_matrix(canvas.part(0, 1), attention.worked.weights, "weight", most=1)
 
     def describe_who_looks_where(self) -> list[str]:
         return self._describe_matrix(self.algorithm.worked.weights, "weight")
 
     def draw_every_score(self, canvas: Canvas) -> None:
-        which = "each" if self.algorithm.several else "the"
+        which = "each row's" if self.algorithm.several else "the"
         x = canvas.put(0, 0, f"How well each key fits {which} query:", Ink.FAINT) + 1
-        fills.draw_scale(canvas, x, 0, fills.SIGNED, "against", "along")
+        if self._has_bars(canvas.part(0, 2)):
+            fills.draw_swatches(canvas, x, 0, (ALONG, "along it"), (AGAINST, "against it"))
+        else:
+            fills.draw_scale(canvas, x, 0, fills.SIGNED, "against", "along")
         scores = self.algorithm.worked.scores
         self._draw_matrix(canvas.part(0, 2), scores, "score", float(abs(scores).max()))
 
@@ -303,10 +321,13 @@ class AttentionScreen(MachineScreen[Attention]):
             known = keys < state if stage == "score" else np.full(keys.shape, self._done(stage))
         return np.where(known, values, np.nan)
 
+    def _has_bars(self, canvas: Canvas) -> bool:
+        return not self.algorithm.several and len(self.algorithm.keys) <= canvas.height
+
     def _draw_matrix(self, canvas: Canvas, values: np.ndarray, stage: str, most: float) -> None:
         attention = self.algorithm
         names = attention.names if attention.named else [f"key {n}" for n in attention.names]
-        if not attention.several and len(names) <= canvas.height:
+        if self._has_bars(canvas):
             left, right = canvas.halves()
             self._draw_bars(left, names, self._known(values, stage)[0], most)
             self._draw_keys(right)
@@ -338,7 +359,7 @@ class AttentionScreen(MachineScreen[Attention]):
             row.part(left, 0, CELL - 1).right(y, _fitted(value, CELL - 2) if known else "·")
             share = value / most if known and value else 0
             bar.stamp(((0, line, "│") for line in range(tall)), Ink.FAINT)
-            fill = fills.BLUE[2] if share > 0 else fills.ORANGE[2]
+            fill = ALONG if share > 0 else AGAINST
             bar.fill(0, 0, round(abs(share) * bar.width), tall, fill)
 
     def _describe_matrix(self, values: np.ndarray, stage: str) -> list[str]:
@@ -351,6 +372,11 @@ class AttentionScreen(MachineScreen[Attention]):
             f"Each query's {stage} for each key{':' if lines else ' is still to come.'}",
             *lines,
         ]
+
+
+def _name_region(plane: Plane, meaning: str) -> None:
+    if (x := plane.title.width - len(meaning) - 3) >= -1:
+        fills.draw_swatches(plane.title, x, 0, (REGION, meaning))
 
 
 def _title(name: str, size: int) -> str:

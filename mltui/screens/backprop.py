@@ -48,9 +48,10 @@ class BackpropScreen(MachineScreen[Backprop]):
         for edge in active:
             x, y = layout.wires[edge][0 if self._backwards else -1]
             area.put(x - across, y - down, "◄" if self._backwards else "►", Ink.STEP)
+        scrolls = layout.width > area.width or layout.height > area.height
         for place, (x, y) in layout.places.items():
             if -2 < y - down <= area.height:
-                self._draw_node(area, place, x - across, y - down, digits)
+                self._draw_node(area, place, x - across, y - down, digits, scrolls)
 
     def _draw_heading(self, canvas: Canvas, layout: GraphLayout, across: int, down: int) -> None:
         sweeps, L = self.algorithm, clip(self.algorithm.graph[-1].name, NAME_COLUMNS)
@@ -62,12 +63,16 @@ class BackpropScreen(MachineScreen[Backprop]):
         }
         note = f"∂ is the gradient, ∂{L}/∂node" if self.shows("gradients") else ""
         if any(beyond.values()):
-            note = "more " + " ".join(arrow for arrow, hidden in beyond.items() if hidden)
+            note = "∂ gradient   more " if note else "more "
+            note += " ".join(arrow for arrow, hidden in beyond.items() if hidden)
         formula = f"{L} = {sweeps.f.rpartition('=')[2].strip()}"
         canvas.put(0, 0, clip(formula, canvas.width - columns(note) - 2), Ink.STRONG)
         canvas.right(0, note, Ink.STRONG if any(beyond.values()) else Ink.FAINT)
 
-    def _draw_node(self, canvas: Canvas, place: int, x: int, y: int, digits: int) -> None:
+    def _draw_node(
+        self, canvas: Canvas, place: int, x: int, y: int, digits: int, scrolls: bool
+    ) -> None:
+        """In a graph that `scrolls`, numbers have no fill, since each is sent again as it moves."""
         node, state = self.algorithm.graph[place], self.machine.state
         label, here = self._label(place), place == self._focus
         left, size = x + columns(label), _number_columns(self.algorithm, digits)[place]
@@ -82,10 +87,11 @@ class BackpropScreen(MachineScreen[Backprop]):
             )
 
         def draw_number(row: int, value: Any, fresh: bool) -> None:
-            if value is not None:
+            if value is not None and not scrolls:
                 canvas.fill(left, row, size, 1, fills.BLUE[0] if row > y else fills.NOTHING)
             text = "?" if value is None else number(value, digits)
-            ink = Ink.FAINT if value is None else Ink.HERE if fresh else Ink.PLAIN
+            usual = Ink.STEP if scrolls and row > y else Ink.PLAIN
+            ink = Ink.FAINT if value is None else Ink.HERE if fresh else usual
             canvas.put(left, row, f"{text} ".rjust(size), ink)
             if value is not None and left >= 0 and row >= 0:
                 result = self.algorithm.graph[-1].name

@@ -203,13 +203,19 @@ class MachineScreen(Generic[A]):
         span: int = 10,
         beside: Sequence[tuple[str, str]] = (),
         decades: int = 4,
+        held_out: bool = False,
     ) -> None:
-        """Draw a curve against the step, with the kept runs. `beside` adds labelled curves."""
+        """Draw a curve against the step, with the kept runs. `beside` adds labelled curves.
+
+        Those have the look of what is held out, which `held_out` gives to the main curve.
+        """
         # This needs numpy, which the machines that have no curves do without.
         from mltui.screens.widgets.history import KEPT_LOOKS, Series, draw_history, mark_changes
 
         label, others = self.run.comparison.labelled(self.setup)
         own = [Series(*self.curve_of(self.machine, curve), label or "training")]
+        if held_out:
+            own = [own[0]._replace(label=label or "held out", symbol="◆", ink=Ink.GOAL)]
         for each, text in beside:
             own.append(Series(*self.curve_of(self.machine, each), text, "◆", Ink.GOAL))
         kept = [

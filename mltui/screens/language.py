@@ -11,14 +11,15 @@ from mltui.screens.base import MachineScreen
 from mltui.screens.widgets import fills, memories
 from mltui.screens.widgets.axis import PERCENT, Axis
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.heat_map import draw_heat_map
+from mltui.screens.widgets.heat_map import draw_heat_key, draw_heat_map
 from mltui.screens.widgets.plot import Plot
 from mltui.text import clip, columns, number
 
 SPAN = 200  # steps on a new plot
 TALL = 28  # with this many rows, the first two views share the screen
 MARGIN = 16  # for the names of the rows under a prompt
-DRAW_COLUMNS = 9  # for each token that is written out with its odds
+DRAW_COLUMNS, BAND = 9, 8  # columns and rows for each token that is written out with its odds
+INVITATION = 28  # columns at the bottom left, before any key
 MOST_LINES = 8  # of a description
 
 
@@ -84,7 +85,7 @@ class LanguageScreen(MachineScreen[Language]):
     def _draw_accuracy(self, canvas: Canvas) -> None:
         name = "accuracy, held out"
         if not self.algorithm.race:
-            self.draw_history(canvas, "accuracy", name, span=SPAN)
+            self.draw_history(canvas, "accuracy", name, span=SPAN, held_out=True)
             return
         steps = Axis(0, SPAN).holding([self.machine.index])
         plot = Plot(canvas, steps, PERCENT, "step", name, compact=True)
@@ -150,10 +151,12 @@ class LanguageScreen(MachineScreen[Language]):
         if gated:
             canvas.line(0, canvas.height - 2, _one_example(panels, tokens[-1]), Ink.HERE)
         self._draw_invitation(canvas)
-        if language.memory in ("lstm", "attention"):
-            fills.draw_scale(canvas, canvas.width - 14, canvas.height - 1, fills.AMOUNT, "0", "1")
-        else:
-            fills.draw_scale(canvas, canvas.width - 23, canvas.height - 1, fills.SIGNED, "-1", "1")
+        if language.skipped:
+            return
+        foot = canvas.part(INVITATION, canvas.height - 1)
+        foot = foot.part(foot.put(0, 0, "_ is a space" if "_" in tokens else "", Ink.FAINT) + 2, 0)
+        signed = language.memory in ("none", "rnn")
+        draw_heat_key(foot, "-1" if signed else "0", "1", signed)
 
     def describe_inside_the_memory(self) -> list[str]:
         language = self.algorithm
@@ -253,16 +256,22 @@ class LanguageScreen(MachineScreen[Language]):
             return
         prompt = clip(self.algorithm.question[-20:], 20)
         canvas.line(0, 0, f'It writes on from "{prompt}", drawing each letter by its odds.')
-        rows = max(min(canvas.height - 5, max(canvas.height // 3, 5)), 2)
-        for n, draw in enumerate(self._draws(canvas.width // DRAW_COLUMNS)):
-            column = canvas.part(n * DRAW_COLUMNS, 2, DRAW_COLUMNS - 1)
-            for y, (token, name, share) in enumerate(self._likeliest(draw, rows), 2):
+        across, bands = canvas.width // DRAW_COLUMNS, max((canvas.height - 3) // BAND, 1)
+        pitch = (canvas.height - 2) // bands
+        rows = max(min(pitch - 3, 5), 2)
+        for n, draw in enumerate(self._draws(across * bands)):
+            x, top = n % across * DRAW_COLUMNS, 2 + n // across * pitch
+            column = canvas.part(x, top, DRAW_COLUMNS - 1)
+            for y, (token, name, share) in enumerate(self._likeliest(draw, rows), 1):
                 column.fill(0, y, column.width, 1, fills.amount(share))
                 column.put(1, y, f"{name} {share:4.0%}")
                 if token == draw.token:
                     column.put(0, y, "►", Ink.HERE)
                     column.put(1, 0, name, Ink.HERE)
         self._draw_invitation(canvas)
+        if not self.algorithm.skipped:
+            key = "► was drawn, from these odds   _ is a space"
+            canvas.part(INVITATION, canvas.height - 1).right(0, key, Ink.FAINT)
 
     def describe_each_draw(self) -> list[str]:
         lines = []

@@ -9,23 +9,34 @@ from mltui.screens.base import MachineScreen
 from mltui.screens.widgets import fills, memories
 from mltui.screens.widgets.axis import PERCENT, Axis
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.heat_map import draw_heat_map
+from mltui.screens.widgets.heat_map import draw_heat_key, draw_heat_map
 from mltui.screens.widgets.lit_words import LONGEST, STRONG, WEAK, draw_word, places_of
 from mltui.screens.widgets.plot import Plot
-from mltui.text import clip, columns, listing, number, pad, vector
+from mltui.text import clip, columns, listing, number, vector
 
-TABLE = 38  # columns
+TABLE, NAME = 40, 13  # columns
 TALL = 26  # with this many rows, a second picture goes under the first
 GONE = 0.05  # a word with less than this left is shown as dots
-FIRST_SPAN = 15  # words on a new plot
+SHORT = 30  # a sentence with fewer words is repeated at its end, to show where the curves lead
 WAYS = {
-    "none": "holds the latest word, and nothing else",
-    "rnn": "writes each word over all that came before",
-    "lstm": "choose how much to keep, and how much to let in",
-    "attention": "stores every word, and gives each a weight",
+    "none": "holds only the latest word",
+    "rnn": "writes each word over the ones before",
+    "lstm": "choose what to keep, and what to let in",
+    "attention": "stores every word, and weighs them",
 }
-KEY = "bright words are held, dots are forgotten"
-GATES = ("keep", "let_in", "weight")
+KEY = "lit: held   dots: forgotten"
+GATES = {"keep": "keep", "let_in": "let in", "weight": "weight"}
+GATES_HEADING = "At each word: what the gates keep and let in, and attention's weight on it"
+
+
+class LogPercent(Axis):
+    """A share on a log scale, which ends at 100%."""
+
+    def on_rows(self, rows: int) -> tuple[Axis, float]:  # type: ignore[override]
+        return self, 1 if rows > 12 else 2
+
+    def _label(self, place: float, digits: int) -> str:
+        return percent(10**place)
 
 
 class MemoryScreen(MachineScreen[Memory]):
@@ -33,7 +44,7 @@ class MemoryScreen(MachineScreen[Memory]):
     layers = {
         "words_fading": tuple(MEMORIES),
         "what_is_kept": (*MEMORIES, "vectors", "curves"),
-        "gates_and_weights": GATES,
+        "gates_and_weights": tuple(GATES),
         "on_a_log_scale": (*MEMORIES, "vectors", "curves"),
     }
 
@@ -67,7 +78,8 @@ class MemoryScreen(MachineScreen[Memory]):
                 self._draw_held(canvas.part(0, y + 1, height=lines), kind, places)
             y += 1 + gap + (lines if kind != "none" else 0)
         if canvas.height - y > 10:
-            self._draw_curves(canvas.part(0, y, height=canvas.height - y - 1), log=False)
+            memories.name_curves(self._draw_curves(canvas.part(0, y + 1), log=False), kinds)
+            canvas = canvas.part(0, 0, height=y)
         _draw_key(canvas)
 
     def _draw_introduction(self, canvas: Canvas) -> None:
@@ -80,16 +92,19 @@ class MemoryScreen(MachineScreen[Memory]):
         pitch = 2 if y + 2 * len(kinds) <= canvas.height + 1 else 1
         for n, kind in enumerate(kinds):
             memories.label(canvas, y + n * pitch, kind)
-            canvas.line(13, y + n * pitch, WAYS[kind], Ink.FAINT)
+            canvas.line(NAME, y + n * pitch, WAYS[kind], Ink.FAINT)
 
     def _draw_heading(self, canvas: Canvas, kind: str) -> None:
         memory, done = self.algorithm, self.machine.index
-        x = canvas.width - columns(self._first) - 12
-        canvas.fill(0, 0, x - 2, 1, fills.NOTHING)  # a number that changes costs less on no fill
+        x = canvas.width - columns(self._first) - 13
+        way = WAYS[kind] + (":" if kind == "none" else "")
+        way = way if NAME + len(way) < x - 2 else ""
+        end = NAME + len(way) + 1 if kind == "none" else x - 2
+        canvas.fill(0, 0, end, 1, fills.NOTHING)  # what changes costs fewer bytes on no fill
         canvas.put(0, 0, f"{memories.LETTERS[kind]} {NAMES[kind]}", Ink.STRONG)
+        canvas.put(NAME, 0, way, Ink.FAINT)
         if kind == "none":
-            slot = min(max(map(columns, memory.words)), LONGEST)
-            draw_word(canvas, 12, 0, pad(memory.words[done - 1], slot), 1)
+            canvas.part(0, 0, x - 2).line(end + 1, 0, memory.words[done - 1])
         verb = "gives" if kind == "attention" else "keeps"
         canvas.put(x - 2, 0, f" {verb} {self._first} ", Ink.FAINT)
         canvas.right(0, percent(memory.kept[kind][done - 1]))
@@ -134,14 +149,15 @@ class MemoryScreen(MachineScreen[Memory]):
 
     def draw_what_is_kept(self, canvas: Canvas, log: bool = False) -> None:
         if canvas.height >= TALL:
-            self._draw_gates(canvas.part(0, canvas.height - 10))
-            canvas = canvas.part(0, 0, height=canvas.height - 11)
+            self._draw_gates(canvas.part(0, canvas.height - 5))
+            canvas = canvas.part(0, 0, height=canvas.height - 6)
         self._draw_words(canvas)
         split = TABLE if self.shows("vectors") else 0
         if split:
             self._draw_table(canvas.part(0, 1, split - 1))
         if self.shows("curves"):
-            self._draw_curves(canvas.part(split + 1 if split else 0, 1), log)
+            plot = self._draw_curves(canvas.part(split + 1 if split else 0, 1), log)
+            memories.name_curves(plot, [] if split else self._kinds)
 
     def describe_what_is_kept(self) -> list[str]:
         memory, done = self.algorithm, self.machine.index
@@ -170,71 +186,77 @@ class MemoryScreen(MachineScreen[Memory]):
     def _draw_table(self, canvas: Canvas) -> None:
         memory, done = self.algorithm, self.machine.index
         top = 1 if canvas.height > 9 else 0
-        canvas.put(13, top, "holds now", Ink.FAINT)
+        canvas.put(NAME, top, "its three numbers", Ink.FAINT)
         canvas.right(top, "kept", Ink.FAINT)
-        tall = min(max((canvas.height - top) // 4, 1), 4)
+        pitch = min(max((canvas.height - top) // 4, 1), 5)
+        tall = 3 if pitch > 3 else 1
         for n, kind in enumerate(self._kinds):
-            y = top + 1 + n * tall
-            memories.label(canvas, y, kind)
-            draw_heat_map(canvas.part(12, y, 18, max(tall - 1, 1)), memory.held(kind, done), most=1)
+            row = canvas.part(0, top + 1 + n * pitch, height=tall)
+            memories.label(row, tall // 2, kind)
+            draw_heat_map(row.part(12, 0, 18), memory.held(kind, done), most=1, stretch=True)
             if done:
-                canvas.right(y, percent(memory.kept[kind][done - 1]), Ink.STRONG)
+                row.right(tall // 2, percent(memory.kept[kind][done - 1]), Ink.STRONG)
 
-    def _draw_curves(self, canvas: Canvas, log: bool) -> None:
+    def _draw_curves(self, canvas: Canvas, log: bool) -> Plot:
         memory, done = self.algorithm, self.machine.index
-        upto = memory.x.shape[1] if self.machine.stop else done
-        name = "kept, log scale" if log else f"share of {self._first} kept"
-        x, y = Axis(0, FIRST_SPAN).holding([upto]), Axis(-8, 0, True) if log else PERCENT
+        repeats = self.machine.stop and done < SHORT
+        upto = memory.x.shape[1] if repeats else done
+        name = f"share of {self._first} kept{', log scale' if log else ''}"
+        x, y = Axis(0, max(upto, len(memory.words))), LogPercent(-6, 0, True) if log else PERCENT
         plot = Plot(canvas, x, y, "words", name, compact=True)
-        if upto > done:
-            plot.upright(done, 0, 1, Ink.FAINT)
-            plot.key((":", "repeats", Ink.FAINT))
         if done:
             steps = range(1, upto + 1)
             curves = {kind: (steps, memory.kept[kind][:upto].tolist()) for kind in self._kinds}
             if gone := [kind for kind in curves if log and curves[kind][1][-1] == 0]:
                 letters = " ".join(memories.LETTERS[kind] for kind in gone)
-                plot.area.line(1, plot.area.height - 1, f"▼ {letters}: 0 is off this scale")
+                plot.area.line(1, plot.area.height - 1, f"▼ {letters} is at 0%")
             memories.race(plot, {kind: curves[kind] for kind in curves if kind not in gone})
+        if repeats:
+            plot.upright(done, 1e-6, 1, Ink.FAINT)
+            column, row = plot.column_of(done) + 1, plot.area.height - 3
+            plot.area.line(column, row, "► words repeat", Ink.FAINT)
+        return plot
 
     def _gates(self) -> dict[str, np.ndarray]:
         """Each word's gates and weight, with NaN for the words still to be read."""
         memory, done = self.algorithm, self.machine.index
         unread = np.full(len(memory.words) - done, np.nan)
         rows = zip(GATES, [*memory.gates(done), memory.weights(done)], strict=True)
-        names = {"keep": "G keep", "let_in": "G let in", "weight": "A weight"}
-        return {names[gate]: np.r_[row, unread] for gate, row in rows if self.shows(gate)}
+        return {GATES[gate]: np.r_[row, unread] for gate, row in rows if self.shows(gate)}
 
     def draw_gates_and_weights(self, canvas: Canvas) -> None:
         """A page of words with their numbers and, if there is room, the whole sentence under it."""
         gates = self._gates()
-        rows = (
-            canvas.height - len(gates) - 2 if canvas.height >= 2 * len(gates) + 4 else canvas.height
-        )
-        rows = min(rows, 3 * len(gates) + 1)
+        below = len(gates) + 2 if canvas.height >= 2 * len(gates) + 4 else 0
+        rows = min(canvas.height - below, 3 * len(gates) + 2)
         self._draw_gates(canvas.part(0, 0, height=rows))
-        canvas.line(0, rows + 1, "The whole sentence", Ink.FAINT)
-        fills.draw_scale(canvas, canvas.width - 24, rows + 1, fills.AMOUNT, "shut 0", "1 open")
-        overview = canvas.part(0, rows + 2, height=min(canvas.height - rows - 2, 3 * len(gates)))
-        if overview.height >= len(gates) > 0:
-            fit = canvas.width - 9
+        if below and gates:
+            x = canvas.line(0, rows + 1, "The whole sentence, a column for each word")
+            draw_heat_key(canvas.part(x + 2, rows + 1), "shut, 0", "1, open", signed=False)
+            fit = canvas.width - 7
             first = max(self.machine.index - 1, 0) // fit * fit
             matrix = [row[first : first + fit] for row in gates.values()]
+            overview = canvas.part(0, rows + 2, height=len(gates))
             draw_heat_map(overview, matrix, list(gates), most=1, numbers=False)
-        if canvas.height - rows - 3 - 3 * len(gates) >= 8:
-            self._draw_curves(canvas.part(0, rows + 3 + 3 * len(gates)), log=False)
+        if canvas.height - rows - below > 8:
+            plot = self._draw_curves(canvas.part(0, rows + below + 1), log=False)
+            memories.name_curves(plot, self._kinds)
 
     def _draw_gates(self, canvas: Canvas) -> None:
         """The first word, and then a page that has the latest."""
         words, done, gates = self.algorithm.words, self.machine.index, self._gates()
         if not gates:
             return
-        room = max((canvas.width - 9) // 8 - 1, 1)
-        first = 1 + max(done - 2, 0) // room * room
+        with_weight = "weight" in gates
+        canvas.line(0, 0, GATES_HEADING if with_weight else GATES_HEADING.partition(",")[0])
+        canvas, room = canvas.part(0, 1), max((canvas.width - 7) // 8 - 1, 1)
+        first = 1 + max(min((done - 2) // room * room, len(words) - 1 - room), 0)
         page = [0, *range(first, min(first + room, len(words)))]
         cursor = (-1, page.index(done - 1)) if done else None
         matrix, labels = [row[page] for row in gates.values()], [words[n] for n in page]
-        cells = draw_heat_map(canvas, matrix, list(gates), labels, cursor=cursor, most=1)
+        cells = draw_heat_map(
+            canvas, matrix, list(gates), labels, cursor=cursor, most=1, stretch=True
+        )
         if first > 1 and (0, 1) in cells:  # words are left out after the first
             gap = canvas.part(cells[0, 1].corner[0] - canvas.corner[0], 0, 1)
             gap.clear()
@@ -244,7 +266,7 @@ class MemoryScreen(MachineScreen[Memory]):
         words, done, gates = self.algorithm.words, self.machine.index, self._gates()
         return [
             f"{clip(words[n], LONGEST)}: "
-            + ", ".join(f"{name[2:]} {number(row[n], 3)}" for name, row in gates.items())
+            + ", ".join(f"{name} {number(row[n], 3)}" for name, row in gates.items())
             for n in range(done)
             if n == 0 or n >= done - 5
         ] or ["No word has been read yet."]

@@ -5,12 +5,12 @@ from tests.support import opened
 
 
 def test_words_that_a_memory_has_lost_are_dots():
-    rows = text_of(drawn(screen_of("memory", at=41), "words_fading")).split("\n")
+    rows = text_of(drawn(screen_of("memory", at=44), "words_fading")).split("\n")
     running, gates, attention = rows[2], rows[6], rows[10]
     assert running.startswith("..... ... ...")
     assert gates.startswith("Gauss ... ...")
     assert attention.startswith("Gauss the cat")
-    assert rows[-1].endswith("dots are forgotten")
+    assert rows[-1].endswith("dots: forgotten")
 
 
 @pytest.mark.parametrize("height", [7, 10])
@@ -26,21 +26,26 @@ def test_the_curve_runs_on_past_a_short_sentence():
             drawn(screen_of("memory", input="Ada fed [b]goats", at=step), "what_is_kept")
         )
         assert "Ada fed [b]goats" in text
-        assert ("repeats" in text) == repeats
+        assert ("words repeat" in text) == repeats
 
 
 def test_the_first_words_gates_stay_in_view_beside_the_latest():
     screen = screen_of("memory", at=41)
     assert {"Gauss", "out"} <= set(
-        text_of(drawn(screen, "gates_and_weights")).split("\n")[0].split()
+        text_of(drawn(screen, "gates_and_weights")).split("\n")[1].split()
     )
     assert "out: keep 0.98," in said(screen, "gates_and_weights")
 
 
 def test_words_left_out_between_two_columns_are_marked():
     for step, marked in (3, False), (15, True):
-        heading = text_of(drawn(screen_of("memory", at=step), "gates_and_weights")).split("\n")[0]
+        heading = text_of(drawn(screen_of("memory", at=step), "gates_and_weights")).split("\n")[1]
         assert ("…" in heading) == marked
+
+
+def test_a_log_scale_of_shares_ends_at_100_percent():
+    rows = text_of(drawn(screen_of("memory", at=44), "on_a_log_scale", (138, 20))).split("\n")
+    assert "100%┤" in rows[2] and "words repeat" not in "".join(rows)
 
 
 async def test_w_opens_the_gates_for_the_latest_word():

@@ -25,6 +25,22 @@ def test_a_worked_example_shows_the_books_numbers_on_its_wires_and_units():
         assert printed in text
 
 
+def test_six_units_lie_in_a_row_with_each_ones_weights_above_and_below_it():
+    weights = "; ".join([*(f"{n},-{n},0" for n in range(1, 7)), *["1,2,3,4,5,-6,0"] * 2])
+    text = text_of(
+        drawn(screen_of("network", "circle", weights=weights), "units_and_weights", (78, 12))
+    )
+    rows = [row[:53] for row in text.split("\n")]
+    place = rows[3].index("6 ▼")
+    assert [rows[y][place : place + 4] for y in (1, 2, 9, 10)] == ["+6.0", "-6.0", "-6.0", "-6.0"]
+
+
+@pytest.mark.parametrize("preset", ["xor", "circle", "one-line"])
+@pytest.mark.parametrize("view", ["units_and_weights", "regions_alone", "regions_and_loss"])
+def test_every_map_of_regions_says_what_a_capital_means(preset, view):
+    assert "capitals" in text_of(drawn(screen_of("network", preset), view, (78, 12)))
+
+
 async def test_a_digit_switches_a_unit_off_and_keeps_the_step():
     async with opened("network", at=300) as student:
         await student.press("3")
@@ -74,6 +90,8 @@ def test_a_layer_that_a_page_leaves_out_is_not_drawn():
         {"rows": "x,y\n1,5\n2,3\n3,9", "loss": "squared", "held_out": 0.3},
         {"rows": "a,b,c,d\n1,5,1,0\n2,3,0,4", "y": "c,d", "loss": "squared", "hidden": "none"},
         {"rows": "x,y\n1,5", "loss": "squared", "hidden": 1, "off": 1},
+        {"rows": "x,y\n1,5\n2,3\n3,9", "loss": "squared", "hidden": 5, "ask": "1e100"},
+        {"rows": "a,b,c,kind\n1,2,3,p\n1,5,1,q\n1,0,2,r", "hidden": 5, "off": 5},
         {"activation": "none", "eta": 1e6, "ask": "1e100,1"},
         {"rows": "x,y\n1e100,5\n2,1e100", "loss": "squared", "scale": False, "activation": "relu"},
     ],

@@ -1,10 +1,11 @@
 import re
 
+import numpy as np
 import pytest
 
 from mltui import Transformer
 from mltui.machines.transformer.model import ARRAYS
-from tests.screens.drawing import drawn, lit_by, screen_of
+from tests.screens.drawing import drawn, lit_by, screen_of, text_of
 from tests.support import opened, run
 
 
@@ -26,6 +27,16 @@ async def test_every_array_opens_with_no_more_training(monkeypatch):
         assert student.step == 8 and not any(steps)
 
 
+@pytest.mark.parametrize("array", ARRAYS)
+def test_every_array_has_a_key_whose_end_is_its_largest_number(array):
+    screen = screen_of("transformer", array=array)
+    *_, end = text_of(drawn(screen, "the_block", (78, 11))).split()
+    if array == "attention":
+        assert end == "100%"
+    else:
+        assert float(end) == pytest.approx(np.nanmax(abs(screen._array().values)), rel=0.05)
+
+
 async def test_the_cursor_moves_a_cell_at_a_time_and_stays_on_the_array():
     async with opened("transformer") as student:
         await student.press("a", "@", *["right"] * 9, "down")
@@ -37,7 +48,7 @@ async def test_the_cursor_moves_a_cell_at_a_time_and_stays_on_the_array():
 async def test_y_opens_the_cell_under_the_cursor():
     async with opened("transformer", at=5, array="q", head=2) as student:
         await student.press("a", "@", "up")
-        column, value = re.search(r'"garden", entry (\d) of q is (\S+)\.\n', student.text).groups()
+        column, value = re.search(r'"garden", entry (\d) of q is (\S+)\.\s', student.text).groups()
         await student.press("y", "enter")
         assert f"q[2,7,{column}]@now = " in student.text and "W_query1[" in student.text
         shown = re.search(r"= (\S+)\n *What a token looks for", student.text)[1]

@@ -5,6 +5,7 @@ from statistics import mean, median
 import pytest
 
 from benchmarks.frames import Wire, cost_of, on_lesson_page, on_view
+from mltui import Setup
 from mltui.machines import MACHINES
 from mltui.screens import views_of
 
@@ -22,6 +23,21 @@ def check(controller):
 @pytest.mark.parametrize(("name", "view"), [(n, view) for n in MACHINES for view in views_of(n)])
 def test_a_view_opens_in_4_kb_and_no_step_takes_more_than_900_bytes(name, view):
     check(on_view(name, view))
+
+
+@pytest.mark.parametrize(
+    ("name", "preset", "view", "steps"),
+    [
+        ("network", "no-bend", "units_and_weights", 1),
+        ("attention", "sentence", "ask_and_blend", 7),
+        ("backprop", "two-layers", "graph", 40),
+    ],
+)
+def test_the_busiest_of_the_other_presets_keep_to_900_bytes(name, preset, view, steps):
+    controller = on_view(name)
+    controller.start(Setup.of(name, preset), 0, None)
+    controller.run.view = view
+    assert max(cost_of(controller, steps).sizes) <= 900
 
 
 def test_a_lesson_page_keeps_to_the_same_budgets():

@@ -10,19 +10,20 @@ from mltui.engine.trace import csv_row
 from mltui.machines.network import Network, working
 from mltui.machines.working import LABEL_WIDTH, Equation, Line, format_line
 from mltui.screens.base import MachineScreen
-from mltui.screens.network import maps, unit, words
+from mltui.screens.network import crossbar, maps, unit, words
 from mltui.screens.network.wiring import Wiring
-from mltui.screens.widgets import fills
 from mltui.screens.widgets.bars import bars
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.heat_map import draw_heat_map
+from mltui.screens.widgets.heat_map import draw_heat_key, draw_heat_map
+from mltui.screens.widgets.plot import Plot
 from mltui.text import clip, number, vector
 
 SPAN = 100  # steps on a new plot
 SHORTEST_PLOT = 8  # rows
-TALL = 20  # with this many rows, there is room for a key to the colours
+ROOM_FOR_A_KEY = 10  # rows
 KEY = 25  # columns beside a large map
 SMALLEST_MAP = 7, 3  # columns and rows for one unit in the gallery
+STAGE, TALLEST_STAGE = 4, 11  # rows for a layer's rule and numbers, and with an arrow under them
 ANSWERS = ("regions", "examples", "held_out")
 
 
@@ -44,14 +45,15 @@ class NetworkScreen(MachineScreen[Network]):
 
     def draw_units_and_weights(self, canvas: Canvas) -> None:
         network = self.algorithm
-        if canvas.height >= TALL:
+        if canvas.height >= ROOM_FOR_A_KEY and not self._single:
             self._draw_colour_key(canvas.part(0, canvas.height - 1))
             canvas = canvas.part(0, 0, height=canvas.height - 1)
         crowded = len(network.hidden) > 1 or 2 * sum(network.hidden) >= canvas.height
         left, right = canvas.halves(
-            0.68 if crowded or self._single else 0.6 if network.hidden else 0.4
+            0.69 if crowded or self._single else 0.6 if network.hidden else 0.4
         )
-        wiring = Wiring(left, network, self.machine.state, self._example())
+        layout = crossbar.Crossbar if crossbar.suits(left, network) else Wiring
+        wiring = layout(left, network, self.machine.state, self._example())
         if self.shows("weights"):
             wiring.draw_weights(with_numbers=self.shows("numbers"))
         wiring.draw_units(with_maps=self.shows("unit_maps"))
@@ -66,17 +68,17 @@ class NetworkScreen(MachineScreen[Network]):
 
     def _draw_colour_key(self, canvas: Canvas) -> None:
         network, x = self.algorithm, 0
-        if self.shows("weights"):
+        if self.shows("weights") and canvas.width > 4 * KEY:
             x = canvas.put(canvas.put(x, 0, "weights: "), 0, "─ above 0  ", Ink.STEP)
             x = canvas.put(x, 0, "─ below 0", Ink.NEGATIVE) + 4
-        if self.shows("unit_maps") and network.hidden:
-            below, silent, fires = maps.UNIT_SCALE
-            entries = [(fires, "fires"), (silent, "is quiet")]
-            if network.activation in ("tanh", "none"):
-                entries.append((below, "is negative"))
-            x = fills.draw_swatches(canvas, canvas.put(x, 0, "where a unit: "), 0, *entries) + 2
-        if network.classes and self.shows("examples") and x + KEY <= canvas.width:
-            maps.draw_mistakes_key(canvas.part(x, 0), network)
+        if self.shows("unit_maps") and network.hidden and network.sizes[0] <= 2:
+            x = canvas.put(x, 0, "where a hidden unit gives", Ink.FAINT) + 1
+            x = maps.draw_unit_key(canvas, x, network.activation)
+        elif network.classes and not network.hidden:
+            maps.draw_key_row(canvas, network, self.shows("examples"))
+            return
+        if network.classes and self.shows("examples") and x + KEY - 1 <= canvas.width:
+            maps.draw_mistakes_key(canvas.part(max(x, canvas.width - KEY), 0), network)
 
     def describe_units_and_weights(self) -> list[str]:
         shape, *weights = words.units(self.algorithm, self.machine.state)
@@ -115,7 +117,13 @@ class NetworkScreen(MachineScreen[Network]):
         return [*sliders, Slider("activation", label="bend"), self._chooser()]
 
     def _chooser(self) -> Slider:
-        return Slider("weight", 1, self.algorithm.layout.size, meaning=str(self.algorithm.followed))
+        return Slider(
+            "weight",
+            1,
+            self.algorithm.layout.size,
+            label="weight no.",
+            meaning=str(self.algorithm.followed),
+        )
 
     @property
     def _single(self) -> bool:
@@ -164,7 +172,7 @@ class NetworkScreen(MachineScreen[Network]):
         plot = maps.plot_of_inputs(canvas, network)
         if self.shows("regions"):
             maps.fill_regions(plot, network, state, smooth)
-            plot.title.right(0, "" if smooth else self._verdict(plot.title.width))
+            plot.title.right(0, "" if smooth else self._verdict(plot))
         if self.shows("held_out"):
             maps.mark_examples(plot, network, state, held_out=True)
         if self.shows("examples"):
@@ -173,24 +181,27 @@ class NetworkScreen(MachineScreen[Network]):
             plot.marks(network.ask[0], network.ask[1], "?", Ink.HERE)
         self.put_marker_on(plot)
 
-    def _verdict(self, room: int) -> str:
+    def _verdict(self, plot: Plot) -> str:
+        """The fullest heading that fits over the regions."""
         network, state = self.algorithm, self.machine.state
         score = maps.score_of(network, state)
         short = f"{math.floor(100 * network.marks(state).accuracy)}% right"
-        forms = (
-            [f"a slice; {score}", f"a slice; {short}", "a slice"]
-            if network.sizes[0] > 2
-            else [score]
-        )
-        return next((form for form in forms if len(form) <= room), short)
+        if network.sizes[0] > 2:
+            forms = [f"a slice; {score}", f"a slice; {short}", "a slice"]
+        else:
+            forms = [f"its answers: {score}", score]
+        if maps.shows_doubt(plot):
+            forms = [f"dull if unsure; {form}" for form in forms] + forms
+        return next((form for form in forms if len(form) <= plot.title.width), short)
 
     def _draw_loss(self, canvas: Canvas, curve: str = "loss", name: str = "loss") -> None:
         steps, losses = self.machine.curve(curve)
         # Unlike the curve, this leaves out any units that are switched off.
         now = self.algorithm.marks(self.machine.state, held_out=curve != "loss").loss
         x = canvas.put(0, 0, name, Ink.FAINT) + 1
-        canvas.put(x, 0, number(now, 3))
-        canvas.put(x + 8, 0, bars(steps, losses), Ink.STEP)
+        end = canvas.put(x, 0, number(now, 3))
+        if len(losses) > 1:  # one bar alone would look like a cursor
+            canvas.put(max(x + 7, end + 1), 0, bars(steps, losses), Ink.STEP)
 
     def draw_regions_alone(self, canvas: Canvas) -> None:
         network, state = self.algorithm, self.machine.state
@@ -199,6 +210,8 @@ class NetworkScreen(MachineScreen[Network]):
         width = min(room, 5 * canvas.height) if network.classes else room
         self._draw_answers(canvas.part(0, 0, width), smooth=True)
         key = canvas.part(width + 2, 1)
+        if network.classes and self.shows("regions"):
+            canvas.put(width + 2, 0, "colours are its answers", Ink.FAINT)
         y = maps.draw_key(key, network, state) if network.classes else 0
         if self.shows("loss"):
             self._draw_loss(key.part(0, y))
@@ -238,6 +251,9 @@ class NetworkScreen(MachineScreen[Network]):
 
     def draw_regions_and_loss(self, canvas: Canvas) -> None:
         left, right = canvas.halves(0.5)
+        if self.algorithm.classes and canvas.height >= ROOM_FOR_A_KEY:
+            maps.draw_key_row(left.part(0, left.height - 1), self.algorithm, self.shows("examples"))
+            left = left.part(0, 0, height=left.height - 1)
         self._draw_answers(left)
         self._draw_curve(right, "loss")
 
@@ -271,9 +287,11 @@ class NetworkScreen(MachineScreen[Network]):
         if not (units := sum(network.hidden)):
             canvas.paragraph(0, "This network has no hidden units. Press e to give it some.")
             return
-        x = canvas.put(0, 0, "What each hidden unit gives at each point:", Ink.FAINT) + 1
-        fills.draw_scale(canvas, x, 0, maps.UNIT_SCALE, "negative", "positive")
-        gallery = canvas.part(0, 1)
+        ways = zip(network.samples.x_names, ("across", "up"), strict=False)
+        axes = " and ".join(f"{clip(name, 12)} {way}" for name, way in ways)
+        canvas.line(0, 0, f"What each hidden unit gives at each point, with {axes}")
+        maps.draw_unit_key(canvas.part(0, 1), 0, network.activation)
+        gallery = canvas.part(0, 2)
         across, width, height = _gallery(units, gallery.width + 1, gallery.height)
         pictures = [
             each for layer in maps.unit_maps(network, state, width, height) for each in layer
@@ -289,6 +307,8 @@ class NetworkScreen(MachineScreen[Network]):
                 continue
             tile.line(0, 0, f"unit {n + 1}" if width > 8 else str(n + 1), Ink.STRONG)
             tile.part(0, 1).paint(maps.unit_fills(picture, network.activation))
+            if not picture.any() and width >= len("never fires"):
+                tile.centre(width // 2, 1 + height // 2, "never fires")
             if self.shows("examples"):
                 maps.mark_few(tile.part(0, 1), network, *maps.axes_of(network))
 
@@ -323,9 +343,10 @@ class NetworkScreen(MachineScreen[Network]):
 
     def draw_every_layer(self, canvas: Canvas) -> None:
         trip = working.journey(self.algorithm, self.machine.before)
-        canvas.line(0, 0, self._journey_heading(trip))
+        x = canvas.line(0, 0, self._journey_heading(trip))
+        draw_heat_key(canvas.part(x + 2, 0), "below 0", "above")
         sides = {"values": "↓ values go forwards", "gradients": "↑ gradients come back"}
-        tall = min(max((canvas.height - 2) // len(trip.stages), 1), 5)
+        tall = min(max((canvas.height - 2) // len(trip.stages), 1), TALLEST_STAGE)
         for (side, heading), half in zip(sides.items(), canvas.part(0, 1).halves(), strict=True):
             if not self.shows(side):
                 continue
@@ -338,6 +359,8 @@ class NetworkScreen(MachineScreen[Network]):
                 most = 1.0 if side == "values" else None
                 labels = [] if tall > 1 else [f"{name:<7}"]
                 draw_heat_map(block.part(0, min(tall - 1, 1)), values, labels, most=most)
+                if k + 1 < len(trip.stages) and tall > STAGE + 1:
+                    _draw_link(half.part(0, 1 + k * tall + STAGE, height=tall - STAGE), k + 1, side)
 
     def describe_every_layer(self) -> list[str]:
         trip = working.journey(self.algorithm, self.machine.before)
@@ -370,6 +393,14 @@ def _stage(trip: working.Journey, k: int, side: str) -> tuple[str, str, np.ndarr
     if stage is not trip.stages[-1]:
         return f"∂e/∂{stage.name}", f"W{k + 1}ᵀ·∂e/∂z{k + 1}", stage.gradient
     return f"∂e/∂z{k}" if stage.name == "p" else "∂e/∂out", f"{stage.name} - y", stage.gradient
+
+
+def _draw_link(canvas: Canvas, k: int, side: str) -> None:
+    """An arrow between two layers, which names the weights that it passes through."""
+    canvas.stamp(((4, y, "│") for y in range(canvas.height)), Ink.FAINT)
+    canvas.put(4, *((canvas.height - 1, "▼") if side == "values" else (0, "▲")), Ink.STRONG)
+    way = "through" if side == "values" else "back through"
+    canvas.put(6, canvas.height // 2, f"{way} the weights W{k}", Ink.FAINT)
 
 
 def _gallery(units: int, width: int, height: int) -> tuple[int, int, int]:

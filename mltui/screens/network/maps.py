@@ -10,11 +10,14 @@ from mltui.screens.widgets import fills, strokes
 from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Canvas, Fill, Ink
 from mltui.screens.widgets.plot import Plot
-from mltui.text import clip, number
+from mltui.text import clip, columns, number
 
 LETTERS = "oxv" + "".join(letter for letter in ascii_lowercase if letter not in "oxv")
 # Few levels, because a map moves at every step and each edge in it costs bytes.
-UNIT_SCALE = (fills.ORANGE[1], fills.NOTHING, fills.BLUE[2])
+QUIET = fills.NOTHING._replace(shade=".", ink=Ink.FAINT)  # a map keeps its shape with no colour
+UNIT_SCALE = (fills.ORANGE[1], QUIET, fills.BLUE[2])
+UNIT_KEYS = {"relu": ("0", "> 0"), "sigmoid": ("< 0.5", "> 0.5")}
+MISTAKES = "capitals are mistakes"
 NEAR_ZERO = 0.15
 FEW = 8  # examples
 ROOMY = 16  # rows
@@ -65,6 +68,18 @@ def unit_fills(values: np.ndarray, bend: str) -> list[list[Fill | None]]:
     return [[UNIT_SCALE[level] for level in row] for row in levels.tolist()]
 
 
+def draw_unit_key(canvas: Canvas, x: int, bend: str) -> int:
+    """What the fills of `unit_fills` mean. Returns the column after them."""
+    meanings = UNIT_KEYS.get(bend, ("< 0", "≈ 0", "> 0"))
+    entries = zip(UNIT_SCALE[-len(meanings) :], meanings, strict=True)
+    return fills.draw_swatches(canvas, x, 0, *entries)
+
+
+def shows_doubt(plot: Plot) -> bool:
+    """On a small map, a second shade for each class only clutters it and costs bytes."""
+    return plot.area.height >= ROOMY
+
+
 def plot_of_inputs(canvas: Canvas, network: Network) -> Plot:
     names = network.samples.x_names
     up = clip(names[1] if names[1:] else network.samples.y_name, canvas.width // 3)
@@ -82,9 +97,7 @@ def fill_regions(plot: Plot, network: Network, state: Training, smooth: bool) ->
             across[half, column], up[half, column] = x, y
     out = network.layers_at(state, points_of(network, across, up))[-1].h
     odds = np.nan_to_num(network.odds(out))
-    # Among many examples on a small map, a second shade only clutters it and costs bytes.
-    crowded = len(network.measured.y) > FEW and plot.area.height < ROOMY
-    sure = (odds.max(axis=1) >= fills.SURE) | smooth | crowded
+    sure = (odds.max(axis=1) >= fills.SURE) | smooth | (not shows_doubt(plot))
     levels = 2 * odds.argmax(axis=1) + sure
     scale = [fills.of_class(n, share) for n in range(len(network.classes)) for share in (0, 1)]
     plot.fill(levels.reshape(across.shape), scale)
@@ -157,9 +170,22 @@ def draw_key(canvas: Canvas, network: Network, state: Training) -> int:
     return listed + 3
 
 
+def draw_key_row(canvas: Canvas, network: Network, with_mistakes: bool) -> None:
+    """The key under a map: as many classes as leave room to say what a capital means."""
+    x, brief = 0, "capitals: wrong" if with_mistakes else ""
+    for n in range(len(network.classes)):
+        if x + 4 + columns(name := class_name(network, n)) + len(brief) >= canvas.width:
+            break
+        x = draw_class(canvas, x, 0, n, name) + 1
+    if with_mistakes and canvas.width - x > len(MISTAKES) + 4:
+        draw_mistakes_key(canvas.part(x + 1, 0), network)
+    else:
+        canvas.right(0, brief, _mistakes_ink(network))
+
+
 def draw_mistakes_key(canvas: Canvas, network: Network) -> None:
-    canvas.put(0, 0, LETTERS[: min(len(network.classes), 3)].upper(), _mistakes_ink(network))
-    canvas.put(4, 0, "capitals are mistakes")
+    x = canvas.put(0, 0, LETTERS[: min(len(network.classes), 3)].upper(), _mistakes_ink(network))
+    canvas.put(x + 1, 0, MISTAKES)
 
 
 def score_of(network: Network, state: Training) -> str:

@@ -14,11 +14,8 @@ from mltui.text import clip, number
 
 MOST_TERMS = 4
 REACH = 4.0  # the bends do all of their bending within this of 0
-SCALE = (fills.ORANGE[2], fills.ORANGE[0], fills.NOTHING, fills.BLUE[0], fills.BLUE[2])
-KEYS = {  # for the bends that give nothing below 0
-    "relu": ((fills.NOTHING, "h = 0"), (SCALE[3], "h > 0")),
-    "sigmoid": ((SCALE[3], "low"), (SCALE[4], "high")),
-}
+SCALE = (fills.ORANGE[2], fills.ORANGE[1], maps.QUIET, fills.BLUE[0], fills.BLUE[2])
+KEYS = {"relu": SCALE[2:], "sigmoid": SCALE[3:]}  # for the bends that give nothing below 0
 
 
 def bend_of(network: Network) -> str:
@@ -64,9 +61,11 @@ def draw_sum_and_result(canvas: Canvas, network: Network, state: Training, bent:
     # Rounding away from 0 gives even a small negative sum its colour, for relu to take away.
     shares = np.sign(values) * np.ceil(2 * abs(values) / most)
     plot.fill(fills.levels(shares, -2, 2, SCALE), SCALE)
-    name = "h" if bent else "z"
-    signs = (SCALE[1], f"{name} < 0"), (SCALE[3], f"{name} > 0")
-    fills.draw_swatches(plot.title, 1, 0, *KEYS.get(bend_of(network), signs) if bent else signs)
+    if bent and bend_of(network) in KEYS:
+        scale, low = KEYS[bend_of(network)], "h: 0"
+    else:
+        scale, low = (*SCALE[:2], *SCALE[3:]), f"{'h' if bent else 'z'}: {number(-most, 1)}"
+    fills.draw_scale(plot.title, 1, 0, scale, low, number(most, 1))
     return plot
 
 

@@ -13,7 +13,7 @@ from mltui.machines.network import Network
 from mltui.machines.training import Training
 from mltui.screens.network import maps
 from mltui.screens.widgets import fills, strokes
-from mltui.screens.widgets.canvas import Canvas, Ink
+from mltui.screens.widgets.canvas import Canvas, Fill, Ink
 from mltui.screens.widgets.wires import draw_wires
 from mltui.text import Charset, clip, columns, entry_name, number
 
@@ -54,24 +54,26 @@ class Wiring:
         if example is not None:
             *hidden, last = network.layers_at(state, example[None])
             self.values = [example, *(layer.h[0] for layer in hidden), network.answers(last.h)[0]]
-        # The headings go into the bottom corners if the units would be a row shorter for them.
-        most = max(network.hidden, default=1)
-        self.cramped = canvas.height % most == 0 and 1 < canvas.height // most <= IN_A_GRID
-        self.headings = canvas.part(0, canvas.height - 1 if self.cramped else 0, height=1)
-        self.canvas = canvas.part(0, 0 if self.cramped else 1)
-        self.boxes = self._arranged()
+        self.smooth = not (Charset.shades or Charset.ascii)  # a row can be split in two
+        self.boxes = self._arranged(canvas)
 
-    def _arranged(self) -> list[list[UnitBox]]:
+    def _arranged(self, canvas: Canvas) -> list[list[UnitBox]]:
         inputs, *hidden, outputs = self.network.sizes
-        width, height = self.canvas.width, self.canvas.height
+        # The hidden units take the headings' row if that lets each have a gap under it.
+        needed = IN_A_GRID * max(hidden, default=0)
+        self.cramped = canvas.height - 1 < needed <= canvas.height + 1
+        self.headings, self.canvas = canvas.part(0, 0, height=1), canvas
+        width, height = canvas.width, canvas.height - 1
         names = self.network.samples.x_names[:height]
         name_width = min(max(*map(columns, names), 4 if self.values else 1), LONGEST_NAME)
         first = _column(inputs, name_width + 2, height, 1)
-        wide = max(map(columns, self.network.outputs)) > 5
-        output_width = 10 if self.network.squared else LONGEST_NAME if wide else 5
+        longest = max(columns(self._output_name(n)) for n in range(min(outputs, height)))
+        output_width = 10 if self.network.squared else min(max(longest, 5), LONGEST_NAME + 1)
         last = _column(outputs, output_width, height, TALLEST)
         spare = width - first[0].width - last[0].width - LEAST_GAP * (len(hidden) + 1)
-        blocks = [first, *(_block(units, spare // len(hidden), height) for units in hidden), last]
+        top, rows = (0, needed) if self.cramped else (1, height)
+        middle = [_lowered(_block(units, spare // len(hidden), rows), top) for units in hidden]
+        blocks = [_lowered(first, 1), *middle, _lowered(last, 1)]
         widths = [_span(block)[1] for block in blocks]
         gap = (width - sum(widths)) // (len(blocks) - 1)
         return [
@@ -91,56 +93,66 @@ class Wiring:
         for n, box in enumerate(self.boxes[-1]):
             self._draw_output(n, self.canvas.part(*box))
 
+    def _inputs_heading(self) -> str:
+        if self.mapped or self.exact:
+            return "inputs"
+        return "asked" if self.network.ask else f"row {self.network.example}"
+
     def _draw_headings(self) -> None:
         for k, (boxes, size) in enumerate(zip(self.boxes, self.network.sizes, strict=True)):
-            words = "inputs" if k == 0 else "outputs" if boxes is self.boxes[-1] else "hidden units"
             if len(boxes) < size:
                 words = f"{len(boxes)} of {size:,}"
-            elif k == 0 and not self.mapped and not self.exact:
-                words = "asked" if self.network.ask else f"row {self.network.example}"
-            elif words == "hidden units" and len(self.boxes) > 4:
-                words = f"h{k}"
-            if self.cramped and 0 < k < len(self.boxes) - 1:
-                if (room := self._room_before(k)) >= len("hidden ►"):
-                    self.headings.part(0, 0, room).right(0, "hidden ►", Ink.FAINT)
-            elif k or not self.cramped or self._room_before(1) >= len("inputs  hidden ►"):
+            elif k == 0:
+                words = self._inputs_heading()
+            elif boxes is self.boxes[-1]:
+                words = "outputs"
+            else:
+                words = f"h{k}" if len(self.boxes) > 4 else "hidden units"
+            if boxes[0].y:
                 self.headings.centre(sum(_span(boxes)) // 2, 0, words, Ink.FAINT)
 
-    def _room_before(self, k: int) -> int:
-        """The columns of the bottom row that are free for a heading, to the left of a layer."""
-        trunks = BRANCH + 2 * len(self.boxes[k - 1]) if self._has_trunks(k) else 0
-        return self.boxes[k][0].x - 1 - trunks if k == 1 else 0
-
     def _draw_hidden(self, k: int, with_maps: bool) -> None:
-        boxes, network = self.boxes[k], self.network
-        # The last half row is left empty, to part each unit from the next.
-        _, _, width, height = boxes[0]
-        smooth = not (Charset.shades or Charset.ascii)
-        outlined = height == 2 and not smooth  # with no row to spare, corners part them instead
-        dots = 2 * height - 1 if smooth else height if outlined else max(height - 1, 1)
-        pictures = maps.unit_maps(network, self.state, width, dots)[k - 1]
+        boxes, height = self.boxes[k], self.boxes[k][0].height
+        outlined = height == 2 and not self.smooth  # with no row to spare, corners part them
+        # The last half row is left empty to part each unit from the next, or else the last row.
+        whole = boxes[-1].y + height <= self.canvas.height
+        halves = 2 * height - (0 if outlined else 1 if self.smooth and whole else 2)
+        pictures = self._pictures(k, with_maps, max(halves, 2))
         for n, box in enumerate(boxes):
-            tile, unit = self.canvas.part(*box), self._number(k, n)
-            if unit in network.off:
-                tile.put(0, (height - 1) // 2, f"{unit} off", Ink.HERE)
+            tile = self.canvas.part(*box)
+            self._draw_unit(tile, k, n, pictures[n])
+            if self._is_off(k, n):
                 continue
-            if with_maps:
-                grid = maps.unit_fills(pictures[n], network.activation)
-            else:
-                fill = fills.signed(self.values[k][n]) if self.values else fills.NOTHING
-                grid = [[fill] * width] * dots
-            tile.paint([*grid, [None] * width], halves=smooth)
             if outlined:
-                for x, corners in (0, "/\\"), (width - 1, "\\/"):
+                for x, corners in (0, "/\\"), (box.width - 1, "\\/"):
                     tile.part(x, 0, 1).clear()
                     tile.stamp(((x, y, corner) for y, corner in enumerate(corners)), Ink.STRONG)
-            if with_maps and _in_one_column(boxes):
-                self.canvas.put(box.x + width, box.y, str(unit), Ink.STRONG)  # clear of the map
-            else:
-                tile.put(0, 0, str(unit), Ink.STRONG)
-            self._draw_value(tile, k, n)
-            label = box.x + width if with_maps and _in_one_column(boxes) else box.x
-            self.canvas.part(label, box.y, len(str(unit)), 1).tag(about=_names_of_unit(k, n + 1))
+            beside = with_maps and _in_one_column(boxes)  # clear of the map
+            self._draw_number(box.x + box.width if beside else box.x, box.y, k, n)
+
+    def _pictures(self, k: int, with_maps: bool, halves: int) -> list[list[list[Fill | None]]]:
+        """Each unit's fills, so many half rows tall: its map, or else the colour of its value."""
+        width, rows = self.boxes[k][0].width, halves if self.smooth else halves // 2
+        if with_maps and self.mapped:
+            pictures = maps.unit_maps(self.network, self.state, width, rows)[k - 1]
+            return [maps.unit_fills(picture, self.network.activation) for picture in pictures]
+        values = self.values[k] if self.values else np.zeros(self.network.sizes[k])
+        return [[[fills.signed(value)] * width] * rows for value in values[: len(self.boxes[k])]]
+
+    def _draw_unit(self, tile: Canvas, k: int, n: int, picture: list[list[Fill | None]]) -> None:
+        if self._is_off(k, n):
+            tile.put(0, (tile.height - 1) // 2, f"{self._number(k, n)} off", Ink.HERE)
+            return
+        tile.paint([*picture, [None] * tile.width], halves=self.smooth)
+        self._draw_value(tile, k, n)
+
+    def _draw_number(self, x: int, y: int, k: int, n: int) -> None:
+        end = self.canvas.put(x, y, str(self._number(k, n)), Ink.STRONG)
+        self.canvas.part(x, y, end - x, 1).tag(about=_names_of_unit(k, n + 1))
+
+    def _output_name(self, n: int) -> str:
+        network = self.network
+        return network.outputs[n] if network.squared else maps.class_name(network, n)
 
     def _number(self, k: int, n: int) -> int:
         """What --off calls a hidden unit."""
@@ -154,11 +166,11 @@ class Wiring:
             self._draw_value(tile, len(self.boxes) - 1, n)
             return
         tile.fill(0, 0, tile.width, tile.height, fills.of_class(n))
-        lines = [(maps.letter_of(n), Ink.STRONG), (network.classes[n], Ink.PLAIN)]
+        lines = [(maps.letter_of(n), Ink.STRONG), (self._output_name(n), Ink.PLAIN)]
         if tile.height < (3 if self.values else 2):
             lines = [(f"{maps.letter_of(n)} {network.classes[n]}", Ink.STRONG)]
         if self.values:
-            lines.append((_share(self.values[-1][n]), Ink.HERE))
+            lines.append((share_in_words(self.values[-1][n]), Ink.HERE))
         for y, (words, ink) in enumerate(lines, max((tile.height - len(lines)) // 2, 0)):
             tile.centre(tile.width // 2, y, clip(words, tile.width), ink)
 
@@ -183,6 +195,8 @@ class Wiring:
                 _reachable(sources) and _reachable(ends) and len(sources) * len(ends) <= MOST_WIRES
             ):
                 numbered = with_numbers and gap.width >= ROOM_FOR_NUMBERS and _in_one_column(ends)
+                if k > 1 and self.mapped and gap.width >= ROOM_FOR_NUMBERS:  # clear of their labels
+                    gap = gap.part(2, 0)
                 self._draw_wires(gap, k, numbered and len(sources) <= ends[0].height)
             else:
                 gap.put(0, gap.height // 2, "═" * (gap.width - 1) + "►", Ink.FAINT)
@@ -192,9 +206,10 @@ class Wiring:
         """Whether slanting wires would be a tangle, and there is room to run them squarely."""
         sources, ends = self.boxes[k - 1], self.boxes[k]
         few, many = sorted([sources, ends], key=len)
-        tangled = len(few) * len(many) > MOST_SLANTING or many[0].height == 2
+        most = MOST_SLANTING // 2 if Charset.ascii or Charset.blocks else MOST_SLANTING
+        tangled = len(few) * len(many) > most or many[0].height == 2
         tangled = tangled and not self.exact  # its long numbers would not fit on a branch
-        room = ends[0].x - _span(sources)[1] > BRANCH + 2 * len(few) + 1
+        room = ends[0].x - _span(sources)[1] > BRANCH + 2 * len(few) + 2
         return tangled and room and _in_one_column(many) and len(few) <= many[0].height
 
     def _draw_trunks(self, gap: Canvas, k: int, numbered: bool) -> None:
@@ -202,8 +217,8 @@ class Wiring:
         W, spreads = self.weights[f"W{k}"], len(self.boxes[k - 1]) <= len(self.boxes[k])
         few, many = (k - 1, k) if spreads else (k, k - 1)
         size = len(self.boxes[few])
-        root, tip = (0, gap.width - 1) if spreads else (gap.width - 1, 1)
-        left = gap.width - BRANCH if spreads else 1
+        root, tip = (0, gap.width - 1) if spreads else (gap.width - 1, 2)
+        left = gap.width - BRANCH if spreads else 2
         for i, owner in enumerate(self.boxes[few]):
             trunk = left - 2 * (size - i) if spreads else left + BRANCH + 2 * (size - i) - 1
             rows = {
@@ -274,6 +289,10 @@ def _reachable(boxes: list[UnitBox]) -> bool:
     return len({box.middle for box in boxes}) == len(boxes)
 
 
+def _lowered(boxes: list[UnitBox], rows: int) -> list[UnitBox]:
+    return [box._replace(y=box.y + rows) for box in boxes]
+
+
 def _column(units: int, width: int, height: int, tallest: int) -> list[UnitBox]:
     """Units spread evenly down the page, as many as fit, with a row between where there is room."""
     units = min(units, height)
@@ -314,5 +333,5 @@ def _written(value: float, places: int, sign: str = "") -> str:
     return f"{value:{sign}z.{places}f}" if abs(value) < 9.95 else number(value, 2)
 
 
-def _share(odds: float) -> str:
+def share_in_words(odds: float) -> str:
     return f"{odds:.0%}" if math.isfinite(odds) else "?"

@@ -140,7 +140,8 @@ class TransformerScreen(MachineScreen[Transformer]):
 
     def _draw_accuracy(self, canvas: Canvas) -> None:
         _, accuracy = self.algorithm.marks(self.machine.state)
-        self.draw_history(canvas, "accuracy", f"accuracy {accuracy:.0%}, held out", span=SPAN)
+        name = f"accuracy {accuracy:.0%}, held out"
+        self.draw_history(canvas, "accuracy", name, span=SPAN, held_out=True)
 
     def describe_learning(self) -> list[str]:
         names = {"loss": "loss", "held_out_loss": "held-out loss", "accuracy": "held-out accuracy"}

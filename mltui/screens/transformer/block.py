@@ -6,8 +6,9 @@ from mltui.machines.transformer import Transformer
 from mltui.machines.transformer.inside import Insides, name_for_why, names_of_token
 from mltui.machines.transformer.model import ARRAYS
 from mltui.screens.transformer.odds import Shows, label, labels
+from mltui.screens.widgets.axis import finite
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.heat_map import draw_heat_map
+from mltui.screens.widgets.heat_map import draw_heat_key, draw_heat_map
 from mltui.text import columns, number
 
 # Each row has its piece of the residual path, its arrays, what they are, and how they are made.
@@ -23,6 +24,8 @@ MAP = (
     ("  ", ("logits",), "the next token", "W·norm(output) + b"),
 )
 ADDED_TO = {"informed": "x + ", "output": "informed + "}
+SUMS = {"informed": "x, plus blend", "output": "plus hidden"}  # on the residual path
+MAP_HEADING = "Arrays, in order"
 MAP_WIDTH, SHAPE_WIDTH, WIDEST_LABEL = 27, 13, 5
 GLOSS = 13  # the column where the map says what an array is
 WIDE = 110  # with this many columns, the map has every array's shape
@@ -49,24 +52,44 @@ class OpenArray:
         self.row, self.column = min(max(row, 0), down - 1), min(max(column, 0), across - 1)
 
     def draw(self, canvas: Canvas, shows: Shows) -> None:
-        x = canvas.line(0, 0, f"{self.name}: {ARRAYS[self.name]}", Ink.STRONG)
-        if shows("map"):
-            canvas.part(x + 2, 0).right(0, self._shape_in_words())
-        body = canvas.part(0, 1, height=canvas.height - 2)
+        body, left = canvas.part(0, 1, height=canvas.height - 2), 0
+        title = f"{self.name}: {ARRAYS[self.name]}"
         if shows("map"):
             width = MAP_WIDTH + (SHAPE_WIDTH if canvas.width >= WIDE else 0)
             self._draw_map(body.part(0, 0, width))
-            body.stamp(((width + 1, y, "│") for y in range(body.height)), Ink.FAINT)
+            body.stamp(((width + 1, y, "║") for y in range(body.height)), Ink.FAINT)
             body = body.part(width + 3, 0)
+            title = f"{self.name} {self._shape(self.name)}: {ARRAYS[self.name]}"
+            left = max(min(width + 3, canvas.width - columns(title)), 0)
+            if left > len(MAP_HEADING):
+                canvas.put(0, 0, MAP_HEADING, Ink.STRONG)
+        x = canvas.line(left, 0, title, Ink.STRONG)
+        if shows("map") and canvas.width >= WIDE:
+            canvas.part(x + 2, 0).right(0, self._axes_in_words(), Ink.FAINT)
         if shows("array"):
             self._draw_array(body)
-            canvas.line(0, canvas.height - 1, self._where() + self._about_the_cell(), Ink.HERE)
+            foot = canvas.part(0, canvas.height - 1)
+            x = foot.line(0, 0, self._where() + self._about_the_cell(), Ink.HERE)
+            self._draw_key(foot.part(x + 2, 0))
+
+    def _draw_key(self, canvas: Canvas) -> None:
+        most = float(abs(finite(self.values)).max(initial=0)) or 1.0
+        if self.name == "attention":
+            draw_heat_key(canvas, "0", "100%", signed=False)
+        elif self.name == "hidden":
+            draw_heat_key(canvas, "0", number(most, 2), signed=False)
+        else:
+            draw_heat_key(canvas, number(-most, 2), number(most, 2))
 
     def _draw_array(self, canvas: Canvas) -> None:
         """A column that is a token is wide enough to name. One that is a number may go unnamed."""
         label_width = min(max(map(columns, self.columns)) + 1, WIDEST_LABEL)
         room = canvas.width - max(map(columns, self.tokens)) - 1
         named = self.name in (*BY_TOKEN, "logits") or room // len(self.columns) >= label_width
+        if not named and canvas.height > len(self.tokens):
+            heading = f"a column for each of its {len(self.columns)} entries"
+            canvas.line(canvas.width - room, 0, heading, Ink.FAINT)
+            canvas = canvas.part(0, 1)
         cells = draw_heat_map(
             canvas,
             self.values,
@@ -81,6 +104,10 @@ class OpenArray:
         for place, cell in cells.items():
             if np.isfinite(self.values[place]):
                 cell.tag(self._name_of(*place), chosen=place == (self.row, self.column))
+        if self.name in BY_TOKEN and self.model.mask and (0, 2) in cells:
+            x, y = (a - b for a, b in zip(cells[0, 2].corner, canvas.corner, strict=True))
+            if self.row or not self.column:  # the cursor is not under these words
+                canvas.line(x + 1, y, "the mask hides later tokens", Ink.FAINT)
 
     def _name_of(self, row: int, column: int) -> str:
         index = (self.model.head - 1, row, column) if self.by_head else (row, column)
@@ -98,10 +125,13 @@ class OpenArray:
                     canvas.put(0, y + below, "│", Ink.STEP)
             for name in (name for name in names if name in self.arrays):
                 if name == self.name:
-                    x = canvas.put(x, y, f"►{name}", Ink.HERE)
+                    x = canvas.put(x, y, f"►{name}", Ink.HERE) + 1
                 else:
-                    x = canvas.put(x + 1, y, name)
-            canvas.put(GLOSS, y, gloss, Ink.FAINT)
+                    x = canvas.put(x + 1, y, name) + 1
+            if self.model.residual and names[0] in ADDED_TO:
+                canvas.put(GLOSS, y, SUMS[names[0]], Ink.STEP)
+            else:
+                canvas.put(GLOSS, y, gloss, Ink.FAINT)
             if canvas.width > MAP_WIDTH:
                 canvas.right(y, self._shape(names[0]), Ink.FAINT)
             if apart > 1:
@@ -111,10 +141,10 @@ class OpenArray:
     def _shape(self, name: str) -> str:
         return f"({', '.join(map(str, self.arrays[name].shape))})"
 
-    def _shape_in_words(self) -> str:
+    def _axes_in_words(self) -> str:
         across = "answers" if self.name == "logits" else "entries"
         axes = ["tokens", "tokens" if self.name in BY_TOKEN else across]
-        return f"{self._shape(self.name)}: {', '.join(['heads', *axes] if self.by_head else axes)}"
+        return f"({', '.join(['heads', *axes] if self.by_head else axes)})"
 
     def _where(self) -> str:
         """The block and the head, as the start of a sentence, if there is a choice of them."""
@@ -131,7 +161,7 @@ class OpenArray:
         if self.name == "attention":
             return f'{token} gives {value:.0%} of its attention to "{column}".'
         if self.name == "scores":
-            return f'The query of {token} scores {number(value, 3)} with the key of "{column}".'
+            return f'Query {token} scores {number(value, 3)} with key "{column}".'
         if self.name == "logits":
             return f'After {token}, the score for "{column}" is {number(value, 3)}.'
         return f"For {token}, entry {column} of {self.name} is {number(value, 3)}."

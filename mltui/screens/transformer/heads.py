@@ -5,7 +5,7 @@ from mltui.machines.transformer.inside import Insides, name_for_why, names_of_to
 from mltui.screens.transformer.odds import Shows, draw_bar, in_words, label, labels, likeliest
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.heat_map import draw_heat_map
+from mltui.screens.widgets.heat_map import draw_heat_key, draw_heat_map
 from mltui.text import columns
 
 LEAST_FOR_ODDS = 4  # rows
@@ -36,6 +36,8 @@ class Asking:
             title.line(0, 0, f'Where "{asker}" looks: each head shares out 100%')
             room = canvas.height - 2 - (LEAST_FOR_ODDS if shows("odds") else 0)
             y = self._draw_shares(canvas.part(0, 1), room) + 2
+            if y < canvas.height:
+                draw_heat_key(canvas.part(0, y - 1), "0%", "100%", signed=False)
         if shows("odds") and canvas.height - y >= LEAST_FOR_ODDS:
             self._draw_odds(canvas.part(0, y))
         elif shows("odds"):
@@ -83,7 +85,9 @@ class Asking:
 
     def _draw_odds(self, canvas: Canvas) -> None:
         names = labels(self.model.task)
-        canvas.line(0, 0, f'What it expects after "{self.tokens[self.token]}"')
+        x = canvas.line(0, 0, f'What it expects after "{self.tokens[self.token]}"')
+        if "¶" in self.tokens:
+            canvas.part(x + 2, 0).right(0, "¶ marks the start of a line", Ink.FAINT)
         left = max(map(columns, names)) + 1
         for y, token in enumerate(likeliest(self.odds, min(canvas.height - 1, 8)), 1):
             canvas.put(0, y, names[token], Ink.STRONG if y == 1 else Ink.PLAIN)

@@ -10,10 +10,11 @@ from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.text import clip, columns, number
 
-MOST_SAMPLES, DESCRIBED = 32, 4
+MOST_SAMPLES, DESCRIBED = 36, 4
 LONGEST_SAMPLE = 100  # tokens: each is a whole pass through the model
 LIST_WIDTH = 38  # two lists of six letters, an arrow and a verdict
-SHORT = 17  # lines of characters that are no longer than this are set in columns
+SHORT, FEW_WORDS = 17, 10  # lines of so few characters, or words, are set in columns
+LINE_OF_WORDS = 46  # columns
 
 
 def _texts(model: Transformer, state: Training, count: int, width: int) -> tuple[str, list[str]]:
@@ -28,8 +29,9 @@ def _texts(model: Transformer, state: Training, count: int, width: int) -> tuple
 def draw_texts(canvas: Canvas, title: Canvas, model: Transformer, state: Training) -> None:
     title.line(0, 0, f"What it writes, at temperature {number(model.temperature)}")
     task = model.task
-    short = task.has_lines and not task.in_words and task.reach <= SHORT
-    across = max(canvas.width // (SHORT + 2), 1) if short else 1
+    across = 1
+    if task.has_lines and task.reach <= (FEW_WORDS if task.in_words else SHORT):
+        across = max(canvas.width // (LINE_OF_WORDS if task.in_words else SHORT + 2), 1)
     down = min(canvas.height // 2, MOST_SAMPLES // across, 12 if task.has_lines else 6)
     apart, width = min(canvas.height // max(down, 1), 3), canvas.width // across
     opening, samples = _texts(model, state, max(across * down, 1), width)

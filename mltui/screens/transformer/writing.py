@@ -11,6 +11,7 @@ from mltui.text import columns, number
 
 TALL = 20  # with this many rows, there is room for the earlier lines and a deeper strip
 SLIVER = 4  # stretches with fewer columns are all grey, since each change of fill costs bytes
+RARE = fills.GROUND._replace(shade=".")
 
 
 class NextToken:
@@ -67,7 +68,8 @@ class NextToken:
 
     def _draw_strip(self, canvas: Canvas) -> None:
         """The odds end to end, with the luck pointing at one."""
-        canvas.line(0, 0, "All the odds, end to end from 0 to 1", Ink.FAINT)
+        x = canvas.line(0, 0, "All the odds, end to end from 0 to 1", Ink.FAINT)
+        fills.draw_swatches(canvas, max(x + 2, canvas.width - 18), 0, (RARE, "unlikely tokens"))
         strip = canvas.part(0, 1, height=canvas.height - 2)
         ends = np.rint(np.nan_to_num(self.odds).cumsum() * strip.width).astype(int).tolist()
         spans = [(n, a, b) for n, (a, b) in enumerate(zip([0, *ends], ends, strict=False)) if b > a]
@@ -76,7 +78,7 @@ class NextToken:
             piece = strip.part(start, 0, end - start)
             fill = fills.amount(1 if token == self.token else 0.5 if turn % 2 else 0.25)
             if piece.width < SLIVER and token != self.token:
-                fill = fills.GROUND
+                fill = RARE
             piece.fill(0, 0, piece.width, piece.height, fill)
             if columns(self.names[token]) <= piece.width:
                 piece.centre(piece.width // 2, (piece.height - 1) // 2, self.names[token])

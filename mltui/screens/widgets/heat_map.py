@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.axis import finite
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.text import clip, columns, number
+from mltui.text import Charset, clip, columns, number
 
 WIDEST_CELL, TALLEST_CELL = 9, 3
 FITS_A_NUMBER = 6  # columns, with one on each side for the cursor
@@ -75,6 +75,16 @@ def draw_heat_map(
     return cells
 
 
+def draw_heat_key(canvas: Canvas, low: str, high: str, signed: bool = True) -> None:
+    """The key to a heat map, at the right of the top row. It is left out if it does not fit."""
+    scale = fills.SIGNED if signed else fills.AMOUNT
+    room = canvas.width - columns(low) - columns(high) - 2
+    if swatch := min(max(room, 0) // len(scale), 2):
+        x = canvas.put(room - swatch * len(scale), 0, low, Ink.FAINT) + 1
+        canvas.part(x, 0).paint([[fill for fill in scale for _ in range(swatch)]])
+        canvas.right(0, high, Ink.FAINT)
+
+
 def _in_view(count: int, room: int, chosen: int) -> range:
     """The page that holds the chosen one. Turning whole pages redraws less than sliding does."""
     room = max(room, 1)
@@ -89,6 +99,8 @@ def _draw_entry(cell: Canvas, value: float, most: float, numbers: bool, chosen: 
         if numbers and cell.width >= FITS_A_NUMBER:
             written = f"{round(value, 2) + 0.0:.2f}" if abs(value) < 10 else number(value, 2)
             if len(written) < cell.width:
+                if Charset.shades:  # a shade that touched the number would read as a part of it
+                    written = f" {written} "
                 cell.centre(cell.width // 2, middle, written)
     if chosen and cell.width == 1:
         cell.put(0, middle, "●", Ink.HERE)

@@ -26,9 +26,14 @@ def race(plot: Plot, curves: Mapping[str, KeptCurve]) -> None:
         # Letters that would cover each other line up instead, towards the middle.
         column, row = round(across * (plot.area.width - 1)), round(up * (plot.area.height - 1))
         while (column, row) in taken:
-            column += 1 if across < 0.5 else -1
+            column += 2 if across < 0.5 else -2
         taken.add((column, row))
         plot.area.put(column, plot.area.height - 1 - row, LETTERS[kind], Ink.STRONG)
+
+
+def name_curves(plot: Plot, kinds: Sequence[str]) -> None:
+    """The key to the letters, for a plot that has no table beside it."""
+    plot.key(*((LETTERS[kind], NAMES[kind], INKS[kind]) for kind in kinds))
 
 
 def bar(canvas: Canvas, x: int, y: int, share: float, ink: Ink = Ink.STEP) -> None:
