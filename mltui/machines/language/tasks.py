@@ -6,7 +6,7 @@ import numpy as np
 
 from mltui.machines.texts import corpus
 from mltui.machines.texts.tasks import Batch, Prose, Task
-from mltui.machines.texts.tokens import Coded, coded_prose, read_text
+from mltui.machines.texts.tokens import Coded, coded_prose, lines_of, read_text
 from mltui.text import count
 
 
@@ -45,7 +45,7 @@ class Recall(SizedTask):
 
 @lru_cache(maxsize=1)
 def _coded(data: bytes | None) -> Coded:
-    return coded_prose(" ".join(corpus.sentences()) if data is None else read_text(data), False)
+    return coded_prose(corpus.sentences() if data is None else lines_of(read_text(data)), False)
 
 
 @lru_cache(maxsize=2)

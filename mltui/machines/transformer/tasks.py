@@ -9,7 +9,7 @@ import numpy as np
 from mltui.errors import InputError
 from mltui.machines.texts import corpus
 from mltui.machines.texts.tasks import UNMARKED, Batch, Lines, Prose, Task
-from mltui.machines.texts.tokens import Coded, coded_lines, coded_prose, read_text, single_spaced
+from mltui.machines.texts.tokens import Coded, coded_lines, coded_prose, lines_of, read_text
 
 FEWEST_LINES = 10
 SHORT_LINE = 48  # characters. Prose that has been wrapped has longer lines than this
@@ -74,12 +74,11 @@ def _is_a_list(lines: list[str], in_words: bool) -> bool:
 
 @lru_cache(maxsize=1)
 def _coded(data: bytes | None, in_words: bool) -> tuple[type[Lines | Prose], Coded]:
-    text = "\n".join(corpus.distant_sentences()) if data is None else read_text(data)
-    lines = [line for line in map(single_spaced, text.split("\n")) if line]
+    lines = corpus.distant_sentences() if data is None else lines_of(read_text(data))
     if _is_a_list(lines, in_words):
         # A list is often in some order, so its end would not be a fair test.
         return Lines, coded_lines(corpus.shuffled(lines), in_words)
-    return Prose, coded_prose(text, in_words)
+    return Prose, coded_prose(lines, in_words)
 
 
 @lru_cache(maxsize=2)
