@@ -3,7 +3,7 @@
 import numpy as np
 
 from mltui.control.views import Slider
-from mltui.machines.memory import Memory, percent
+from mltui.machines.memory import Memory, fine_percent
 from mltui.maths.memories import MEMORIES, NAMES
 from mltui.screens.base import MachineScreen
 from mltui.screens.widgets import fills, memories
@@ -36,7 +36,7 @@ class LogPercent(Axis):
         return self, 1 if rows > 12 else 2
 
     def _label(self, place: float, digits: int) -> str:
-        return percent(10**place)
+        return fine_percent(10**place)
 
 
 class MemoryScreen(MachineScreen[Memory]):
@@ -107,7 +107,7 @@ class MemoryScreen(MachineScreen[Memory]):
             canvas.part(0, 0, x - 2).line(end + 1, 0, memory.words[done - 1])
         verb = "gives" if kind == "attention" else "keeps"
         canvas.put(x - 2, 0, f" {verb} {self._first} ", Ink.FAINT)
-        canvas.right(0, percent(memory.kept[kind][done - 1]))
+        canvas.right(0, fine_percent(memory.kept[kind][done - 1]))
 
     def _draw_held(self, canvas: Canvas, kind: str, places: list[tuple[int, int]]) -> None:
         """The first word stays in view. If lines must be left out, they are those just after it."""
@@ -141,9 +141,11 @@ class MemoryScreen(MachineScreen[Memory]):
         for kind in self._kinds:
             shares = zip(memory.words, memory.fading[kind][done - 1, :done].tolist(), strict=False)
             held = [
-                f"{clip(word, LONGEST)} {percent(min(s, 1))}" for word, s in shares if s >= WEAK
+                f"{clip(word, LONGEST)} {fine_percent(min(s, 1))}"
+                for word, s in shares
+                if s >= WEAK
             ]
-            kept = f"Of {self._first} it has {percent(memory.kept[kind][done - 1])}."
+            kept = f"Of {self._first} it has {fine_percent(memory.kept[kind][done - 1])}."
             lines.append(f"{NAMES[kind]}: {listing(held, 8) or 'no word stands out'}. {kept}")
         return lines
 
@@ -165,7 +167,7 @@ class MemoryScreen(MachineScreen[Memory]):
             return ["No word has been read, so each memory is empty."]
         return [
             f"{NAMES[kind]}: holds {vector(memory.held(kind, done), 2)}, which keeps "
-            f"{percent(memory.kept[kind][done - 1])} of {self._first}."
+            f"{fine_percent(memory.kept[kind][done - 1])} of {self._first}."
             for kind in self._kinds
         ]
 
@@ -195,7 +197,7 @@ class MemoryScreen(MachineScreen[Memory]):
             memories.label(row, tall // 2, kind)
             draw_heat_map(row.part(12, 0, 18), memory.held(kind, done), most=1, stretch=True)
             if done:
-                row.right(tall // 2, percent(memory.kept[kind][done - 1]), Ink.STRONG)
+                row.right(tall // 2, fine_percent(memory.kept[kind][done - 1]), Ink.STRONG)
 
     def _draw_curves(self, canvas: Canvas, log: bool) -> Plot:
         memory, done = self.algorithm, self.machine.index

@@ -15,7 +15,7 @@ from mltui.machines.params import Kind, Number, Whole, param
 from mltui.machines.terms import dot
 from mltui.machines.working import Equation, Line
 from mltui.maths.memories import MEMORIES
-from mltui.text import clip, count, number, printable
+from mltui.text import clip, count, number, percent, printable
 
 MOST_WORDS = 300
 HORIZON = 60  # a shorter sentence is read on to here for the curve, by repeating its later words
@@ -26,13 +26,9 @@ STORY = (
 )
 
 
-def percent(share: float) -> str:
+def fine_percent(share: float) -> str:
+    """A percentage that is not rounded to a whole one, since a share may fade to very little."""
     return f"{number(100 * share, 3 if share >= 0.1 else 2 if share >= 1e-4 else 1)}%"
-
-
-def _roughly(share: float) -> str:
-    """A whole percentage for a sentence, unless that would read as nothing or as everything."""
-    return f"{share:.0%}" if 0.01 <= share < 0.995 else percent(share)
 
 
 @dataclass(frozen=True)
@@ -176,7 +172,7 @@ class Memory(Algorithm[int]):
         first = f'"{clip(self.words[0], 16)}"'
         if after == 1:
             return f"All four now hold {first}. Each later word is a chance to lose it."
-        running, gates, attention = (_roughly(self.kept[kind][before]) for kind in [*MEMORIES][1:])
+        running, gates, attention = (percent(self.kept[kind][before]) for kind in [*MEMORIES][1:])
         return (
             f"{count(before, 'word')} after {first}, running holds {running}, "
             f"gates {gates} and attention {attention}."
