@@ -19,6 +19,7 @@ class Checkpoints(Generic[S]):
     """
 
     MOST, MOST_RECENT = 128, 64
+    FEWEST_RECENT = 3  # the working needs the step before, and the code view the one before that
 
     def __init__(self, start: S, budget: int, widest: int) -> None:
         self.budget, self._widest = budget, widest
@@ -53,7 +54,7 @@ class Checkpoints(Generic[S]):
         room_for_recent = min(room // 10, self.MOST_RECENT)
         while len(self._spaced) > max(2, min(room - room_for_recent, self._most)):
             self._thin()
-        while len(self._recent) > max(2, room_for_recent):
+        while len(self._recent) > max(self.FEWEST_RECENT, room_for_recent):
             del self._recent[next(iter(self._recent))]
 
     def expect(self, step: int) -> None:

@@ -6,6 +6,7 @@ import math
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from mltui.engine.changes import Change, Schedule
@@ -25,6 +26,8 @@ S = TypeVar("S")
 MEMORY = 30_000_000
 PIECE_SECONDS = 0.008
 LAST_STEP = 2**63
+# Every frame asks for these, so they are kept until the machine moves.
+ABOUT_THE_STEP = ("stop", "working", "remark", "inquiry", "code")
 
 
 class Machine(Generic[S]):
@@ -44,7 +47,6 @@ class Machine(Generic[S]):
     ) -> None:
         self._schedule = Schedule(algorithm, changes)
         self._recording = curves
-        self._inquiry: Inquiry | None = None
         self._index, self._state = 0, algorithm.start()
         self._checkpoints = Checkpoints(self._state, memory, algorithm.longest_replay)
         offered = algorithm.plotted(self._state) if curves and algorithm.curves else {}
@@ -75,7 +77,7 @@ class Machine(Generic[S]):
         """How many steps lead to `state`."""
         return self._index
 
-    @property
+    @cached_property
     def stop(self) -> Stop | None:
         """Why the run can go no further, or None if it can."""
         return self.algorithm.stopped(self._state)
@@ -89,14 +91,14 @@ class Machine(Generic[S]):
         """The state one step ago; at step 0, the start."""
         return self.state_at(self._index - 1)
 
-    @property
+    @cached_property
     def working(self) -> list[Line]:
         """The arithmetic of the step that led here; at step 0, the problem."""
         if self._index == 0:
             return self.algorithm.introduce(self._state)
         return self.last_algorithm.explain(self.before, self._state)
 
-    @property
+    @cached_property
     def remark(self) -> str:
         """A sentence on the step that led here."""
         return self.last_algorithm.remark(self.before, self._state) if self._index else ""
@@ -112,18 +114,16 @@ class Machine(Generic[S]):
         """Where a number came from. The name is a reading's, or one that an explanation gave."""
         return self.inquiry.explain(name)
 
-    @property
+    @cached_property
     def inquiry(self) -> Inquiry:
         """The questions about the present step. Nothing is recorded until one is asked."""
         from mltui.why.inquiry import Inquiry  # these need numpy, and a Turing machine does not
         from mltui.why.past import Past
 
-        if self._inquiry is None:
-            past = Past(self._index, self.state_at, self._schedule.at)
-            self._inquiry = Inquiry(past, lambda: self.working)
-        return self._inquiry
+        past = Past(self._index, self.state_at, self._schedule.at)
+        return Inquiry(past, lambda: self.working)
 
-    @property
+    @cached_property
     def code(self) -> list[CodeLine]:
         """The lines of source that ran the step that led here; at step 0, the first step."""
         from mltui.why.listing import code_of_step
@@ -154,7 +154,8 @@ class Machine(Generic[S]):
         """`seek` in pieces of a few milliseconds. Yields the index, and may be abandoned."""
         for index, state in self._replay(step):
             if index != self._index:
-                self._inquiry = None  # it is about the step that is being left
+                for name in ABOUT_THE_STEP:
+                    vars(self).pop(name, None)
             self._index, self._state = index, state
             yield index
 

@@ -201,14 +201,10 @@ class Setup:
     @cached_property
     def working_rows(self) -> int:
         """The most lines of working that a step has, so that a screen can keep room for them."""
-        rows, start = 0, self.algorithm.start()
         # Each optimiser has its own lines, so one is tried for each value that a choice takes.
         steps = {value: step for step, _, value in self.changes if isinstance(value, str)}
-        for algorithm in [self.algorithm, *(self.at(step).algorithm for step in steps.values())]:
-            rows = max(rows, len(algorithm.introduce(start)))
-            if not algorithm.stopped(start):
-                rows = max(rows, len(algorithm.explain(start, algorithm.next(start))))
-        return rows
+        algorithms = [self.algorithm, *(self.at(step).algorithm for step in steps.values())]
+        return max(algorithm.working_rows() for algorithm in algorithms)
 
     def command(self, step: int = 0) -> list[str]:
         """The shell words that open this run at this step."""

@@ -132,6 +132,12 @@ class Algorithm(ABC, Generic[S]):
         """What is shown at step 0, in place of working."""
         return []
 
+    def working_rows(self) -> int:
+        """The most lines of working that a step has. Unless told, it tries the first step."""
+        start = self.start()
+        first_step = [] if self.stopped(start) else self.explain(start, self.next(start))
+        return max(len(self.introduce(start)), len(first_step))
+
     def remark(self, before: S, after: S) -> str:
         """One sentence on what a step did."""
         return ""

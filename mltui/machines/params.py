@@ -210,6 +210,8 @@ class File(Kind):
 
 def read_number(value: Any) -> float:
     """A number as people type it, of a size that a machine can work with."""
+    if type(value) in (float, int) and abs(value) <= LARGEST:  # each nudge reads every value again
+        return float(value)
     text = str(value).strip()
     result = typed_number(text)
     if abs(result) > LARGEST:

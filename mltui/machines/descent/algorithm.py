@@ -14,8 +14,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mltui.machines.descent.ground import Ground
-from mltui.machines.formula import Formula
+from mltui.machines.descent.ground import Ground, ground_of
 from mltui.machines.params import Expression, Number, Rate, param
 from mltui.machines.training import Learner, optimiser_param
 from mltui.maths.optimisers import Optimiser
@@ -37,7 +36,7 @@ class Walker(Learner):
     @cached_property
     def ground(self) -> Ground:
         """The formula f, and its partial derivatives."""
-        return Ground(Formula.in_its_own_names(self.f, 2))
+        return ground_of(self.f)
 
     def first_weights(self) -> np.ndarray:
         """The point where the walk starts: (x,) or (x, y)."""

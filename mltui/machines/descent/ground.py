@@ -8,7 +8,7 @@ round the place, with bounds that allow for rounding.
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -151,3 +151,9 @@ def _radii(point: Coordinates) -> Iterator[float]:
 
 def _box(point: Coordinates, radius: float) -> list[Bounds]:
     return [Bounds.around(float(each), radius) for each in point]
+
+
+@lru_cache(maxsize=4)
+def ground_of(formula: str) -> Ground:
+    """Cached, since a nudge or a marker must not work the derivatives out again."""
+    return Ground(Formula.in_its_own_names(formula, 2))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from mltui.machines.algorithm import Preset, Reading, Stop
 from mltui.machines.language import working
 from mltui.machines.language.model import LanguageModel
+from mltui.machines.texts.working import working_rows
 from mltui.machines.training import Training, blown_up
 from mltui.machines.working import Line
 from mltui.maths.memories import MEMORIES
@@ -72,6 +73,9 @@ class Language(LanguageModel):
 
     def explain(self, before: Training, after: Training) -> list[Line]:
         return working.explain(self, before, after)
+
+    def working_rows(self) -> int:
+        return working_rows(self)
 
     def remark(self, before: Training, after: Training) -> str:
         return working.remark(self, after)

@@ -46,6 +46,11 @@ def introduction(writer: Writer, rule_for_h: str, weights: int) -> list[Line]:
     ]
 
 
+def working_rows(writer: Writer) -> int:
+    """A step has as many lines as the introduction, and a sample, which is slow to write."""
+    return len(introduction(writer, rule_for_h="", weights=0)) + 1
+
+
 @np.errstate(all="ignore")
 def worked_step(writer: Writer, before: Training, after: Training, back: int = 0) -> list[Line]:
     """The working follows one answer of the batch's first sequence, and the b that scores it.

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from mltui.machines.algorithm import Preset, Reading, Stop
+from mltui.machines.texts.working import working_rows
 from mltui.machines.training import Training, blown_up
 from mltui.machines.transformer import working
 from mltui.machines.transformer.model import TransformerModel
@@ -98,6 +99,9 @@ class Transformer(TransformerModel):
 
     def explain(self, before: Training, after: Training) -> list[Line]:
         return working.explain(self, before, after)
+
+    def working_rows(self) -> int:
+        return working_rows(self)
 
     def remark(self, before: Training, after: Training) -> str:
         return working.remark(self, after)
