@@ -25,6 +25,7 @@ USUAL = [
     "crowd",
     "busy",
     "alone",
+    "large",
 ]
 ONLY_BY_NAME = ["hall", "history", "soak"]  # each of these takes a minute or more
 START = """
