@@ -64,8 +64,11 @@ def _in_the_step(names: Names, part: Equation | str) -> list[Entry] | None:
     for name in _likely_names(names, part):
         for entries in _called(names, name):
             values = np.array([names.past.value_of(number) for _, number in entries])
-            share = SAME if name == part.name else LINKED
-            if values.shape == shown.shape and _same(values, shown, share).all():
+            if values.shape != shown.shape:
+                continue
+            if name != part.name and np.allclose(values, shown, LINKED, LINKED**2):
+                return entries
+            if _same(values, shown).all():
                 return entries
     return None
 
@@ -122,5 +125,5 @@ def _twins_of(names: Names, label: Label) -> Iterator[tuple[int, Figure]]:
 
 
 @np.errstate(all="ignore")
-def _same(values: np.ndarray, shown: np.ndarray, share: float = SAME) -> np.ndarray:
-    return abs(values - shown) <= share * abs(shown)
+def _same(values: np.ndarray, shown: np.ndarray) -> np.ndarray:
+    return abs(values - shown) <= SAME * abs(shown)

@@ -132,6 +132,8 @@ class Names:
     def _reading(self, name: str, index: list[int]) -> Found:
         if isinstance(reading := self.past.readings[name], str):
             raise InputError(f"{name} is text, and only a number can be opened")
+        if not index and (kept := self.past.kept_in_the_state(reading)):
+            return name, kept
         record = self.past.record(NOW)
         entries = dict(_entries(record.result[name], ()))
         if not entries:

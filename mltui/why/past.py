@@ -17,7 +17,7 @@ from mltui.why.expressions import Derivation
 from mltui.why.labeller import DEEPEST
 from mltui.why.labels import Label, key_of
 from mltui.why.record import Record
-from mltui.why.stand_ins import StatePath
+from mltui.why.stand_ins import StatePath, is_numeric, parts_of
 
 NOW, WORKING = -1, -2  # in place of a step, for the records of the readings and of the working
 RECORDS_KEPT = 5
@@ -94,6 +94,14 @@ class Past:
     @cached_property
     def readings(self) -> dict[str, Any]:
         return self.algorithm.readings(self._state_at(self.step))
+
+    def kept_in_the_state(self, reading: Any) -> Figure | None:
+        """A reading that is the very number that a step left needs no record of the readings."""
+        fields = {} if self.in_stages else parts_of(self._state_at(self.step))
+        for name, value in fields.items():
+            if value is reading and is_numeric(value):
+                return self._made_by(self.step, (name,), 0)
+        return None
 
     def value_of(self, number: Figure) -> float:
         return self.record(number.step).ledger.value_of(number.id)

@@ -66,7 +66,7 @@ class LanguageModel(Writer):
         for kind in dict.fromkeys([self.memory, *self.kinds]):
             losses[kind], gradient = self.loss_and_gradient(weights[self.spans[kind]], kind, batch)
             gradients[kind] = clipped(gradient)
-        return losses[self.memory], np.concatenate([gradients[kind] for kind in self.kinds])
+        return float(losses[self.memory]), np.concatenate([gradients[kind] for kind in self.kinds])
 
     def loss_and_gradient(
         self, weights: np.ndarray, kind: str, batch: Batch

@@ -157,15 +157,19 @@ class Memory(Algorithm[int]):
         running = put("tanh({}*{} + {}*{})", OLD, old["rnn"], NEW, x[n])
         gated = put("{}*{} + {}*tanh({})", keep, old["lstm"], let_in, x[n])
         h, c, blend = (f"{name}[{self.entry}]" for name in ("h", "c", "blend"))
+        at = f"[1,{after},{self.entry}]"  # in the arrays of algorithm.py
+        word = Equation(f'x for "{clip(self.words[before], 16)}"', x, why=f"x[1,{after}]")
+        latest = Equation(h, new["none"], put("tanh({})", x[n]), digits=3, why=f"latest{at}")
+        overwritten = Equation(h, new["rnn"], running, "", "←", 3, why=f"h{at}")
+        held = Equation(c, new["lstm"], gated, "keep·c + let_in·new", "←", 3, why=f"c{at}")
+        mix = dot(shares, values)
+        mixed = Equation(blend, new["attention"], mix, "first + rest", digits=3, why=f"blend{at}")
         return [
-            Line("word", Equation(f'x for "{clip(self.words[before], 16)}"', x)),
-            Line("none", Equation(h, new["none"], put("tanh({})", x[n]), digits=3)),
-            Line("running", Equation(h, new["rnn"], running, "", "←", 3)),
-            Line("gates", Equation(c, new["lstm"], gated, "keep·c + let_in·new", "←", 3)),
-            Line(
-                "attend",
-                Equation(blend, new["attention"], dot(shares, values), "first + rest", digits=3),
-            ),
+            Line("word", word),
+            Line("none", latest),
+            Line("running", overwritten),
+            Line("gates", held),
+            Line("attend", mixed),
         ]
 
     def remark(self, before: int, after: int) -> str:

@@ -108,7 +108,7 @@ class TransformerModel(Writer):
 
     def measure(self, weights: np.ndarray, step: int) -> tuple[float, np.ndarray]:
         loss, gradient = self.loss_and_gradient(weights, self.batch_at(step))
-        return loss, clipped(gradient)
+        return float(loss), clipped(gradient)
 
     def loss_and_gradient(self, weights: np.ndarray, batch: Batch) -> tuple[float, np.ndarray]:
         def loss_of(named: Weights) -> Any:
