@@ -20,8 +20,8 @@ from mltui.screens import views_of
 from mltui.screens.frame import Frame
 from mltui.screens.widgets.canvas import Canvas
 
-STEPS, DEPTH = (1, 100), 8
-KEYS = "y enter enter down enter escape y up enter enter enter escape y end enter enter"
+STEPS, DEPTH = (1, 100), 6
+KEYS = "y enter enter down enter escape y up enter enter"
 
 
 def timed(work, *args):
@@ -36,7 +36,7 @@ def press(frame, key):
 
 
 def by_keys(frame):
-    """Each key and its frame: into the working's first number, and into two of the others."""
+    """Each key and its frame: into the working's first number, and into one from the last row."""
     return [timed(press, frame, key)[0] for key in KEYS.split()]
 
 

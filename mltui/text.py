@@ -22,7 +22,7 @@ _UNPRINTABLE = {"Cc", "Cf", "Cs", "Cn", "Zl", "Zp"}
 _HINTS = "\u00ad\u200b\u200c\u200d\ufe0f"
 _POWER = re.compile(f"[{SUPERSCRIPTS}]+")
 # Latin, Greek, raised and lowered letters, punctuation, arrows, mathematics, shapes and braille.
-_ONE_COLUMN = re.compile("[ -~¡-¬®-˿Ͱ-Ͽᴀ-ᶿ‐-‧⁰-ₜ←-⋿─-◼⠀-⣿]")
+_ONE_COLUMN = re.compile("[ -~¡-¬®-˿Ͱ-Ͽᴀ-ᶿ‐-‧‹›⁰-ₜ←-⋿─-◼⠀-⣿]")
 
 
 class Charset:

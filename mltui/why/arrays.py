@@ -23,6 +23,7 @@ import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from mltui.why.expressions import FORMS
+from mltui.why.source import unwatched
 
 # Functions that only move numbers about, and which of their arguments hold the numbers.
 _MOVING_THE_FIRST = """
@@ -238,6 +239,7 @@ class Recorded(NDArrayOperatorsMixin):
 
     # Arithmetic
 
+    @unwatched
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         options.pop("out", None)  # a += b makes a new array, which then takes the name a
         values = bare(inputs)
@@ -285,6 +287,7 @@ class Recorded(NDArrayOperatorsMixin):
 
     # Moving numbers about
 
+    @unwatched
     def __array_function__(self, function: Any, types: Any, args: Any, options: Any) -> Any:
         name = function.__name__
         if name == "where" and _clears_specks(*bare(args)):
@@ -388,6 +391,7 @@ class Numpy:
             return any(map(self._has_history, thing))
         return isinstance(self._ledger.recognised(thing), Recorded)
 
+    @unwatched
     def array(self, thing: Any, dtype: Any = None) -> Any:
         if self._has_history(thing):
             return self._ledger.moved(np.array, [thing], [0], dtype=dtype)

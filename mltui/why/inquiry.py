@@ -88,7 +88,7 @@ class Inquiry:
         users = [
             self.past.origin(Figure(step, id))
             for step, own in self.past.appearances(number)
-            for id in self.past.record(step).used_by(own, ahead_too=step < latest)
+            for id in self.past.record(step, step < latest).used_by(own, ahead_too=step < latest)
         ]
         return [self._source(each) for each in users[:most]], len(users)
 

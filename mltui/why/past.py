@@ -20,7 +20,7 @@ from mltui.why.record import Record
 from mltui.why.stand_ins import StatePath, is_numeric, parts_of
 
 NOW, WORKING = -1, -2  # in place of a step, for the records of the readings and of the working
-RECORDS_KEPT = 5
+RECORDS_KEPT = 6
 
 Shelf = tuple[int, bool]  # a record, and whether to take the labels that are ahead or the others
 
@@ -57,14 +57,16 @@ class Past:
         self.in_stages = self.algorithm.fills_in  # one calculation, so one record and no steps
         self.twins: dict[int, Figure] = {}  # numbers of the working's record that the step has too
         # Most of a learner's step is measuring the loss for the next one, and that can wait.
-        can_wait = isinstance(self.algorithm, Learner) and "loss" in self.algorithm.looks_ahead
-        self._looks_ahead = not (step and can_wait)
+        learns = isinstance(self.algorithm, Learner)
+        self._can_wait = learns and "loss" in self.algorithm.looks_ahead
+        self._wanted_whole = {0}
         self._recorded = lru_cache(RECORDS_KEPT)(self._record)
 
     def record(self, step: int, ahead: bool = False) -> Record:
-        """What the present step does for the next is left out, until `ahead` has asked for it."""
-        self._looks_ahead |= ahead and step == self.step
-        return self._recorded(step, self._looks_ahead or step != self.step)
+        """What a step does for the next working is left out, until `ahead` has asked for it."""
+        if ahead and step > 0:
+            self._wanted_whole.add(step)
+        return self._recorded(step, step in self._wanted_whole or not self._can_wait)
 
     @_without_collecting()
     def _record(self, step: int, whole: bool) -> Record:
@@ -171,7 +173,7 @@ class Past:
 
     def appearances(self, number: Figure) -> Iterator[Figure]:
         """A number in its own record, and in the others that had it to work with."""
-        record, found = self.record(number.step), self.found(number)
+        record, found = self.record(number.step, number.step < self.step), self.found(number)
         if found and found[0].given:
             label, place = found
             for step in [NOW] if self.in_stages else range(self.step + 1)[-2:]:

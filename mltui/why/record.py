@@ -52,7 +52,9 @@ class Record:
         uses = np.zeros(operation.values.shape, bool)
         constants = [each for each in operation.origins if each.kind == "constant"]
         for operand, other in zip(operation.operands, operation.operands[::-1], strict=True):
-            hits = np.isin(operand, ids)
+            hits = operand == ids[0] if ids.size == 1 else np.isin(operand, ids)
+            if not hits.any():
+                continue
             for constant in constants if operation.combine == "multiply" else ():
                 if constant.holds(other).all():
                     hits = hits & (constant.values.ravel()[other - constant.first] != 0)

@@ -86,6 +86,22 @@ def is_algorithmic(algorithm: type, module: str) -> bool:
     return ours or module == algorithm.__module__
 
 
+def unwatched(work: Callable[..., Any]) -> Callable[..., Any]:
+    """Stop watching for the length of a call, since all code runs at half speed while watched."""
+    if sys.version_info >= (3, 12):  # where stopping and starting costs more than it saves
+        return work
+
+    def quickly(*args: Any, **options: Any) -> Any:
+        watcher = sys.gettrace()
+        sys.settrace(None)
+        try:
+            return work(*args, **options)
+        finally:
+            sys.settrace(watcher)
+
+    return quickly
+
+
 @contextmanager
 def watching(wanted: Callable[[str], bool], ran: Callable[[Ran], None]) -> Iterator[None]:
     """Report each statement that runs in the modules that are wanted, as a debugger would."""

@@ -59,10 +59,11 @@ def check_the_working(machine, precision):
 
 @pytest.mark.parametrize(("name", "preset"), NUMERIC)
 def test_every_result_in_the_working_opens(name, preset):
-    machine = mltui.load(name, preset)
+    machine, large = mltui.load(name, preset), name in SINGLE_PRECISION
     for step in steps_of(name):
         machine.seek(step)
-        check_the_working(machine, 2e-5 if name in SINGLE_PRECISION else 1e-12)
+        check_the_working(machine, 2e-5 if large else 1e-12)
+        assert not (large and machine.inquiry.names.knows_working), "recording it would be slow"
 
 
 @pytest.mark.parametrize(("name", "values"), OTHER_SETTINGS)
