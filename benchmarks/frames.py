@@ -93,10 +93,10 @@ def cost_of(controller, count=STEPS):
     return Cost(opening, steps)
 
 
-def on_view(name, view=None):
+def on_view(name, view=None, preset=None):
     """A controller with a machine open at step 0, on this view or else on its first."""
     controller = Controller(views_of)
-    controller.start(Setup.of(name, LONGER.get(name)), 0, None)
+    controller.start(Setup.of(name, preset or LONGER.get(name)), 0, None)
     controller.run.view = view or controller.run.view
     return controller
 

@@ -15,13 +15,20 @@ from mltui.screens.widgets.bars import draw_bars
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.history import KEPT_LOOKS
 from mltui.screens.widgets.plot import Plot
-from mltui.screens.widgets.terrain import Trail, describe_heights, describe_trail, draw_spot_heights
+from mltui.screens.widgets.terrain import (
+    Trail,
+    describe_heights,
+    describe_trail,
+    draw_side_heights,
+    draw_spot_heights,
+)
 from mltui.screens.widgets.walk import WALK_LAYERS, Footprints, PlotPoint, WalkPicture
 from mltui.text import number, vector
 
 
 class DescentScreen(MachineScreen[Descent]):
     views = ("the_walk", "loss_by_step", "the_ground_alone", "position_by_step", "fog")
+    titles = {"the_ground_alone": "the ground and its heights"}
     layers = {
         "the_walk": (*WALK_LAYERS, "loss"),
         "the_ground_alone": WALK_LAYERS,
@@ -45,9 +52,10 @@ class DescentScreen(MachineScreen[Descent]):
 
     def draw_the_ground_alone(self, canvas: Canvas) -> None:
         plot = self._draw_ground(canvas, walk := self._walk(), bars=False)
-        if self._is_map and self.run.layers is None and not walk.rivals:
-            draw_spot_heights(plot, self.algorithm.ground.height.over)
-            plot.title.line(0, 0, "each number is the height f there", Ink.FAINT)
+        if self.run.layers is None and not walk.rivals:
+            height = self.algorithm.ground.height.over
+            (draw_spot_heights if self._is_map else draw_side_heights)(plot, height)
+            plot.title.line(0, 0, "(the numbers are heights)", Ink.FAINT)
 
     def draw_fog(self, canvas: Canvas) -> None:
         self._draw_ground(canvas, self._walk(fog=True), bars=self.shows("loss"))
@@ -117,8 +125,8 @@ class DescentScreen(MachineScreen[Descent]):
             walk.from_the_side(plot, ground.height.over, name)
         self.put_marker_on(plot)
         if bars and not walk.rivals:
-            plot.title = draw_bars(plot.title, "f", *self.machine.curve("value"))
-        walk.draw_key(plot, self._is_map)
+            plot.title = draw_bars(plot.title, "f =", *self.machine.curve("value"))
+        walk.draw_key(plot, self._is_map, "f")
         return plot
 
     def _axes(self, canvas: Canvas, fog: bool) -> Sequence[Axis]:

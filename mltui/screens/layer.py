@@ -11,7 +11,7 @@ from mltui.machines.layer.model import Addition
 from mltui.screens.base import MachineScreen
 from mltui.screens.widgets import adder, fills, strokes
 from mltui.screens.widgets.axis import Axis
-from mltui.screens.widgets.canvas import Canvas, Ink
+from mltui.screens.widgets.canvas import Canvas, Fill, Ink
 from mltui.screens.widgets.layer_equation import Block, LayerEquation
 from mltui.screens.widgets.plane import Plane
 from mltui.screens.widgets.plot import BEFORE, HERE
@@ -97,32 +97,33 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
         limits = [Axis.about(row)[:2] for row in np.column_stack([*grids, *points])]
         plot = Plane(canvas, np.array(limits).T, title)
         plot.draw_axes()
-        _number_edges(plot, f"{name}[1]")
         self.put_marker_on(plot)
 
         if self.shows("grid"):
             self._draw_squares(plot, reach, grids[done])
+        _number_edges(plot, name, size)
         if self.shows("point"):
             self._draw_points(plot, points, names)
 
     def _draw_squares(self, plot: Plane, reach: float, lines: np.ndarray) -> None:
         """Thick lines would hide the grid. So without braille it is four filled quarters."""
-        done, fine = self._layers_done, not (Charset.ascii or Charset.blocks)
+        done, fine = self._layers_done, _has_fine_lines()
         outline = self._stages(reach * _lines(2))[-1]
         # A grid that has arrived is filled only inside its outline, which then need not be resent.
         arrived = fine and done == len(self.algorithm.layers)
         edge = _cells_along(plot, outline) if arrived else set()
-        for corner, fill in QUARTERS[:2] if fine else QUARTERS:
+        for corner, fill in _filled_quarters():
             quarter = self._stages(reach * _quarter(corner))[done]
             for x, y in _cells_under(plot, quarter) - edge:
                 plot.area.fill(x, y, 1, 1, fill)
         if fine:
             plot.line(lines[0], lines[1], Ink.PLAIN)
+        words, ink = "filled: after", Ink.PLAIN
         if fine or not done:
             plot.line(outline[0], outline[1], Ink.KEPT)
-            words = ":: after both" if self.algorithm.w2 else ":: after W"
-            plot.title.right(0, words, Ink.KEPT)
-            plot.title = plot.title.part(0, 0, plot.title.width - len(words) - 2)
+            words, ink = ":: after both" if self.algorithm.w2 else ":: after W", Ink.KEPT
+        plot.title.right(0, words, ink)
+        plot.title = plot.title.part(0, 0, plot.title.width - len(words) - 2)
         corners = [plot.cell(reach * x, reach * y) for x, y in SQUARE]
         if len(self.algorithm.x) > 1 and len(set(corners) - {None}) == 4:
             draw_wires(plot.area, [[each for each in corners if each]], Ink.STRONG)
@@ -196,6 +197,16 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
         one = f"{number(so_far)} + {number(added)}"
         return f"{row.name} is {terms}, added two at a time. Here is {one}."
 
+    def _worth_in_words(self) -> str:
+        """How to read a row of bits, with a number below 0 as the example if there is one."""
+        _, _, so_far, added = self._addition
+        left = binary.place_values(len(self._opened()[0]))[-1]
+        lowest = min(so_far, added, so_far + added)
+        if lowest >= 0:
+            return "A number is the worth of its 1s. The left column is for numbers below 0."
+        example = f"{number(lowest)} is {left} + {number(lowest - left)}"
+        return f"The left column is negative, so {example}. Its carry is dropped."
+
     def _why_not_binary(self) -> str:
         limit = f"whole numbers from -{binary.LARGEST:,} to {binary.LARGEST:,}"
         return f"{self._addition_in_words()} Only {limit} open into columns: change W, x or b."
@@ -222,6 +233,8 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
         if with_columns:
             canvas.line(0, 0, self._addition_in_words())
             top = 2 if canvas.height > adder.COLUMN_ROWS + 2 else 1
+            if top == 2:
+                canvas.line(0, 1, self._worth_in_words(), Ink.FAINT)
             room = canvas.part(0, top, height=min(canvas.height - top - 1, 11))
             adder.draw_columns(room, adders, int(addition.so_far), int(addition.added), place)
             canvas = canvas.part(0, top + room.height)
@@ -243,8 +256,7 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
             return [self._why_not_binary()]
         bits = [(column.a, column.b, column.digit) for column in reversed(adders)]
         a, b, total = ("".join(map(str, row)) for row in zip(*bits, strict=True))
-        worth = binary.place_values(len(adders))[-1]
-        in_binary = f"In binary that is {a} + {b} = {total}; the leftmost column is worth {worth}."
+        in_binary = f"In binary that is {a} + {b} = {total}. {self._worth_in_words()}"
         return [self._addition_in_words(), in_binary, self._column_in_words()]
 
     def describe_gates(self) -> list[str]:
@@ -265,16 +277,26 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
         return [Slider("column", 1, width), Slider("addition", 1, additions)]
 
 
+def _has_fine_lines() -> bool:
+    return not (Charset.ascii or Charset.blocks)
+
+
+def _filled_quarters() -> Sequence[tuple[tuple[int, int], Fill]]:
+    return QUARTERS[:2] if _has_fine_lines() else QUARTERS
+
+
 def _name_quarters(canvas: Canvas) -> None:
-    if canvas.height < 3:
+    """The square in small, as it is before it moves."""
+    if canvas.height < 4:
         return
-    canvas.line(0, 0, "Colours follow the square's", Ink.FAINT)
-    for y, ((_, fill), name) in enumerate(zip(QUARTERS, ("top", "bottom"), strict=False), 1):
-        canvas.fill(0, y, 2, 1, fill)
-        canvas.line(3, y, f"{name} right quarter", Ink.FAINT)
+    draw_wires(canvas, [[(0, 0), (5, 0), (5, 3), (0, 3), (0, 0)]], Ink.STRONG)
+    for (x, y), fill in _filled_quarters():
+        canvas.fill(3 if x > 0 else 1, 1 if y > 0 else 2, 2, 1, fill)
+    words = "The square before W. Each quarter keeps its fill when it is moved."
+    canvas.part(7, 0, 21).paragraph(0, words, Ink.FAINT)
 
 
-def _number_edges(plot: Plane, x_name: str) -> None:
+def _number_edges(plot: Plane, name: str, size: int) -> None:
     """The scale goes along the edges, since the grid covers the middle."""
     area, bottom = plot.area, plot.area.height - 1
     unit = plot.x.unit(min(area.width // 5, 12))
@@ -285,7 +307,9 @@ def _number_edges(plot: Plane, x_name: str) -> None:
         if (column := round(share * (area.width - 1))) > len(label) + 1:
             area.centre(column, bottom, label, Ink.FAINT)
     if origin := plot.cell(0, 0):
-        area.right(origin[1], f" {x_name}")
+        area.right(origin[1], f" {name}[1]")
+        if size > 1:
+            area.put(origin[0] + 1, 0, f"{name}[2]")
 
 
 def _in_words(entries: Iterable[float]) -> str:

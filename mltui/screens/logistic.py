@@ -14,7 +14,7 @@ from mltui.screens.widgets import fills
 from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.bars import draw_bars
 from mltui.screens.widgets.canvas import Canvas, Fill, Ink
-from mltui.screens.widgets.plot import Plot
+from mltui.screens.widgets.plot import Plot, draw_key
 from mltui.text import Charset, clip, count, number
 
 MARKS = "ox"  # for a row that is no, and one that is yes
@@ -23,6 +23,11 @@ FAR_SCORE = 10  # the picture of costs reaches this far each way
 WIDE = 120  # with this many columns, the fit has the four outcomes beside it
 TALL = 26  # with this many rows, the four outcomes have the fit above them
 OUTCOMES_COLUMNS, PILE_ROWS = 32, 13
+RATES = {
+    "accuracy": "right, out of all rows",
+    "precision": 'found, out of "says {}"',
+    "recall": 'found, out of "is {}"',
+}
 
 
 class LogisticScreen(MachineScreen[Logistic]):
@@ -76,9 +81,14 @@ class LogisticScreen(MachineScreen[Logistic]):
         if self.shows("loss"):
             plot.title = draw_bars(plot.title, "loss", *self.machine.curve("loss"))
         if self.shows("rows"):
-            keys = [(MARKS[n], self._label(n), Ink.STRONG) for n in (1, 0)]
-            wrong = [("X O", "wrong", Ink.TROUBLE)] if self.shows("threshold") else []
-            plot.key(*keys, *wrong)
+            self._draw_key(plot.title, with_mistakes=self.shows("threshold"))
+
+    def _draw_key(self, canvas: Canvas, with_mistakes: bool) -> None:
+        if with_mistakes and (x := canvas.width - len("XO wrong")) >= 0:
+            _put(canvas, x, 0, "XO", wrong=True)
+            canvas.put(x + 3, 0, "wrong", Ink.FAINT)
+            canvas = canvas.part(0, 0, x - 2)
+        draw_key(canvas, *((MARKS[n], f"is {self._label(n)}", Ink.STRONG) for n in (1, 0)))
 
     def _draw_curve(self, canvas: Canvas) -> Plot:
         """The chance against the one feature or, where there are many, against the score."""
@@ -151,7 +161,7 @@ class LogisticScreen(MachineScreen[Logistic]):
             plot.marks(xs[rows], ys[rows], mark, Ink.STRONG)
         for answer, mark in enumerate(MARKS):
             rows = drawn & wrong & (self._is_yes == answer)
-            plot.marks(xs[rows], ys[rows], mark.upper(), Ink.TROUBLE, on=fills.MISTAKE)
+            plot.marks(xs[rows], ys[rows], mark.upper(), _mistake_ink(), on=fills.MISTAKE)
         plot.tag_rows(xs, ys, self.algorithm.parts.seen_rows)
 
     def describe_fit(self) -> list[str]:
@@ -228,6 +238,7 @@ class LogisticScreen(MachineScreen[Logistic]):
         axis = depth + 1
         canvas.put(0, 0, f"each row, at its {self._chance}" if each == 1 else self._chance)
         canvas.right(0, f"a mark is up to {each:,} rows" if each > 1 else "", Ink.FAINT)
+        self._draw_key(canvas.part(0, axis + depth + 1), with_mistakes=True)
         for top, outcomes in (1, ("missed", "found")), (axis + 1, ("cleared", "false alarms")):
             canvas.fill(0, top, cut, depth, _regions()[0])
             canvas.fill(cut + 1, top, width, depth, _regions()[1])
@@ -264,10 +275,13 @@ class LogisticScreen(MachineScreen[Logistic]):
                     _put(box, 5 - len(figure) // 2, 0, figure, said != answer and amount > 0)
             y += tall + (1 if canvas.height > 7 else 0)
         if self.shows("rates"):
-            for row, (name, part, whole) in enumerate(_rates(found), y):
-                canvas.put(0, row, name)
-                canvas.put(11, row, f"{part / whole:.2f}" if whole else "none", Ink.STRONG)
-                canvas.line(17, row, f"{part:,} of {whole:,}", Ink.FAINT)
+            pitch = 2 if canvas.height - y >= 6 else 1
+            for place, (name, part, whole) in enumerate(_rates(found)):
+                rate = canvas.part(0, y + place * pitch, height=pitch)
+                rate.put(0, 0, name)
+                rate.put(11, 0, f"{part / whole:.2f}" if whole else "none", Ink.STRONG)
+                rate.line(17, 0, f"{part:,} of {whole:,}", Ink.FAINT)
+                rate.line(2, 1, RATES[name].format(self._label(1)), Ink.FAINT)
 
     def describe_threshold(self) -> list[str]:
         found, (no, yes) = self._found, self.algorithm.labels
@@ -301,7 +315,8 @@ class LogisticScreen(MachineScreen[Logistic]):
         if self.shows("log"):
             plot.label(-2.3, 2.7, "-ln p: steep where it is wrong")
         if self.shows("squared"):
-            plot.label(-FAR_SCORE, 1.5, "squared error: flat")
+            above = 1 + plot.y.span / max(plot.area.height - 1, 1)
+            plot.label(-FAR_SCORE, above, "squared error: flat")
         plot.label(-FAR_SCORE, 0, "◄ sure and wrong", Ink.FAINT)
         plot.label(FAR_SCORE, 0.6, "sure and right ►", Ink.FAINT)
         if self.shows("rows"):
@@ -345,7 +360,11 @@ def _put(canvas: Canvas, x: int, y: int, text: str, wrong: bool) -> None:
     """Write a mark or a count. A mistake has a patch behind it, which makes it the boldest."""
     if wrong:
         canvas.fill(x, y, len(text), 1, fills.MISTAKE)
-    canvas.put(x, y, text, Ink.TROUBLE if wrong else Ink.STRONG)
+    canvas.put(x, y, text, _mistake_ink() if wrong else Ink.STRONG)
+
+
+def _mistake_ink() -> Ink:
+    return Ink.MISTAKE if Charset.shades else Ink.TROUBLE
 
 
 def _around(values: np.ndarray) -> Axis:

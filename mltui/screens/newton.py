@@ -12,11 +12,13 @@ from mltui.screens.widgets.axis import Axis, HeldAxes, finite, quantiles
 from mltui.screens.widgets.bars import draw_bars
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.inset import around, draw_inset, is_hard_to_see
-from mltui.screens.widgets.plot import BEFORE, GOAL, HERE, Plot
+from mltui.screens.widgets.plot import BEFORE, GOAL, HERE, Plot, draw_key
 from mltui.screens.widgets.terrain import describe_heights, draw_hillside
 from mltui.screens.widgets.window import Window
 from mltui.text import number
 
+CLOSE_UP_TITLE = 22  # columns
+LAST_SEEN = 4  # how many steps back the close-up looks for one that can be drawn
 NEAR = 4  # a landmark further off than this many times the run's own size is left out
 
 
@@ -39,36 +41,55 @@ class NewtonScreen(MachineScreen[Newton]):
         plot = self._draw_plot(canvas, *self._axes())
         if self.shows("error") and not beside:
             curve, name = self._error
-            draw_bars(plot.title, name, *self.machine.curve(curve))
+            rest = draw_bars(plot.title, f"{name} =", *self.machine.curve(curve))
+            plot.title = rest.part(0, 0, rest.width - 2)  # or the key would end in "root error"
+        plot.key(*self._key())
         before, now, root = self.machine.before, self.machine.state, self.algorithm.root
         axes = _axes_between(before, now)
-        if axes and self.shows("zoom") and is_hard_to_see(plot, (before.x, 0), (now.x, 0)):
+        returning = plot.x.has(now.x) and not plot.x.has(before.x)
+        hard = is_hard_to_see(plot, (before.x, 0), (now.x, 0)) and not returning
+        if axes and self.shows("zoom") and hard:
             avoid = [(now.x, 0), (now.x, now.f if plot.x.has(now.x) else 0)]
             avoid += [(root.x, 0)] if root else []
             if inset := draw_inset(plot, *axes, avoid, self.algorithm.curve.over):
-                self._draw_step(inset)
+                self._draw_step(inset, before, now)
             self._point_to_guess(plot)
+
+    def _key(self) -> list[tuple[str, str, Ink]]:
+        """The marks that have no label of their own, or lose it in a crowd."""
+        keys = [(BEFORE, "last guess", Ink.STEP)]
+        if self.shows("tangent"):
+            keys.append(("×", "tangent meets 0", Ink.STEP))
+        if self.algorithm.root and self.shows("goal"):
+            keys.append((GOAL, "root", Ink.GOAL))
+        return keys
 
     def draw_close_up(self, canvas: Canvas) -> None:
         """Draw the last step as large as can be. Its marks are named, so it needs no axes."""
-        before, now = self.machine.before, self.machine.state
+        step, before, now = self._step_to_magnify()
         waiting = not (self.machine.index or self.machine.stop)
         # Before the first step it already has that step's axes, so only the marks will change.
         axes = _axes_between(before, self.algorithm.next(now) if waiting else now)
         if axes is None:
-            self._draw_plot(canvas, *self._axes())
+            self._draw_plot(canvas, *self._axes()).key(*self._key())
             return
         window = Window(canvas.part(0, 1), *axes)
-        self._draw_step(window)
-        if waiting:
-            canvas.line(0, 0, f"Close up, on the first guess, {number(now.x)}")
-            window.label(now.x, now.f, "guess", Ink.HERE)
-            if self.shows("tangent"):
-                _name_tangent(window, now)
-        else:
-            canvas.line(0, 0, f"Close up, on a step of {number(abs(now.x - before.x), 3)}")
-            window.label(before.x, before.f, "last guess", Ink.STEP)
-            window.label(now.x, 0, "new guess", Ink.HERE)
+        self._draw_step(window, before, now)
+        if level := window.cell(window.x.low, 0):
+            window.area.put(0, level[1], "f = 0 ")
+        canvas.line(0, 0, "Close up" if step == self.machine.index else f"Close up of step {step}")
+        keys = [(HERE, "guess", Ink.HERE), *self._key()]
+        draw_key(canvas.part(CLOSE_UP_TITLE, 0), *keys)
+        if self.shows("tangent"):
+            _name_tangent(window, before)
+
+    def _step_to_magnify(self) -> tuple[int, Guess, Guess]:
+        """The last step or, if that is lost in rounding error, the last that was not."""
+        machine = self.machine
+        for step in range(machine.index, max(machine.index - LAST_SEEN, 0), -1):
+            if _axes_between(*(ends := (machine.state_at(step - 1), machine.state_at(step)))):
+                return step, *ends
+        return machine.index, machine.before, machine.state
 
     def draw_error_by_step(self, canvas: Canvas) -> None:
         self.draw_history(canvas, *self._error, log=True)
@@ -88,18 +109,20 @@ class NewtonScreen(MachineScreen[Newton]):
         [name], root = self.algorithm.curve.variables, self.algorithm.root
         plot = Plot(canvas, x, y, name, f"f({name})", compact=True)
         self.put_marker_on(plot)
-        self._draw_step(plot)
         now, touching = self.machine.state, self.machine.before
+        self._draw_step(plot, touching, now)
         plot.label(now.x, now.f, "guess", Ink.HERE)
         if root and self.shows("goal") and plot.cells_between((root.x, 0), (now.x, now.f)) > 1:
             plot.label(root.x, 0, "root", Ink.GOAL)
         if self.shows("tangent"):
             _name_tangent(plot, touching)
+        if self.shows("tangent") and now.slope == 0 and now.f:
+            plot.label(plot.x.high, now.f, "the next tangent is flat", Ink.TROUBLE)
         self._point_to_guess(plot)
         return plot
 
-    def _draw_step(self, window: Window) -> None:
-        before, now, root = self.machine.before, self.machine.state, self.algorithm.root
+    def _draw_step(self, window: Window, before: Guess, now: Guess) -> None:
+        root = self.algorithm.root
         draw_hillside(window, self.algorithm.curve.over)
         window.level(0, Ink.PLAIN)
         window.upright(now.x, 0, now.f, Ink.HERE)
@@ -178,7 +201,7 @@ def _tangent(window: Window, touching: Guess, count: int) -> tuple[np.ndarray, n
     """Points on a tangent, from a little behind where it touches to well past the axis."""
     ends = np.array([touching.x, touching.x - np.divide(touching.f, touching.slope)])
     ends = np.clip(np.nan_to_num(ends, nan=touching.x), window.x.low, window.x.high)
-    past = window.x.span * np.array([-0.08, 0.2] if ends[1] >= ends[0] else [0.08, -0.2])
+    past = window.x.span * np.array([-0.06, 0.16] if ends[1] >= ends[0] else [0.06, -0.16])
     xs = np.linspace(ends[0] + past[0], ends[1] + past[1], count)
     return xs, touching.f + touching.slope * (xs - touching.x)
 

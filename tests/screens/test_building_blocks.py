@@ -9,6 +9,7 @@ from mltui.machines import GROUPS, MACHINES
 from mltui.screens import screen_for
 from mltui.screens.widgets.canvas import Canvas
 from mltui.screens.widgets.graph_layout import lay_out
+from mltui.text import Charset
 from tests.screens.drawing import said, screen_of
 from tests.support import NOT_A_NUMBER, opened, press, run, started
 
@@ -146,3 +147,16 @@ def test_a_layers_equation_can_be_shown_with_no_plane():
     screen = screen_of("layer", layers=["equation"])
     assert "plane" not in drawn(screen, "grid")
     assert "x is (1, 2)." in said(screen, "grid")
+
+
+def test_a_number_below_zero_is_explained_in_binary():
+    assert "-1 is -128 + 127" in drawn(screen_of("layer", at=2), "columns")
+    assert "-1 is -128 + 127" in said(screen_of("layer", at=2), "columns")
+
+
+@pytest.mark.parametrize("view", ["fit", "threshold"])
+def test_without_colour_a_mistake_and_its_key_are_reversed(view, monkeypatch):
+    monkeypatch.setattr(Charset, "shades", True)
+    screen_of("logistic", at=10).picture(view).draw(canvas := Canvas(78, 13))
+    letters = [text for row in canvas.rows for text, ink in row if "reverse" in ink]
+    assert sorted(text for text in letters if text.isalpha()) == ["O", "O", "X", "X"]

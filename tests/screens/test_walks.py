@@ -30,7 +30,7 @@ def load(screen, values):
 def test_a_squared_error_is_a_square_with_its_area_written_on_it():
     """The last house is missed by 9 - 3. A unit here is one row, or two columns."""
     screen = screen_of("regression", layers=["squares"], b0=3)
-    rows = [row for row in drawn(screen).splitlines() if "▒" in row[55:]]
+    rows = [row for row in drawn(screen).splitlines()[1:] if "▒" in row[55:]]
     assert {len(row[55:].strip()) for row in rows} == {12} and len(rows) in (6, 7)
     assert any("36" in row for row in rows)
 
@@ -39,7 +39,7 @@ def test_a_squared_error_is_a_square_with_its_area_written_on_it():
 def test_a_diverging_line_is_in_sight_on_every_swing(step):
     picture = drawn(screen_of("regression", "too-large", step)).splitlines()[1:-1]
     columns = {x for row in picture for x, mark in enumerate(row) if mark in "▀▄█"}
-    assert len(columns) > 50
+    assert len(columns) > 45  # from the first house to the last
 
 
 def test_a_diverging_line_keeps_its_squares():
@@ -57,7 +57,7 @@ def test_overfitting_is_marked_where_the_unseen_loss_was_least():
 @pytest.mark.parametrize(("h", "slope"), [(None, "-22.5"), (0.5, "-26.25"), (0.01, "-29.925")])
 def test_the_chord_closes_in_on_the_tangent(h, slope):
     """L(w) = 7.5(w - 2)², so from w = 0 the chord's slope is 7.5h - 30."""
-    assert f"chord {slope}" in drawn(screen_of("regression", "nudging", h=h), "nudging")
+    assert f"chord, slope {slope}" in drawn(screen_of("regression", "nudging", h=h), "nudging")
 
 
 def test_a_runaway_leaves_the_axes_as_they_were_and_is_pointed_to():

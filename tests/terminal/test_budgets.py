@@ -5,15 +5,14 @@ from statistics import mean, median
 import pytest
 
 from benchmarks.frames import Wire, cost_of, on_lesson_page, on_view
-from mltui import Setup
 from mltui.machines import MACHINES
 from mltui.screens import views_of
 
 FIRST_STEPS = 3  # the steps near the limit are among these; the benchmarks take 20
 
 
-def check(controller):
-    cost = cost_of(controller, FIRST_STEPS)
+def check(controller, steps=FIRST_STEPS):
+    cost = cost_of(controller, steps)
     assert cost.to_open <= 4096
     assert 0 < min(cost.sizes) <= max(cost.sizes) <= 900
     wire = Wire(controller)
@@ -25,19 +24,26 @@ def test_a_view_opens_in_4_kb_and_no_step_takes_more_than_900_bytes(name, view):
     check(on_view(name, view))
 
 
-@pytest.mark.parametrize(
-    ("name", "preset", "view", "steps"),
-    [
-        ("network", "no-bend", "units_and_weights", 1),
-        ("attention", "sentence", "ask_and_blend", 7),
-        ("backprop", "two-layers", "graph", 40),
-    ],
-)
-def test_the_busiest_of_the_other_presets_keep_to_900_bytes(name, preset, view, steps):
-    controller = on_view(name)
-    controller.start(Setup.of(name, preset), 0, None)
-    controller.run.view = view
-    assert max(cost_of(controller, steps).sizes) <= 900
+# The presets that cost most, as far as their dearest step.
+BUSIEST = [
+    ("newton", "wandering", "whole_curve", 13),
+    ("newton", "wandering", "close_up", 13),
+    ("newton", "root-two", "close_up", 5),
+    ("regression", "unscaled", "the_line", 3),
+    ("regression", "too-large", "line_and_landscape", 1),
+    ("regression", "too-large", "bowl", 6),
+    ("regression", "unseen", "the_line", 2),
+    ("regression", "nudging", "nudging", 3),
+    ("regression", "overcharging", "nudging", 2),
+    ("network", "no-bend", "units_and_weights", 1),
+    ("attention", "sentence", "ask_and_blend", 7),
+    ("backprop", "two-layers", "graph", 40),
+]
+
+
+@pytest.mark.parametrize(("name", "preset", "view", "steps"), BUSIEST)
+def test_the_busiest_presets_keep_to_the_same_budgets(name, preset, view, steps):
+    check(on_view(name, view, preset), steps)
 
 
 def test_a_lesson_page_keeps_to_the_same_budgets():

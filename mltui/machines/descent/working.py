@@ -53,7 +53,7 @@ def _theory(walk: Walker, theory: Quadratic | None) -> list[Line]:
     parts = [Equation("λ", curvatures)]
     if len(multipliers) == 1 and not walk.momentum:
         numbers = put("1 - {}*{}", walk.eta, curvatures[0])
-        parts = [Equation("multiplier", multipliers[0], numbers, "1 - ηλ")]
+        parts = [Equation("multiplier", multipliers[0], numbers, "1 - η·curvature")]
     elif not walk.momentum:
         parts.append(Equation("1 - ηλ", multipliers))
     safe = theory.safe_eta(walk.rule)

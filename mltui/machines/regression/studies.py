@@ -39,7 +39,10 @@ def three_guesses(model: LinearModel, state: Training) -> Study:
     about = ", ".join(
         f"{clip(n, 16)} = {number(v)}" for n, v in zip(model.samples.x_names, question, strict=True)
     )
-    note = "Scores: mean errors on the known rows."
+    note = (
+        "Lookup can only repeat a known row. The last three columns are each guess's mean error "
+        "on the known rows."
+    )
     return Study(
         f"Asked about {about}",
         ["guess", "answer", "signed", "absolute", "squared"],
@@ -110,7 +113,7 @@ def nudging(model: LinearModel, state: Training) -> Study:
     nudges = usual_nudge(model) / 10.0 ** np.arange(5)
     rows: list[list[Any]] = [[h, *nudged(model, state, h)] for h in nudges]
     header = ["h", f"L({name} + h)", f"(L({name} + h) - L({name}))/h"]
-    title = f"At {name} = {number(value)}, with {held}, L = {number(loss, 6)}"
+    title = f"{name} = {number(value)}, {held}: L = {number(loss, 6)}"
     return Study(title, header, [*rows, ["exact", "slope", slope]], digits=7)
 
 

@@ -9,7 +9,7 @@ from mltui.screens.base import MachineScreen, Subject
 from mltui.screens.regression import handles
 from mltui.screens.regression.fit import FIT_LAYERS, Fit
 from mltui.screens.regression.landscape import LandscapePictures
-from mltui.screens.regression.slopes import draw_chord, draw_cliff, draw_tangent
+from mltui.screens.regression.slopes import draw_chord, draw_cliff, draw_tangent, name_tangent
 from mltui.screens.widgets.axis import Axis, finite
 from mltui.screens.widgets.bars import draw_bars
 from mltui.screens.widgets.canvas import EMPTY, Canvas, Ink
@@ -21,7 +21,7 @@ from mltui.screens.widgets.walk import WALK_LAYERS
 from mltui.text import number
 
 FIRST_STEPS = 40  # how many the axis of the loss has room for, until the run outgrows it
-TIMING = "Picture: after each step", "Sums below: before it"
+TIMING = "This is drawn after each step.", "The sums below start before it."
 
 
 class RegressionScreen(MachineScreen[Regression]):
@@ -66,7 +66,8 @@ class RegressionScreen(MachineScreen[Regression]):
             self.draw_loss(canvas)  # runs are being compared, so the loss is now the subject
             return
         self.put_marker_on(plot := self._fit.draw(canvas))
-        self._draw_bars(plot)
+        if self.shows("loss"):
+            plot.title = draw_bars(plot.title, "loss", *self.machine.curve("loss"))
         self._fit.draw_key(plot)
         self._draw_timing(plot.area)
 
@@ -83,22 +84,24 @@ class RegressionScreen(MachineScreen[Regression]):
                     corner.put(0, row, words, Ink.FAINT)
                 return
 
-    def _draw_bars(self, plot: Plot) -> None:
-        if self.shows("loss"):
-            plot.title = draw_bars(plot.title, "loss", *self.machine.curve("loss"))
+    def _draw_fit_beside(self, canvas: Canvas) -> Plot:
+        """The key stops short of the edge, or it would run into the next picture's title."""
+        plot = self._fit.draw(canvas)
+        plot.title = plot.title.part(0, 0, plot.title.width - 3)
+        self._fit.draw_key(plot)
+        return plot
 
     def draw_line_and_landscape(self, canvas: Canvas) -> None:
         left, right = canvas.halves()
-        self._fit.draw(left).key(("this line", "is the point ● →", Ink.STEP))
-        self._landscape.draw(right, fog=False)
+        self._draw_fit_beside(left)
+        self._landscape.draw(right, fog=False, here="the line")
 
     def draw_fog(self, canvas: Canvas) -> None:
-        self._draw_bars(self._landscape.draw(canvas, fog=True))
+        self._landscape.draw(canvas, fog=True, bars=True)
 
     def draw_loss(self, canvas: Canvas, log: bool = False) -> None:
         left, right = canvas.halves()
-        self.put_marker_on(plot := self._fit.draw(left))
-        self._fit.draw_key(plot)
+        self.put_marker_on(self._draw_fit_beside(left))
         unseen = bool(self.algorithm.held_out) and self.shows("unseen")
         if unseen and not log and not self.run.comparison.kept:
             self._draw_overfitting(right)
@@ -138,6 +141,8 @@ class RegressionScreen(MachineScreen[Regression]):
     def _study(self, name: str) -> Study:
         if name == "landscape":  # with fewer digits, its formula fits on one line
             return studies.landscape(self.algorithm, self.machine.state, digits=4)
+        if name == "nudging" and self.machine.index:  # all its numbers change at every step
+            return self.machine.study(name)._replace(digits=5)
         return self.machine.study(name)
 
     def draw_landscape(self, canvas: Canvas) -> None:
@@ -150,13 +155,22 @@ class RegressionScreen(MachineScreen[Regression]):
         left = self._beside_table(canvas, "nudging", 0.52)
         plot = self._landscape.plot_of_slice(left, close=True)
         draw_hillside(plot, ground.loss)
-        estimate = f" {number(self._chord, 5)}" if self.shows("estimate") else ""
-        keys = [("─", f"chord{estimate}", Ink.STEP)] if self.shows("chord") else []
+        # Beside a table that changes at every step, labels that move would cost too many bytes.
+        h, labelled = studies.nudge_of(model), not (self.machine.index and self.shows("table"))
+        keys = []
         if self.shows("slope"):
             draw_tangent(plot, ground, loss)
-            keys.append(("─", "tangent", Ink.HERE))
         if self.shows("chord"):
-            draw_chord(plot, ground, loss, studies.nudge_of(model))
+            draw_chord(plot, ground, loss, h, labelled)
+            slope = f", slope {number(self._chord, 5)}" if self.shows("estimate") else ""
+            keys.append(
+                ("●⠒○", f"chord{slope}" if labelled else f"chord, h = {number(h)}", Ink.STEP)
+            )
+        if self.shows("slope") and labelled:
+            name_tangent(plot, ground, loss)
+        elif self.shows("slope"):
+            keys.append(("⠒●⠒", "tangent", Ink.HERE))
+        plot.title = plot.title.part(0, 0, plot.title.width - 2)
         plot.key(*keys)
         under_table = canvas.part(left.width + 1, canvas.height - len(TIMING) - 1)
         self._draw_timing(under_table)
@@ -240,7 +254,7 @@ class RegressionScreen(MachineScreen[Regression]):
         return str(self.machine.study(study)).splitlines() if self.shows("table") else []
 
     def describe_landscape(self) -> list[str]:
-        return self._landscape.describe(fog=False) + self._describe_table("landscape")
+        return self._landscape.describe_slice(fog=False) + self._describe_table("landscape")
 
     def describe_bowl(self) -> list[str]:
         return self._landscape.describe_bowl(fog=False)

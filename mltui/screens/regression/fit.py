@@ -12,17 +12,20 @@ from mltui.machines.regression.working import equation_of
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.axis import LIMIT, Axis, finite
 from mltui.screens.widgets.canvas import Canvas, Fill, Ink
-from mltui.screens.widgets.plot import Plot
+from mltui.screens.widgets.plot import USUAL_MARGIN, Plot
 from mltui.screens.widgets.window import CELL_SHAPE
-from mltui.text import clip, count, number
+from mltui.text import Charset, clip, count, number
 
 # The data is always drawn. A page names it to ask for a picture with nothing else in it.
 FIT_LAYERS = ("line", "misses", "squares", "path", "goal", "unseen", "data")
 FEW_ROWS = 30  # more misses than this would hide the data
 LISTED_ROWS = 8  # the most that a description lists
-SQUARE_COLUMNS = 6  # the room that each row needs for its square
+SQUARE_COLUMNS = 7  # the room that each row needs for its square
 GHOST_GAP = 6  # columns between the dots of the last line
 ZOOM_STEP = 1.5
+KEY_COLUMNS = 8  # about what one entry of the key takes
+WILD_MARGIN = 7  # columns for a number such as -1.5e10, so that the x axis stays put
+LEAP = 0.2  # of the plot's height; a line that moves further in a step has rough squares
 WIDE = 50  # columns; in fewer, a heavy line would hide the data
 SQUARES = (fills.MISS, fills.OTHER_MISS)
 
@@ -58,7 +61,10 @@ class Fit:
         if not self.has_one_feature:
             names = f"true {samples.y_name}", "predicted"
         times = self._zoom
-        plot = Plot(canvas, x, y.at_least(y.span * times), *names, compact=True)
+        margin = (
+            WILD_MARGIN if self.model.rule.eta > (self.model.safe_eta or np.inf) else USUAL_MARGIN
+        )
+        plot = Plot(canvas, x, y.at_least(y.span * times), *names, compact=True, margin=margin)
         seen = self._misses(land.seen.x, land.y)
         unseen = self._misses(land.unseen.x, land.unseen.y) if land.unseen else None
         groups = [seen, unseen] if unseen and self.shows("unseen") else [seen]
@@ -66,8 +72,10 @@ class Fit:
         misses, areas = Misses(*map(np.concatenate, zip(*groups, strict=True))), []
         squares, heavy = self._has_squares(plot), plot.area.width >= WIDE
         uprights = few and self.shows("misses") and not squares
+        moved = finite(land.predict(self.weights) - land.predict(self.before))
+        rough = times > 1 or abs(moved).max(initial=0) > LEAP * y.span
         if squares:
-            areas = _draw_squares(plot, misses, rough=times > 1)
+            areas = _draw_squares(plot, misses, rough)
         if uprights and heavy:
             _draw_uprights(plot, misses)
         if not few:  # a crowd goes under the line, and a few go over it
@@ -77,7 +85,7 @@ class Fit:
             _draw_uprights(plot, misses)
         if few:
             self._draw_rows(plot, groups, Ink.STRONG)
-        if times == 1:
+        if not rough:
             _write_areas(plot, areas)
         if self.model.ask and self.has_one_feature:
             self._draw_answer(plot)
@@ -91,10 +99,16 @@ class Fit:
         keys = [("o", "data" if self.has_one_feature else "a row", Ink.STRONG)]
         if land.unseen and self.shows("unseen"):
             keys = [("o", "seen", Ink.STRONG), ("x", "unseen", Ink.GOAL)]
+        if (
+            self.has_one_feature
+            and self.shows("line")
+            and plot.title.width >= 2 * KEY_COLUMNS * len(keys) + KEY_COLUMNS
+        ):
+            keys.append(_line_key(plot))
         if self._shows_goal:
             keys.append(("+", "best line", Ink.GOAL))
         if self._has_squares(plot):
-            keys.append(("■", "miss²", Ink.TROUBLE))
+            keys.append(("▒" if Charset.shades else "■", "miss²", Ink.TROUBLE))
         elif self.shows("misses") and len(self.model.samples.y) <= FEW_ROWS:
             keys.append((":", "miss", Ink.TROUBLE))
         plot.key(*keys)
@@ -108,7 +122,8 @@ class Fit:
         x = Axis(x.low, x.high + x.span / 4).holding(question)
         y = Axis(y.low, y.high + y.span / 4).holding(land.predict(model.goal, question[None]))
         plot = Plot(canvas, x, y, model.samples.x_names[0], model.samples.y_name, compact=True)
-        plot.upright(question[0], y.low, y.high, Ink.HERE)
+        [answer] = land.predict(self.weights, question[None])
+        plot.upright(question[0], y.low, answer if self.shows("line") else y.high, Ink.HERE)
         if self.shows("mean"):
             plot.level(land.y.mean(), Ink.KEPT)
             plot.label(x.low, land.y.mean(), "mean", Ink.KEPT)
@@ -118,6 +133,8 @@ class Fit:
         self._draw_answer(plot)
         if not self.shows("table"):
             plot.title.right(0, "  ".join(self.describe_answers()), Ink.HERE)
+        elif self.shows("line"):
+            plot.key(("o", "data", Ink.STRONG), _line_key(plot), ("?", "asked", Ink.HERE))
         return plot
 
     def describe_answers(self) -> list[str]:
@@ -188,18 +205,17 @@ class Fit:
         xs, ys = self._line(plot, self.weights)
         _, last = self._line(plot, self.before)
         clear = abs(finite(ys - last)).max(initial=0) > plot.y.span / 8
-        if self.shows("path") and clear and (self._zoom == 1 or not self._has_squares(plot)):
-            self._draw_ghost(plot, xs, last)
+        ghost = self.shows("path") and clear and (self._zoom == 1 or not self._has_squares(plot))
+        if ghost:
+            plot.marks(xs[::GHOST_GAP], last[::GHOST_GAP], "·", Ink.STEP)
         plot.line(xs, ys, Ink.STEP, heavy=plot.area.width >= WIDE)
-
-    def _draw_ghost(self, plot: Plot, xs: np.ndarray, ys: np.ndarray) -> None:
-        xs, ys = xs[::GHOST_GAP], ys[::GHOST_GAP]
-        plot.marks(xs, ys, "·", Ink.STEP)
-        if seen := [point for point in zip(xs, ys, strict=True) if plot.cell(*point)]:
-            plot.label(*seen[-1], "last line", Ink.STEP)
+        if ghost:
+            _name_ghost(plot, xs, last, ys)
 
     def _line(self, plot: Plot, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         xs = plot.x.spread(plot.area.width)
+        if self._zoom > 1:  # a line that leaps costs many bytes, so it stops where the data does
+            xs = xs.clip(self.model.samples.x.min(), self.model.samples.x.max())
         return xs, self.model.land.predict(weights, xs[:, None])
 
     @np.errstate(all="ignore")
@@ -251,6 +267,19 @@ def _draw_squares(plot: Plot, misses: Misses, rough: bool) -> list[tuple[int, in
             labels.append((across[len(across) // 2], rows[len(rows) // 2] // 2, words))
     plot.area.paint(grid[::2] if rough else grid, halves=not rough)
     return labels
+
+
+@np.errstate(all="ignore")
+def _name_ghost(plot: Plot, xs: np.ndarray, last: np.ndarray, now: np.ndarray) -> None:
+    """Write on the last line, where it is furthest from the new one."""
+    for place in np.argsort(-abs(now - last)):
+        if cell := plot.cell(xs[place], last[place]):
+            plot.area.centre(*cell, "last line", Ink.STEP)
+            return
+
+
+def _line_key(plot: Plot) -> tuple[str, str, Ink]:
+    return "▀▀" if plot.area.width >= WIDE and not Charset.ascii else "⠒⠒", "line", Ink.STEP
 
 
 def _write_areas(plot: Plot, areas: list[tuple[int, int, str]]) -> None:

@@ -31,9 +31,16 @@ class LandscapePictures:
         self._held_side, self._held_above = HeldAxes(), HeldAxes()
         self._footprints = Footprints()
 
-    def draw(self, canvas: Canvas, fog: bool) -> Plot:
+    def draw(self, canvas: Canvas, fog: bool, bars: bool = False, here: str = "now") -> Plot:
         draw = self.draw_bowl if self._screen.algorithm.hold == "none" else self.draw_slice
-        return draw(canvas, fog)
+        return draw(canvas, fog, bars, here)
+
+    def _draw_title(
+        self, plot: Plot, walk: WalkPicture, above: bool, bars: bool, here: str
+    ) -> None:
+        if bars and not walk.rivals and self._screen.shows("loss"):
+            plot.title = draw_bars(plot.title, "loss", *self._screen.machine.curve("loss"))
+        walk.draw_key(plot, above, "loss", here)
 
     def plot_of_slice(self, canvas: Canvas, fog: bool = False, close: bool = False) -> Plot:
         """Axes for the loss along one weight. `close` keeps to the side that the walk is on."""
@@ -53,15 +60,16 @@ class LandscapePictures:
         first = start.value, model.whole_loss(model.start())[0]
         x, y = self._held_side.of((model.land, fog, close), (x, y.holding([first[1]])), first)
         if close and self._screen.machine.index:
-            x, y = _closer(x, y, model, state)
+            x, y = _closer(x, y, model, state, self._screen.machine.before)
         self._screen.put_marker_on(plot := Plot(canvas, x, y, start.name, "loss", compact=True))
         return plot
 
-    def draw_slice(self, canvas: Canvas, fog: bool) -> Plot:
+    def draw_slice(self, canvas: Canvas, fog: bool, bars: bool = False, here: str = "now") -> Plot:
         ground = studies.slice_of(self._screen.algorithm, self._screen.machine.state)
         walk = self._walk_from_the_side(ground, fog)
         plot = self.plot_of_slice(canvas, bool(walk.fog))
         walk.from_the_side(plot, ground.loss, ground.name)
+        self._draw_title(plot, walk, False, bars, here)
         return plot
 
     @np.errstate(all="ignore")
@@ -84,7 +92,7 @@ class LandscapePictures:
         walk = WalkPicture(trail, before, [ground.slope], bottom, [], self._screen.shows)
         return self._with_fog(walk, fog, ground.name)
 
-    def draw_bowl(self, canvas: Canvas, fog: bool, bars: bool = False) -> Plot:
+    def draw_bowl(self, canvas: Canvas, fog: bool, bars: bool = False, here: str = "now") -> Plot:
         model, walk = self._screen.algorithm, self._walk_from_above(fog)
         origin, about_start = self._screen.origin, bool(walk.fog or self._screen.run.overlay.path)
         start, reaches = _point(origin.start()), studies.reach_of_bowl(origin)
@@ -93,10 +101,7 @@ class LandscapePictures:
         x, y = self._held_above.of((model.land, about_start), wanted, start)
         self._screen.put_marker_on(plot := Plot(canvas, x, y, *self.weight_names, compact=True))
         walk.from_above(plot, _bowl(model.land, tuple(model.goal)))
-        if bars and not walk.rivals and self._screen.shows("loss"):
-            plot.title = draw_bars(plot.title, "loss", *self._screen.machine.curve("loss"))
-        if not fog:
-            walk.draw_key(plot, from_above=True)
+        self._draw_title(plot, walk, True, bars, here)
         return plot
 
     def _walk_from_above(self, fog: bool) -> WalkPicture:
@@ -126,9 +131,12 @@ class LandscapePictures:
         return (f"{w}1" if len(self._screen.algorithm.goal) > 2 else w), b
 
     def describe(self, fog: bool) -> list[str]:
+        is_map = self._screen.algorithm.hold == "none"
+        describe = self.describe_bowl if is_map else self.describe_slice
+        return describe(fog) + (["Fog hides the rest of the ground."] if fog else [])
+
+    def describe_slice(self, fog: bool) -> list[str]:
         model, state = self._screen.algorithm, self._screen.machine.state
-        if model.hold == "none":
-            return self.describe_bowl(fog)
         ground, (loss, _) = studies.slice_of(model, state), model.whole_loss(state)
         shows, name = self._screen.shows, ground.name
         slope = f", and its slope is {number(ground.slope)}" if shows("slope") else ""
@@ -147,14 +155,18 @@ class LandscapePictures:
         return lines
 
 
-def _closer(x: Axis, y: Axis, model: Regression, state: Training) -> tuple[Axis, Axis]:
+def _closer(
+    x: Axis, y: Axis, model: Regression, state: Training, before: Training
+) -> tuple[Axis, Axis]:
     """Move in on the bottom once the nudge fits there, so that chord and tangent stay apart."""
     ground, h = studies.slice_of(model, state), studies.usual_nudge(model)
     best = studies.slice_of(model, state._replace(weights=model.goal)).value
     shift = (best - (x.low + x.high) / 2) * 0.7
     across, up = Axis(x.low + shift, x.high + shift), Axis(y.low / 3, y.high / 3)
-    heights = ground.loss(np.array([ground.value, ground.value + h]))
-    return (across, up) if across.has(ground.value) and all(map(up.has, heights)) else (x, y)
+    # The last place must fit too, or a swinging run would move in and out at every step.
+    places = ground.value, studies.slice_of(model, before).value
+    heights = ground.loss(np.array([*places, *(place + h for place in places)]))
+    return (across, up) if all(map(across.has, places)) and all(map(up.has, heights)) else (x, y)
 
 
 def _point(state: Training) -> PlotPoint:

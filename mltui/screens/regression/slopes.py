@@ -9,19 +9,25 @@ from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.plot import BEFORE, HERE, Plot
 from mltui.text import number
 
-TANGENT_REACH = 0.2  # of the plot's width
+TANGENT_REACH = 0.15  # of the plot's width
 
 
 def draw_tangent(plot: Plot, ground: studies.Slice, loss: float) -> None:
     plot.ray(ground.value, loss, ground.slope, Ink.HERE, TANGENT_REACH)
 
 
+def name_tangent(plot: Plot, ground: studies.Slice, loss: float) -> None:
+    behind = TANGENT_REACH * plot.x.span / 2  # the chord goes the other way
+    plot.label(ground.value - behind, loss - behind * ground.slope, "tangent", Ink.HERE)
+
+
 @np.errstate(all="ignore")
-def draw_chord(plot: Plot, ground: studies.Slice, loss: float, h: float) -> None:
-    """The line through here and a nudge further on, with the run and the rise that it has."""
+def draw_chord(plot: Plot, ground: studies.Slice, loss: float, h: float, labelled: bool) -> None:
+    """The line through here and a nudge further on. If `labelled`, it has its run and rise."""
     here, there = ground.value, ground.value + h
     [nudged] = ground.loss(np.array([there]))
-    if roomy := plot.cells_between((here, loss), (there, loss)) >= 4:
+    across = plot.cells_between((here, loss), (there, loss))
+    if sides := labelled and min(across, plot.cells_between((there, loss), (there, nudged))) >= 4:
         plot.marks(
             np.linspace(here, there, plot.area.width), [loss] * plot.area.width, "-", Ink.FAINT
         )
@@ -29,13 +35,16 @@ def draw_chord(plot: Plot, ground: studies.Slice, loss: float, h: float) -> None
     # Behind here the chord would only run into the ground and the tangent.
     far = max(h, TANGENT_REACH * plot.x.span)
     plot.line([here, here + far], [loss, loss + far * (nudged - loss) / h], Ink.STEP)
-    if roomy:
-        plot.label(there, loss, f"h = {number(h)}")
-        plot.label(there, (loss + nudged) / 2, f"rise {number(nudged - loss)}")
     if not plot.pointer(there, nudged, f"{ground.name} + h", Ink.STEP):
         plot.marks(there, nudged, BEFORE, Ink.STEP)
     if not plot.pointer(here, loss, f"{ground.name} = {number(here)}"):
         plot.marks(here, loss, HERE, Ink.HERE)
+    run, rise = f"h = {number(h)}", f"rise {number(nudged - loss)}"
+    if sides:
+        plot.label(there, loss, run)
+        plot.label(there, (loss + nudged) / 2, rise)
+    elif labelled:
+        plot.area.line(plot.area.width // 3, 0, f"{run}, {rise}")
 
 
 def draw_cliff(canvas: Canvas, model: Regression, limit: float) -> None:

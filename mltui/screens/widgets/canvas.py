@@ -25,6 +25,7 @@ class Ink(StrEnum):
     KEPT = "magenta"  # runs kept for comparison
     KEPT_TOO = "cyan"
     HERE_CHOSEN = "bold reverse yellow"
+    MISTAKE = "bold reverse red"  # where there are no fills to pick one out with
 
 
 class Fill(NamedTuple):

@@ -82,9 +82,11 @@ def draw_swatches(canvas: Canvas, x: int, y: int, *entries: tuple[Fill, str]) ->
     return x
 
 
-def draw_scale(canvas: Canvas, x: int, y: int, scale: Sequence[Fill], low: str, high: str) -> int:
+def draw_scale(
+    canvas: Canvas, x: int, y: int, scale: Sequence[Fill], low: str, high: str, size: int = 2
+) -> int:
     """A key to a scale, such as `low ░░▒▒▓▓██ high`. Returns the column after it."""
     x = canvas.put(x, y, low, Ink.FAINT) + 1
     for place, fill in enumerate(scale):
-        canvas.fill(x + 2 * place, y, 2, 1, fill)
-    return canvas.put(x + 2 * len(scale) + 1, y, high, Ink.FAINT)
+        canvas.fill(x + size * place, y, size, 1, fill)
+    return canvas.put(x + size * len(scale) + 1, y, high, Ink.FAINT)

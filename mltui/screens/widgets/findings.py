@@ -18,4 +18,4 @@ def draw_study(canvas: Canvas, study: Study) -> None:
         canvas.line(0, y + place, row, Ink.PLAIN if place else Ink.FAINT)
     y += len(study.rows) + (2 if roomy else 1)
     for note in study.notes:
-        y = canvas.paragraph(y, note, Ink.GOAL if study.notes[1:] else Ink.PLAIN)
+        y = canvas.paragraph(y, note)

@@ -7,6 +7,7 @@ from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.text import columns, entry_name, number
 
+LIT = fills.HEIGHT[4]  # blue stands for a quarter of the square
 SHOWN = 3  # rows and columns of a matrix that are written out
 
 
@@ -58,7 +59,7 @@ def _draw_block(
     canvas.put(left + (width - len(block.name) + 1) // 2, 0, block.name, Ink.STRONG)
     for y, line in enumerate(lines, 1):
         is_lit = first + y - 1 in lit
-        canvas.fill(left, y, width, 1, fills.BLUE[0] if is_lit else fills.NOTHING)
+        canvas.fill(left, y, width, 1, LIT if is_lit else fills.NOTHING)
         canvas.put(left, y, line, lit_ink if is_lit else Ink.PLAIN)
         x, shape = left + 1, (len(block.rows), len(rows[0]))
         for column, size in enumerate(sizes):

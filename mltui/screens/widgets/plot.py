@@ -14,6 +14,7 @@ class Plot(Window):
 
     `compact` writes the numbers and the name of x on its axis, which leaves two more rows.
     `equal` widens one axis until a unit is as long across as up, so that angles are true.
+    `margin` is the least room for the numbers of the y axis.
 
     plot = Plot(canvas, Axis(-1, 1), Axis(-1, 1), "x", "y", compact=True, equal=True)
     """
@@ -28,6 +29,7 @@ class Plot(Window):
         *,
         compact: bool = False,
         equal: bool = False,
+        margin: int = USUAL_MARGIN,
     ) -> None:
         height = max(canvas.height - (2 if compact else 4), 2)
         if equal:
@@ -35,7 +37,7 @@ class Plot(Window):
             y = y.at_least(x.span / across * CELL_SHAPE * (height - 1))
         y, y_unit = y.on_rows(height)
         y_ticks = y.ticks(y_unit)
-        margin = min(max([USUAL_MARGIN, *(len(label) for _, label in y_ticks)]), canvas.width // 3)
+        margin = min(max([margin, *(len(label) for _, label in y_ticks)]), canvas.width // 3)
         area = canvas.part(margin + 1, 1, height=height)
         if equal:
             x = x.at_least(y.span / (height - 1) / CELL_SHAPE * (area.width - 1))
@@ -60,9 +62,14 @@ class Plot(Window):
 
     def key(self, *entries: tuple[str, str, Ink]) -> None:
         """Say what each symbol means, above the plot, as far as there is room."""
-        sizes = [columns(f"{symbol} {meaning}  ") for symbol, meaning, _ in entries]
-        while sizes and sum(sizes) - 2 > self.title.width:
-            sizes.pop()
-        x = self.title.width - sum(sizes) + 2
-        for symbol, meaning, ink in entries[: len(sizes)]:
-            x = self.title.put(self.title.put(x, 0, symbol, ink) + 1, 0, meaning, Ink.FAINT) + 2
+        draw_key(self.title, *entries)
+
+
+def draw_key(canvas: Canvas, *entries: tuple[str, str, Ink]) -> None:
+    """Write each symbol and its meaning at the top right, leaving out the last if need be."""
+    sizes = [columns(f"{symbol} {meaning}  ") for symbol, meaning, _ in entries]
+    while sizes and sum(sizes) - 2 > canvas.width:
+        sizes.pop()
+    x = canvas.width - sum(sizes) + 2
+    for symbol, meaning, ink in entries[: len(sizes)]:
+        x = canvas.put(canvas.put(x, 0, symbol, ink) + 1, 0, meaning, Ink.FAINT) + 2

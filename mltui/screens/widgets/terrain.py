@@ -22,6 +22,7 @@ JOINED = 400  # at least so many of the latest steps are joined by lines
 SIGHT = 3.5  # how many columns a walker in fog can see
 ROOM_FOR_AN_ARROW = 4  # columns; in a shorter move it would crowd the two marks
 HAZE = "~ fog ~"
+GROUND = " .░▒▓▀▁▂▃▄▅▆▇"  # what a height may be written over
 FINE_ROWS = 16  # a window this tall is not an 80x24 one, and can afford smoother bands
 
 
@@ -78,8 +79,18 @@ def draw_spot_heights(window: Window, surface: Surface) -> None:
     for row in range(0, window.area.height, max((window.area.height - 1) // 4, 2)):
         for column in range(5, window.area.width - 4, 12):
             under = [window.area.at(column + offset, row) for offset in range(-4, 5)]
-            if np.isfinite(heights[row, column]) and set(under) <= set(" .░▒▓▀▄"):
+            if np.isfinite(heights[row, column]) and set(under) <= set(GROUND):
                 window.area.centre(column, row, number(heights[row, column], 2), Ink.FAINT)
+
+
+def draw_side_heights(window: Window, curve: Curve) -> None:
+    """Write the height of a hillside here and there, just under its surface."""
+    xs = window.x.spread(window.area.width)[5:-4:10]
+    for x, height in zip(xs, curve(xs), strict=True):
+        if cell := window.cell(x, height):
+            column, row = cell[0], min(cell[1] + 1, window.area.height - 1)
+            if {window.area.at(column + offset, row) for offset in range(-2, 3)} <= set(GROUND):
+                window.area.centre(column, row, number(height, 2), Ink.FAINT)
 
 
 def _in_sight(window: Window, visited: ArrayLike) -> np.ndarray:

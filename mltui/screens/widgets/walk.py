@@ -9,7 +9,7 @@ from mltui.screens.widgets import fills
 from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Ink
 from mltui.screens.widgets.inset import around, draw_inset, is_hard_to_see
-from mltui.screens.widgets.plot import GOAL, Plot
+from mltui.screens.widgets.plot import BEFORE, GOAL, HERE, Plot
 from mltui.screens.widgets.terrain import (
     Curve,
     Surface,
@@ -24,14 +24,15 @@ from mltui.screens.widgets.terrain import (
     resting_on_ground,
 )
 from mltui.screens.widgets.window import Window
-from mltui.text import number, vector
+from mltui.text import Charset, number, vector
 
 PlotPoint = tuple[float, float]
 TILT = 0.09  # how far the line of the slope reaches each way, as a share of the window
 WALK_LAYERS = ("ground", "path", "slope", "goal", "zoom")  # with no ground, there is fog
 DOWNHILL = 6  # columns in the arrow that shows the way down
 LONG_MOVE = 6  # columns; a shorter one needs no line to join its ends
-ROOM_FOR_A_SCALE = 23  # columns
+WIDE = 50  # columns; in fewer, the numbers on a pointer would cover the map
+CROWDED = 10  # columns; so near the walker, the bottom's name would seem to be the walker's
 
 
 @dataclass
@@ -51,9 +52,14 @@ class WalkPicture:
         (x, height), words = self.trail.end, f"{name} = {number(self.trail.end[0])}"
         self._side(plot, curve, words)
         resting = self._resting(plot)
-        resting._name_bottom(plot)
+        crowded = self.bottom and plot.cells_between(self.bottom, (x, height)) < CROWDED
+        if self.rivals or not crowded:
+            resting._name_bottom(plot)
         if self.shows("slope") and plot.cell(x, height):
-            plot.label(*resting.trail.end, f"slope {number(self.gradient[0], 3)}", Ink.HERE)
+            slope = f"slope here {number(self.gradient[0], 3)}"
+            plot.label(*resting.trail.end, slope, Ink.HERE)
+        if self.fog:
+            draw_haze(plot)
         if self._wants_inset(plot) and (across := self._across_step()):
             heights = curve(across.spread(21))
             up = around(heights.min(), heights.max(), 0.1)
@@ -68,7 +74,7 @@ class WalkPicture:
         walk = self._resting(window)
         if self.shows("path"):
             for trail in (*walk.rivals, walk.fog or walk.trail):
-                window.marks(trail.xs, trail.ys, "•", trail.ink)
+                window.marks(trail.xs, trail.ys, _footprint(), trail.ink)
             if window.cells_between(walk.before, walk.trail.end) >= LONG_MOVE:
                 xs, ys = zip(walk.before, walk.trail.end, strict=True)
                 window.line(xs, ys, Ink.STEP)
@@ -102,14 +108,16 @@ class WalkPicture:
         return around(one, other, 1)
 
     def from_above(self, plot: Plot, surface: Surface) -> None:
-        words = vector(self.trail.end, 3)
+        words = vector(self.trail.end, 3) if plot.area.width >= WIDE else HERE
         self._above(plot, surface, words)
         self._name_bottom(plot)
         if len(self.trail.xs) > 1 and self.shows("path"):
             plot.label(self.trail.xs[0], self.trail.ys[0], "start", Ink.STEP)
         if self.fog:
             draw_haze(plot)
-        axes = self._round_step(plot) if self._wants_inset(plot) else None
+        # A runaway has only its pointer: a box would have new bands to send at every step.
+        wanted = self._wants_inset(plot) and plot.cell(*self.before)
+        axes = self._round_step(plot) if wanted else None
         if axes and (inset := draw_inset(plot, *axes, self._landmarks())):
             self._above(inset, surface, "")
             plot.pointer(*self.trail.end, words)
@@ -167,17 +175,20 @@ class WalkPicture:
         return self.shows("goal") and not self.fog
 
     def _name_bottom(self, plot: Plot) -> None:
-        """Name the bottom, or say why it cannot be seen."""
-        if self.fog:
-            after = plot.title.line(0, 0, "fog hides the rest", Ink.FAINT)
-            plot.title = plot.title.part(after + 2, 0)
-        elif self.bottom and self._shows_bottom:
+        if self.bottom and self._shows_bottom:
             cell = plot.cell(*self.bottom)
             if self.rivals and cell and cell[1] + 1 < plot.area.height:
                 # Beside a rival's letter, the word would read as a phrase: "A bottom".
                 plot.area.centre(cell[0], cell[1] + 1, "bottom", Ink.GOAL)
+            elif cell and cell[1] and not self._is_near(plot, cell[0], cell[1] - 1):
+                plot.area.centre(cell[0], cell[1] - 1, "bottom", Ink.GOAL)  # where it can stay put
             else:
                 plot.label(*self.bottom, "bottom", Ink.GOAL)
+
+    def _is_near(self, plot: Plot, column: int, row: int) -> bool:
+        """Whether a word about this cell would cover the walker or its ghost."""
+        cells = filter(None, [plot.cell(*self.before), plot.cell(*self.trail.end)])
+        return any(y == row and abs(x - column) <= 4 for x, y in cells)
 
     def _wants_inset(self, plot: Plot) -> bool:
         alone = not (self.rivals or self.fog)
@@ -187,13 +198,31 @@ class WalkPicture:
         points = [(self.trail.xs[0], self.trail.ys[0]), self.trail.end]
         return [*points, self.bottom] if self.bottom else points
 
-    def draw_key(self, plot: Plot, from_above: bool) -> None:
-        """Name the runs of a race, or else say what the bands mean."""
+    def draw_key(self, plot: Plot, from_above: bool, height: str, here: str = "now") -> None:
+        """Name the runs of a race, or else say what the marks and the bands mean."""
         if self.rivals:
             name_the_runs(plot.title, [self._own_trail if from_above else self.trail, *self.rivals])
-        elif from_above and plot.title.width >= ROOM_FOR_A_SCALE:
-            left = plot.title.width - ROOM_FOR_A_SCALE
-            fills.draw_scale(plot.title, left, 0, fills.HEIGHT, "low", "high")
+            return
+        plot.title = plot.title.part(0, 0, plot.title.width - 2)  # a gap before what follows
+        keys = [(HERE, here, Ink.HERE)]
+        if from_above:
+            low = f"low {height}"
+            left = plot.title.width - len(f"{low}  high") - len(fills.HEIGHT)
+            if left >= 0:
+                fills.draw_scale(plot.title, left, 0, fills.HEIGHT, low, "high", size=1)
+                plot.title = plot.title.part(0, 0, left - 2)
+        elif self.bottom and self._shows_bottom:
+            keys.append((GOAL, "bottom", Ink.GOAL))
+        if self.shows("path"):
+            keys.append((BEFORE, "before", Ink.STEP))
+        if self.shows("path") and not from_above:
+            keys.append((_footprint(), "earlier", Ink.STEP))
+        plot.key(*keys)
+
+
+def _footprint() -> str:
+    """In ASCII a bullet is a dash, which would be lost in the line of the ground."""
+    return "+" if Charset.ascii else "•"
 
 
 class Footprints:
