@@ -17,6 +17,7 @@ from mltui.text import count
 
 SPEEDS = (1, 2, 5, 10, 30, 100, 1000, math.inf)  # steps a second
 AT_ONCE = 0.07  # a seek that looks like ending within this many seconds shows no progress
+BACK_AT_ONCE = 1.0  # the same for a step back, which a second press of its key would cut short
 FRAME = 0.1  # seconds between pictures while the machine runs flat out
 SLOWEST_FRAME = 4.0  # and on a busy server, where drawing takes time from the work
 SHORTEST_REST = 1 / 30  # seconds between the pictures of play
@@ -78,6 +79,11 @@ class Player:
         self.courtesy.new_job()
 
     def step(self, by: int) -> None:
+        if by < 0:  # a large model has few checkpoints, and so may have far to replay
+            self.seek_soon(max(self.machine.index + by, 0))
+            self.redoing = False
+            self._try_to_finish(BACK_AT_ONCE)
+            return
         self.pause()
         for _ in self._seeking(self.machine.index + by):
             pass
@@ -96,13 +102,16 @@ class Player:
 
     def hurry(self) -> None:
         """Finish a seek that was put off, if that is quick."""
+        self._try_to_finish(AT_ONCE)
+
+    def _try_to_finish(self, at_once: float) -> None:
         if not self._put_off or self.job is None or (step := self.target) is None:
             return
         self._put_off, began, first = False, time.monotonic(), math.inf
         for _ in self.job:
             first, spent = min(first, self.machine.index), time.monotonic() - began
             done = (self.machine.index - first) / max(step - first, 1)
-            if spent > AT_ONCE / 4 and spent > AT_ONCE * done:
+            if spent > at_once / 4 and spent > at_once * done:
                 return
         self.pause()
 
