@@ -6,6 +6,7 @@ import contextlib
 import re
 from collections.abc import Iterator, Sized
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from mltui.control.asking import Spot, WhyPlace
@@ -114,7 +115,7 @@ class Why:
         """As many readings as fit in their rows, each with its text."""
         laid_out, row, x = [], 0, LABEL_WIDTH
         for reading, value in self._offered_readings() if self.run.revealed is None else ():
-            for name, each in list(_entries(reading, value))[:ENTRIES_OF_A_READING]:
+            for name, each in islice(_entries(reading, value), ENTRIES_OF_A_READING):
                 text = shown(f"{name} = {number(each)}")
                 if x + columns(text) > self.asking.width:
                     row, x = row + 1, LABEL_WIDTH

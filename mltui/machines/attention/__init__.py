@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from mltui.machines.algorithm import Reading, Stop
 from mltui.machines.attention import working
 from mltui.machines.attention.model import Lookup
@@ -31,10 +33,10 @@ class Attention(Lookup):
             "weights": ("weight", weights),
             "output": ("blend", output),
         }
-        readings = {"scores": _so_far(scores.tolist(), state)}
+        readings = {"scores": _so_far(scores, state)}
         for name, (stage, values) in later.items():
             if self.several:
-                readings[name] = _so_far(values.tolist(), state)
+                readings[name] = _so_far(values, state)
             else:
                 readings[name] = values.tolist() if self.done(state, stage) else None
         return readings
@@ -58,6 +60,6 @@ class Attention(Lookup):
         return working.remark(self, before)
 
 
-def _so_far(entries: list[Reading], known: int) -> Reading:
+def _so_far(entries: np.ndarray, known: int) -> Reading:
     """A list whose later entries are not yet known, or None if none of them is."""
-    return [entry if n < known else None for n, entry in enumerate(entries)] if known else None
+    return [*entries[:known].tolist(), *[None] * (len(entries) - known)] if known else None

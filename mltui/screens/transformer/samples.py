@@ -12,6 +12,7 @@ from mltui.text import clip, columns, number
 
 MOST_SAMPLES, DESCRIBED = 36, 4
 LONGEST_SAMPLE = 100  # tokens: each is a whole pass through the model
+LARGE_MODEL = 50_000  # weights, beyond which a screen full of samples would make every key slow
 LIST_WIDTH = 38  # two lists of six letters, an arrow and a verdict
 SHORT, FEW_WORDS = 17, 10  # lines of so few characters, or words, are set in columns
 LINE_OF_WORDS = 46  # columns
@@ -33,6 +34,8 @@ def draw_texts(canvas: Canvas, title: Canvas, model: Transformer, state: Trainin
     if task.has_lines and task.reach <= (FEW_WORDS if task.in_words else SHORT):
         across = max(canvas.width // (LINE_OF_WORDS if task.in_words else SHORT + 2), 1)
     down = min(canvas.height // 2, MOST_SAMPLES // across, 12 if task.has_lines else 6)
+    if model.layout.size > LARGE_MODEL:
+        down = min(down, 2)
     apart, width = min(canvas.height // max(down, 1), 3), canvas.width // across
     opening, samples = _texts(model, state, max(across * down, 1), width)
     for n, sample in enumerate(samples):

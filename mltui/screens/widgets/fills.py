@@ -64,7 +64,8 @@ def of_class(index: int, confidence: float = 1.0) -> Fill:
 
 
 def _nearest(scale: Sequence[Fill], share: float) -> Fill:
-    return scale[int(levels(share, 0, 1, scale))]
+    """This is `levels` for one value, for which numpy would take twenty times as long."""
+    return scale[round(min(max(float(share), 0), 1) * (len(scale) - 1))]
 
 
 @np.errstate(all="ignore")
