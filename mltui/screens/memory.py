@@ -206,6 +206,10 @@ class MemoryScreen(MachineScreen[Memory]):
         name = f"share of {self._first} kept{', log scale' if log else ''}"
         x, y = Axis(0, max(upto, len(memory.words))), LogPercent(-6, 0, True) if log else PERCENT
         plot = Plot(canvas, x, y, "words", name, compact=True)
+        if repeats:
+            plot.upright(done, 1e-6, 1, Ink.FAINT)
+            row = plot.area.height - (2 if log else 3)
+            plot.area.right(row, f"words repeat after {done}", Ink.FAINT)
         if done:
             steps = range(1, upto + 1)
             curves = {kind: (steps, memory.kept[kind][:upto].tolist()) for kind in self._kinds}
@@ -213,10 +217,6 @@ class MemoryScreen(MachineScreen[Memory]):
                 letters = " ".join(memories.LETTERS[kind] for kind in gone)
                 plot.area.line(1, plot.area.height - 1, f"▼ {letters} is at 0%")
             memories.race(plot, {kind: curves[kind] for kind in curves if kind not in gone})
-        if repeats:
-            plot.upright(done, 1e-6, 1, Ink.FAINT)
-            column, row = plot.column_of(done) + 1, plot.area.height - 3
-            plot.area.line(column, row, "► words repeat", Ink.FAINT)
         return plot
 
     def _gates(self) -> dict[str, np.ndarray]:

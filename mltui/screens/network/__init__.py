@@ -121,7 +121,7 @@ class NetworkScreen(MachineScreen[Network]):
             "weight",
             1,
             self.algorithm.layout.size,
-            label="weight no.",
+            label="weight#",
             meaning=str(self.algorithm.followed),
         )
 

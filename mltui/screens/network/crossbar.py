@@ -5,7 +5,7 @@ from mltui.screens.network import maps
 from mltui.screens.network.wiring import UnitBox, Wiring, share_in_words
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.text import clip, columns, number
+from mltui.text import Charset, clip, columns, number
 
 MARGIN = 11  # columns for the names of the inputs and outputs
 LEAST_PITCH, MOST_PITCH = 6, 12  # columns for a unit, with the gap after it
@@ -72,8 +72,9 @@ class Crossbar(Wiring):
     def draw_weights(self, with_numbers: bool) -> None:
         canvas, (inputs, units, outputs) = self.canvas, self.boxes
         end = units[-1].x + units[-1].width // 2
+        wire = " " if Charset.ascii and with_numbers else "─"  # a hyphen would read as a minus
         for box in *inputs, *outputs:
-            canvas.put(MARGIN, box.y, "─" * (end - MARGIN), Ink.FAINT)
+            canvas.put(MARGIN, box.y, wire * (end - MARGIN), Ink.FAINT)
         if with_numbers:
             canvas.line(MARGIN, 0, "a unit's weights are above and below it", Ink.FAINT)
         for n, unit in enumerate(units):
@@ -87,7 +88,7 @@ class Crossbar(Wiring):
             for box, (k, row, column) in zip([*inputs, *outputs], places, strict=True):
                 ink = Ink.STEP if self.weights[f"W{k}"][row, column] > 0 else Ink.NEGATIVE
                 if with_numbers:  # a wire that touched one would read as its minus sign
-                    canvas.put(middle - 3, box.y, " " * 5)
+                    canvas.put(middle - 3, box.y, " " * LEAST_PITCH)
                     self._draw_weight(canvas.part(0, box.y, middle + 3), k, row, column, ink)
                 else:
                     canvas.put(middle, box.y, "●", ink)

@@ -233,6 +233,7 @@ class Wiring:
                 ink = Ink.STEP if W[n, m] > 0 else Ink.NEGATIVE
                 gap.put(left, y, "─" * BRANCH, ink)
                 if numbered:
+                    gap.put(left, y, " ")  # the wire would read as a minus sign
                     self._draw_weight(gap.part(left, y, BRANCH), k, n, m, ink)
 
     def _draw_weight(self, canvas: Canvas, k: int, n: int, m: int, ink: Ink) -> None:
