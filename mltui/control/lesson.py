@@ -340,7 +340,7 @@ class OpenLesson:
             return
         run.seek(first)
         if at != "end":
-            run.player.speed = max(run.player.speed, (last - first) / LONGEST_SHOW)
+            run.player.speed = max(run.player.speed, (last - first) // LONGEST_SHOW + 1)
         run.player.play_by_itself(None, until=last)
 
     def read_on(self, by: int) -> None:

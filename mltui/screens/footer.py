@@ -110,15 +110,15 @@ def _for_task(run: Run, plays: bool) -> Hints:
         hints.append(("space", "play") if plays else ("l", "step"))
     elif plays and _steps(run):
         hints.append(("space", "play"))
+    for key in keymap.offered([*keymap.keys_of_run(run.setup), keymap.PRESETS], run):
+        name = key.names.split()[0]
+        by_name = set(direction.keys) & set(key.names.split())
+        if key.help and (by_name or (key.hint and key is not keymap.MARKER)):
+            hints.append((key.label or name, key.hint or key.help.split()[0].rstrip(",:;")))
     if run.settings and run.holding != "sliders":
         hints.append(("+ -", "turn"))
         if len(run.settings) > 1:
             hints.append(("/", "sliders"))
     if len(run.offered_views) > 1:
         hints.append(("v", "view"))
-    for key in keymap.offered([*keymap.keys_of_run(run.setup), keymap.PRESETS], run):
-        name = key.names.split()[0]
-        by_name = set(direction.keys) & set(key.names.split())
-        if key.help and (by_name or (key.hint and key is not keymap.MARKER)):
-            hints.append((key.label or name, key.hint or key.help.split()[0].rstrip(",:;")))
     return hints
