@@ -329,7 +329,7 @@ class AttentionScreen(MachineScreen[Attention]):
         names = attention.names if attention.named else [f"key {n}" for n in attention.names]
         if self._has_bars(canvas):
             left, right = canvas.halves()
-            self._draw_bars(left, names, self._known(values, stage)[0], most)
+            self._draw_bars(left, names, self._known(values, stage)[0], stage, most)
             self._draw_keys(right)
             return
         width = WIDEST_CELL * (len(names) + 1)
@@ -345,9 +345,11 @@ class AttentionScreen(MachineScreen[Attention]):
                 masked = key >= attention.visible(row)
                 mark = "·" if not masked else "masked" if cell.width > 6 else "x"
                 cell.centre(cell.width // 2, cell.height // 2, mark, Ink.FAINT)
+            else:
+                cell.tag(entry_name(f"{stage}s", matrix.shape, row, key))
 
     def _draw_bars(
-        self, canvas: Canvas, names: Sequence[str], values: np.ndarray, most: float
+        self, canvas: Canvas, names: Sequence[str], values: np.ndarray, stage: str, most: float
     ) -> None:
         """A single query has a bar for each key, as long as its number is large."""
         pitch = min((canvas.height + 1) // len(names), 10)
@@ -357,6 +359,8 @@ class AttentionScreen(MachineScreen[Attention]):
             row.put(0, y, clip(name, left - 1), Ink.STRONG)
             bar, known = row.part(left + CELL, 0), np.isfinite(value)
             row.part(left, 0, CELL - 1).right(y, _fitted(value, CELL - 2) if known else "·")
+            if known:
+                row.part(left, y, CELL - 1, 1).tag(entry_name(f"{stage}s", values.shape, n))
             share = value / most if known and value else 0
             bar.stamp(((0, line, "│") for line in range(tall)), Ink.FAINT)
             fill = ALONG if share > 0 else AGAINST

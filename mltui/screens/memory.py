@@ -26,6 +26,11 @@ WAYS = {
 }
 KEY = "lit: held   dots: forgotten"
 GATES = {"keep": "keep", "let_in": "let in", "weight": "weight"}
+GATE_NAMES = {  # what asking why calls each
+    "keep": "keep{word}[1,1]",
+    "let in": "let_in{word}[1,1]",
+    "weight": "shares[1,{done},{word}]",
+}
 GATES_HEADING = "At each word: what the gates keep and let in, and attention's weight on it"
 
 
@@ -259,6 +264,9 @@ class MemoryScreen(MachineScreen[Memory]):
         cells = draw_heat_map(
             canvas, matrix, list(gates), labels, cursor=cursor, most=1, stretch=True
         )
+        for (row, place), cell in cells.items():
+            if (word := page[place] + 1) <= done:
+                cell.tag(GATE_NAMES[list(gates)[row]].format(word=word, done=done))
         if first > 1 and (0, 1) in cells:  # words are left out after the first
             gap = canvas.part(cells[0, 1].corner[0] - canvas.corner[0], 0, 1)
             gap.clear()

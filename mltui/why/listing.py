@@ -114,7 +114,9 @@ def made_by(
         word = re.compile(rf"\b{re.escape(line.label)}")
         texts = [f"{each.statement.comment} {each.function}" for each in code]
         places = [place for place, text in enumerate(texts) if word.search(text)]
-        return {place: [] for place in places[:1]}
+        # A stage such as "predict" is a function, whose last line gives what the working shows.
+        within = [place for place in places if code[place].function == line.label]
+        return {place: [] for place in within[-1:] or places[:1]}
     return found
 
 

@@ -140,7 +140,10 @@ class Past:
     def meant(self, number: Figure) -> Figure:
         """A reading that only repeats a named value is that value."""
         number = self.origin(number)
-        return number if self.label(number) else self.expression(number).source or number
+        is_reading = number.step == NOW and not self.in_stages
+        if self.label(number) and not is_reading:
+            return number
+        return self.expression(number).source or number
 
     def origin(self, number: Figure) -> Figure:
         """A number that came in with the state is the one that an earlier step put there."""

@@ -133,7 +133,10 @@ def _worked_out(owner: Any, key: Any, givens: dict[int, Recorded]) -> bool:
     if not isinstance(getattr(type(owner), str(key), None), cached_property):
         return False
     value = vars(owner)[key]
-    return id(value) not in givens and (isinstance(value, float) or _holds_array(value))
+    parts = [value, *value] if isinstance(value, tuple) else [value]
+    if any(id(part) in givens for part in parts):
+        return False
+    return any(isinstance(part, float) for part in parts) or _holds_array(value)
 
 
 def _holds_array(thing: Any) -> bool:

@@ -1,5 +1,7 @@
 """The y key: the cursor, the trail, the picture that lights up, plain mode and lessons."""
 
+import re
+
 import pytest
 
 from mltui import Setup
@@ -11,6 +13,7 @@ from mltui.screens import views_of
 from mltui.screens.frame import Frame
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.plot import BEFORE, HERE
+from tests.screens.drawing import drawn, screen_of
 from tests.support import run
 
 TO_THE_THIRD_MISS = "y down right right enter"
@@ -152,6 +155,26 @@ def test_every_number_under_the_cursor_opens_to_what_is_written_there(name):
             assert float(student.lit[-1]) == pytest.approx(value, rel=0.06, abs=1e-9), spot
     for size in (40, 10), (158, 50):
         student.press("enter").draw(size)
+
+
+@pytest.mark.parametrize(
+    ("name", "preset", "view"),
+    [
+        ("attention", "three-keys", "who_looks_where"),
+        ("attention", "sentence", "every_score"),
+        ("memory", "four-ways", "gates_and_weights"),
+        ("network", "xor", "every_layer"),
+        ("network", "no-bend", "every_layer"),
+        ("network", "by-hand", "every_layer"),
+    ],
+)
+def test_the_numbers_of_a_picture_open_to_what_is_written_there(name, preset, view):
+    screen = screen_of(name, preset, at=7)
+    tags = [tag for tag in drawn(screen, view).tags if tag.name]
+    assert len(tags) >= 3
+    for tag in tags:
+        [written] = re.findall(why.NUMBER, "".join(c for row in tag.area.cells() for c, _ in row))
+        assert screen.machine.why(tag.name).value == pytest.approx(float(written), abs=0.006)
 
 
 def in_lesson(tmp_path, step, more=""):

@@ -64,7 +64,8 @@ def explain(sweeps: Sweeps, after: Sweep) -> list[Line]:
 
 def _nudge(sweeps: Sweeps, state: Sweep, place: int) -> Line:
     name, L, h = clip(sweeps.graph[place].name, 8), sweeps.graph[-1].name, sweeps.h
-    moved = algorithm.nudged(sweeps.graph, place, state.values, h) - state.values[-1]
+    nudged = algorithm.nudged(sweeps.graph, place, state.values, h)  # the result, after the nudge
+    moved = nudged - state.values[-1]
     slope = moved / h  # how far the result moved, over the size of the nudge
     return Line(
         "nudge",

@@ -60,13 +60,15 @@ class Confusion(NamedTuple):
     def precision(self) -> float | None:
         """Of the rows that are called yes, the share that are."""
         called = self.true_positives + self.false_positives
-        return self.true_positives / called if called else None
+        precision = self.true_positives / called if called else None  # how often a yes is right
+        return precision
 
     @property
     def recall(self) -> float | None:
         """Of the rows that are yes, the share that are found."""
         there = self.true_positives + self.false_negatives
-        return self.true_positives / there if there else None
+        recall = self.true_positives / there if there else None  # the share of yeses that are found
+        return recall
 
 
 def log_odds(p: float) -> float:

@@ -63,7 +63,7 @@ def read(x: np.ndarray, keep: float) -> Remembered:
 
     # The rows are for show, keep, let_in and new. None of them looks at h.
     from_x = np.vstack([NOTHING, -CLEARING * IF_NAME, OPENING * IF_NAME, SAME])
-    keep_bias = np.log(max(keep, 1e-20) / max(1 - keep, 1e-20))  # the sigmoid, undone
+    keep_bias = np.log(max(keep, 1e-20) / max(1 - keep, 1e-20))  # the bias that gives that share
     biases = np.array([WIDE_OPEN, keep_bias, SHUT, 0]).repeat(ENTRIES)
     steps: list[Any] = []
     gated({"W": np.hstack([0 * from_x, from_x]), "b": biases}, x, words, steps)

@@ -15,7 +15,7 @@ from mltui.machines.training import Training
 from mltui.machines.working import Equation, Line
 from mltui.maths.operations import ACTIVATIONS, softmax
 from mltui.maths.tape import GradientTape, Tensor
-from mltui.text import clip, count, listing, number
+from mltui.text import clip, count, entry_name, listing, number
 
 BOOK_DIGITS = 9  # enough to check against a worked example in print
 
@@ -37,6 +37,8 @@ class Journey(NamedTuple):
     answer: np.ndarray  # its class, or its targets
     loss: float
     stages: list[Stage]
+    example: int  # its place in the batch, from 0
+    examples: int
 
 
 @np.errstate(all="ignore")
@@ -61,7 +63,18 @@ def journey(network: Perceptron, state: Training) -> Journey:
         shape = f"{network.sizes[k]}×{network.sizes[k - 1]}"
         stages.append(Stage(name, rule, shape, z.value[0], values[0], z.gradient[0], h.gradient[0]))
     place = int(network.parts.seen_rows[rows.places[n]])
-    return Journey(place, rows.y[n], float(loss.value), stages)
+    return Journey(place, rows.y[n], float(loss.value), stages, n, len(rows.y))
+
+
+def name_for_why(network: Perceptron, trip: Journey, layer: int, unit: int) -> str:
+    """What `why` calls the value of a unit, counted from 0. With no bend it goes by its sum."""
+    stage = trip.stages[layer]
+    name = stage.name
+    if name == "out" and network.output == "none":
+        name = "scores"
+    elif layer <= len(network.hidden) and network.activation == "none":
+        name = f"z{layer}"
+    return entry_name(name, (trip.examples, len(stage.values)), trip.example, unit)
 
 
 def _shapes(stages: list[Stage]) -> str:
@@ -108,7 +121,8 @@ def explain(network: Perceptron, before: Training, after: Training) -> list[Line
         aim: Equation | str = Equation("y", trip.answer, digits=3)
     else:
         aim = f"class {clip(network.classes[trip.answer], 10)}"
-    meaning = "how far an output is above the right answer, for this example"
+    right = "its target" if network.squared else "y, which is 1 for the right class and else 0"
+    meaning = f"how far an output is above {right}"
     miss = Equation(f"{last.name} - y", last.gradient, digits=4 if book else 2, meaning=meaning)
     return [
         Line(f"row {trip.place + 1}", aim, Equation("x", x.values, digits=3), f"W{k}: {sizes}"),

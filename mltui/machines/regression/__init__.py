@@ -25,8 +25,9 @@ class Regression(LinearModel):
     def readings(self, state: Training) -> dict[str, Reading]:
         """In the table's own units, however the columns were scaled."""
         features, (loss, gradient) = self.land.features, self.whole_loss(state)
-        *w, b = (features.to_line @ state.weights).tolist()
-        *slope_w, slope_b = (gradient @ features.to_weights).tolist()
+        line = features.to_line @ state.weights  # a weight, in the table's own units
+        slopes = gradient @ features.to_weights  # how fast the loss grows as that weight grows
+        (*w, b), (*slope_w, slope_b) = line.tolist(), slopes.tolist()
         readings = {"w": w, "b": b, "loss": float(loss), "slope_w": slope_w, "slope_b": slope_b}
         if self.held_out:
             readings["held_out_loss"] = self.land.unseen_loss(state.weights)

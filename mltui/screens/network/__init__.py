@@ -358,7 +358,9 @@ class NetworkScreen(MachineScreen[Network]):
                     block.line(0, 0, f"{name} = {rule}" if rule else name, Ink.FAINT)
                 most = 1.0 if side == "values" else None
                 labels = [] if tall > 1 else [f"{name:<7}"]
-                draw_heat_map(block.part(0, min(tall - 1, 1)), values, labels, most=most)
+                cells = draw_heat_map(block.part(0, min(tall - 1, 1)), values, labels, most=most)
+                for (_, place), cell in cells.items() if side == "values" and k else ():
+                    cell.tag(working.name_for_why(self.algorithm, trip, k, place))
                 if k + 1 < len(trip.stages) and tall > STAGE + 1:
                     _draw_link(half.part(0, 1 + k * tall + STAGE, height=tall - STAGE), k + 1, side)
 
