@@ -18,11 +18,18 @@ from mltui.screens.widgets.plot import Plot
 from mltui.screens.widgets.terrain import (
     Trail,
     describe_heights,
+    describe_map,
     describe_trail,
     draw_side_heights,
     draw_spot_heights,
 )
-from mltui.screens.widgets.walk import WALK_LAYERS, Footprints, PlotPoint, WalkPicture
+from mltui.screens.widgets.walk import (
+    WALK_LAYERS,
+    Footprints,
+    PlotPoint,
+    WalkPicture,
+    leaning_downhill,
+)
 from mltui.text import number, vector
 
 
@@ -132,6 +139,8 @@ class DescentScreen(MachineScreen[Descent]):
     def _axes(self, canvas: Canvas, fog: bool) -> Sequence[Axis]:
         descent = self.origin
         x, start = _axis(descent, 0, fog), descent.start()
+        if self.run.overlay.path and not self._is_map:
+            x = leaning_downhill(x, start.gradient[0])
         if self._is_map:
             # y is stretched only so far, or a ravine would be drawn as a round bowl.
             y = _axis(descent, 1, fog, least=0.5 * x.span * canvas.height / canvas.width)
@@ -175,9 +184,14 @@ class DescentScreen(MachineScreen[Descent]):
         slope = vector(now.gradient) if self._is_map else number(now.gradient[0])
         here = f"The walker is at {ground.where(now.weights)}, at a height of {number(now.loss)}."
         lines = [f"{here} The slope there is {slope}." if self.shows("slope") else here]
-        if not (self._is_map or walk.fog):
-            across = _axis(cast(Descent, self.setup.algorithm), 0, fog=False)
-            lines.append(describe_heights("ground", ground.height.over, across.spread(13)))
+        if not walk.fog:
+            axes = [_axis(self.origin, place, fog=False) for place in range(len(ground.names))]
+            if self._is_map:
+                axes[1] = axes[1].at_least(1.2 * axes[1].span)  # as a picture's rows stretch it
+                lines += describe_map(ground.height.over, axes, ground.names)
+            else:
+                places = axes[0].round_places(18)
+                lines.append(describe_heights("ground", ground.height.over, places))
         if self.machine.index and self.shows("path"):
             lines.append(describe_trail(walk.trail, [*ground.names, "f"][:2]))
         if walk.fog:

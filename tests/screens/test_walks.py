@@ -27,6 +27,16 @@ def load(screen, values):
     screen.run.machine = screen.setup.machine()
 
 
+def test_a_map_is_described_by_its_heights_unless_there_is_fog():
+    """With w = 2 and b = 0, every house is missed by 1."""
+    screen = screen_of("regression", "bowl")
+    across, *rows = screen.describe_bowl()[1:]
+    [row] = [row for row in rows if "for b = 0:" in row]
+    places, heights = across.split(" = ")[1].split(", "), row.split(": ")[1].split(", ")
+    assert heights[places.index("0")] == "41" and heights[places.index("2")] == "1"
+    assert "heights" not in " ".join(screen.describe_fog())
+
+
 def test_a_squared_error_is_a_square_with_its_area_written_on_it():
     """The last house is missed by 9 - 3. A unit here is one row, or two columns."""
     screen = screen_of("regression", layers=["squares"], b0=3)

@@ -16,8 +16,14 @@ from mltui.screens.widgets.bars import draw_bars
 from mltui.screens.widgets.canvas import Canvas
 from mltui.screens.widgets.history import KEPT_LOOKS
 from mltui.screens.widgets.plot import Plot
-from mltui.screens.widgets.terrain import Surface, Trail, describe_heights, describe_trail
-from mltui.screens.widgets.walk import Footprints, PlotPoint, WalkPicture
+from mltui.screens.widgets.terrain import (
+    Surface,
+    Trail,
+    describe_heights,
+    describe_map,
+    describe_trail,
+)
+from mltui.screens.widgets.walk import Footprints, PlotPoint, WalkPicture, leaning_downhill
 from mltui.text import number, vector
 
 MOST_FOOTPRINTS = 200  # on a side view
@@ -47,11 +53,11 @@ class LandscapePictures:
         model, state = self._screen.algorithm, self._screen.machine.state
         if self._screen.run.overlay.path:  # the axes stay as they are when the fog lifts
             model, fog = self._screen.origin, True
-        start = studies.slice_of(model, model.start())
-        best = studies.slice_of(model, state._replace(weights=model.goal)).value
-        reach = 1.25 * max(abs(start.value - best), 10 * studies.turn_of(model, start.name[0]))
+        start, best, reach = _extent_of_slice(model, state)
         centre, reach = (start.value, 1.3 * reach) if fog else (best, reach)
         x = Axis.about([centre - reach, centre + reach])
+        if self._screen.run.overlay.path:
+            x = leaning_downhill(x, start.slope)
         if close:
             x = Axis.about([start.value, start.value + studies.usual_nudge(model), best])
             x = x.at_least(1.3 * x.span)
@@ -142,7 +148,8 @@ class LandscapePictures:
         slope = f", and its slope is {number(ground.slope)}" if shows("slope") else ""
         lines = [f"At {name} = {number(ground.value)} the loss is {number(loss)}{slope}."]
         if shows("ground") and not fog:
-            places = ground.value + 5 * studies.turn_of(model, name[0]) * np.arange(-2, 3)
+            _, best, reach = _extent_of_slice(model, state)
+            places = Axis.about([best - reach, best + reach]).round_places(9)
             lines.append(describe_heights("ground", ground.loss, places))
         return lines
 
@@ -150,9 +157,22 @@ class LandscapePictures:
         walk = self._walk_from_above(fog)
         loss, _ = self._screen.algorithm.whole_loss(self._screen.machine.state)
         lines = [f"{describe_trail(walk.trail, self.weight_names)} The loss is {number(loss)}."]
+        if not walk.fog:
+            model = self._screen.algorithm
+            pairs = zip(model.goal[[0, -1]], studies.reach_of_bowl(model), strict=True)
+            axes = [Axis.about([at - far, at + far]) for at, far in pairs]
+            lines += describe_map(_bowl(model.land, tuple(model.goal)), axes, self.weight_names)
         if walk.bottom and self._screen.shows("goal") and not walk.fog:
             lines.append(f"The bottom of the bowl is at {vector(walk.bottom)}.")
         return lines
+
+
+def _extent_of_slice(model: Regression, state: Training) -> tuple[studies.Slice, float, float]:
+    """The slice at the start, the best weight on it, and how far round that is worth showing."""
+    start = studies.slice_of(model, model.start())
+    best = studies.slice_of(model, state._replace(weights=model.goal)).value
+    reach = 1.25 * max(abs(start.value - best), 10 * studies.turn_of(model, start.name[0]))
+    return start, best, reach
 
 
 def _closer(

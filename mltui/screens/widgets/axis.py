@@ -79,6 +79,10 @@ class Axis(NamedTuple):
         unit = round_up((self.high - self.low) / max(most, 2))
         return max(unit, 1) if self.log else unit
 
+    def round_places(self, most: int) -> np.ndarray:
+        unit = self.unit(most)
+        return np.arange(math.ceil(self.low / unit), math.floor(self.high / unit) + 1) * unit
+
     @lru_cache(maxsize=16)  # noqa: B019 (an axis is three numbers)
     def on_rows(self, rows: int) -> tuple[Axis, float]:
         """This axis stretched a little so that ticks fall exactly on rows, and their unit."""

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mltui.screens.widgets import fills
-from mltui.screens.widgets.axis import Axis, quantiles
+from mltui.screens.widgets.axis import Axis, finite, quantiles
 from mltui.screens.widgets.canvas import EMPTY, Canvas, Ink
 from mltui.screens.widgets.plot import BEFORE, HERE
 from mltui.screens.widgets.window import CELL_SHAPE, Window
@@ -178,3 +178,15 @@ def describe_heights(name: str, curve: Curve, places: np.ndarray) -> str:
     pairs = zip(places, curve(places), strict=True)
     heights = ", ".join(f"{number(height, 3)} at {number(place, 3)}" for place, height in pairs)
     return f"From left to right, the height of the {name} is {heights}."
+
+
+def describe_map(surface: Surface, axes: Sequence[Axis], names: Sequence[str]) -> list[str]:
+    """A map, as a row of heights for each of a few places up it. Each row names its lowest."""
+    xs, ys = axes[0].round_places(10), axes[1].round_places(8)[::-1]
+    lines = [f"From above, the heights at {names[0]} = {', '.join(map(number, xs))} are:"]
+    for y, heights in zip(ys, surface(*np.meshgrid(xs, ys)), strict=True):
+        words = ", ".join(number(height, 3) for height in heights)
+        if len(lowest := xs[heights == finite(heights).min(initial=np.inf)]) == 1:
+            words += f"; lowest at {names[0]} = {number(lowest[0])}"
+        lines.append(f"  for {names[1]} = {number(y)}: {words}")
+    return lines

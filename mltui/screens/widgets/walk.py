@@ -225,6 +225,12 @@ def _footprint() -> str:
     return "+" if Charset.ascii else "•"
 
 
+def leaning_downhill(axis: Axis, slope: float) -> Axis:
+    """Cut most of the uphill half from an axis round the start. The slope has told which it is."""
+    cut = 0.35 * axis.span
+    return Axis(axis.low, axis.high - cut) if slope > 0 else Axis(axis.low + cut, axis.high)
+
+
 class Footprints:
     """Remembers each place that has been stood on in fog, even once the start has been moved."""
 
