@@ -20,7 +20,7 @@ class Chances:
         """`page` is the one in the lesson's list."""
         self._page, self._draws = page, page.draws.for_account(account)
         own = page.drawn(next(self._draws))
-        self.fault = own.numbers and _fault_in(own)  # `author check` cannot try every draw
+        self.fault = _fault_in(own) if own.numbers else ""  # `author check` cannot try every draw
         self._pages = [page if self.fault else own]
         self._fresh = self._with_other_answers()
 
