@@ -22,8 +22,6 @@ from mltui.screens.frame import Frame
 from mltui.screens.widgets.canvas import Canvas
 
 USUAL, WIDE = (80, 24), (200, 60)
-ON_EACH_VIEW = {"step": "l l h", "marker": "@ right up @", "view": "v"}
-ONCE = {"slider": "/ right left down right left /", "why": "y down enter enter y"}
 
 
 def write_text(path, megabytes, between):
@@ -107,11 +105,24 @@ class Student:
         return spent
 
     def slowest_keys(self):
-        views, slowest = self.controller.run.views, Counter()
-        for kind, keys in [*list(ON_EACH_VIEW.items()) * len(views), *ONCE.items()]:
+        """The slowest key of each kind that this machine has."""
+        run, slowest = self.controller.run, Counter()
+
+        def time_keys(kind, keys):
             slowest[kind] = max(slowest[kind], *map(self.press, keys.split()))
+
+        self.draw()
+        for _ in run.views:
+            time_keys("step", "l l h")
+            if run.marker_purpose:
+                time_keys("marker", "@ right up @")
+            time_keys("view", "v")
+        if run.settings:
+            time_keys("slider", "/ right left down right left /")
+        if run.setup.algorithm.does_arithmetic:
+            time_keys("why", "y down enter enter y")
         self.size = WIDE
-        slowest["200x60"] = max(self.press("v") for _ in views)
+        time_keys("200x60", "v " * len(run.views))
         return slowest
 
 
