@@ -124,11 +124,17 @@ class Run:
 
     @property
     def working(self) -> list[Line]:
-        """The lines of this step's working that the page, if there is one, lets show."""
+        return self.shown_among(self.machine.working) if self._has_working else []
+
+    def shown_among(self, working: list[Line]) -> list[Line]:
+        """The lines of a working that the page, if there is one, lets show."""
         if self.direction is None:
-            return self.machine.working
-        has_any = self.direction.has_working
-        return self.direction.lines_among(self.machine.working) if has_any else []
+            return working
+        return self.direction.lines_among(working) if self._has_working else []
+
+    @property
+    def _has_working(self) -> bool:
+        return self.direction is None or self.direction.has_working
 
     @property
     def working_rows(self) -> int:

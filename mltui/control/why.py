@@ -70,7 +70,7 @@ class Why:
 
     @cached_property
     def lines(self) -> list[Line]:
-        return self.run.working[: self.run.revealed]
+        return self.run.shown_among(self.inquiry.working)[: self.run.revealed]
 
     @property
     def spots(self) -> list[Spot]:
@@ -97,7 +97,7 @@ class Why:
         printed = format_line(line, self.asking.width)
         text, left = printed.body + printed.changed, max(columns(printed.label) + 1, LABEL_WIDTH)
         pieces = re.finditer(r"\S.*?(?=\s{3}|$)", text)
-        named = self.inquiry.names_in(line)
+        named = self.inquiry.names_in[line]
         for part, names, piece in zip(line.parts, named, pieces, strict=False):
             if not isinstance(part, Equation):
                 continue

@@ -30,19 +30,19 @@ class Inquiry:
         self.row_of = lru_cache(ANSWERS_KEPT)(self._row_of)
 
     @cached_property
-    def _results(self) -> dict[tuple[str, ...], list[list[str]]]:
-        lines = self._working()
-        return dict(zip(map(_key_of, lines), matching.names_in(self.names, lines), strict=True))
+    def working(self) -> list[Line]:
+        return self._working()
 
-    def names_in(self, line: Line) -> list[list[str]]:
-        """For each part of a line of the working, a name for each entry of its result."""
-        return self._results[_key_of(line)]
+    @cached_property
+    def names_in(self) -> dict[Line, list[list[str]]]:
+        """For each part of each line of that working, a name for each entry of its result."""
+        return dict(zip(self.working, matching.names_in(self.names, self.working), strict=True))
 
     def _find(self, name: str) -> Found:
         with contextlib.suppress(InputError):
             return self.names.find(name)
         if self.past.algorithm.does_arithmetic:
-            _ = self._results  # it may be a number that only the working works out
+            _ = self.names_in  # it may be a number that only the working works out
         return self.names.find(name)
 
     def _explain(self, name: str) -> Explanation:
@@ -108,11 +108,6 @@ class Inquiry:
     def _source(self, number: Figure, term: float | None = None, name: str = "") -> Source:
         name = name or self.names.name_of(number)
         return Source(name, self.past.value_of(number), self.past.meaning(number), term)
-
-
-def _key_of(line: Line) -> tuple[str, ...]:
-    """What tells a line from the others of its step, whichever characters it is printed in."""
-    return line.label, *(part.name for part in line.parts if isinstance(part, Equation))
 
 
 def _sources(expression: Derivation) -> dict[Figure, float | None]:

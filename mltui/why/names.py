@@ -138,6 +138,10 @@ class Names:
         entries = dict(_entries(record.result[name], ()))
         if not entries:
             raise InputError(f"{name} has no value at step {self.step:,}")
+        if len(index) == 1 and not self.past.in_stages:  # a matrix of one row, or of one column
+            last = max(entries)
+            if len(last) == 2 and 1 in last:
+                index = [1, *index] if last[0] == 1 else [*index, 1]
         alone = len(entries) == 1 and isinstance(reading, list) and len(reading) == 1  # w, not w[1]
 
         def written(at: tuple[int, ...]) -> str:

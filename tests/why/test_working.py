@@ -41,8 +41,8 @@ def steps_of(name):
 
 
 def check_the_working(machine, precision):
-    for line in machine.working:
-        for part, names in zip(line.parts, machine.inquiry.names_in(line), strict=True):
+    for line, named in machine.inquiry.names_in.items():
+        for part, names in zip(line.parts, named, strict=True):
             if isinstance(part, str):
                 words = re.sub("|".join(PASSED_OVER.values()), "", part)
                 assert not machine.index or line.label == "sample" or not re.search(r"\d", words)
@@ -100,7 +100,12 @@ def test_one_example_s_gradient_is_worked_from_the_step_s_own_numbers():
 def test_a_number_is_not_taken_for_another_of_the_same_value():
     machine = mltui.load("network", "one-line")  # rows 2 and 3 give the same output
     machine.step()
-    assert machine.inquiry.names_in(machine.working[1]) == [["out[3]"]]
+    assert machine.inquiry.names_in[machine.inquiry.working[1]] == [["out[3]"]]
+
+
+def test_a_reading_with_one_row_needs_no_index_for_it():
+    machine = mltui.load("network", "one-line")
+    assert machine.why("W1[2]").value == machine.readings["W1"][0][1]
 
 
 def test_terms_that_cancel_come_to_0_as_they_do_in_the_working():
