@@ -164,12 +164,12 @@ class RegressionScreen(MachineScreen[Regression]):
             draw_chord(plot, ground, loss, h, labelled)
             slope = f", slope {number(self._chord, 5)}" if self.shows("estimate") else ""
             keys.append(
-                ("●⠒○", f"chord{slope}" if labelled else f"chord, h = {number(h)}", Ink.STEP)
+                ("●─○", f"chord{slope}" if labelled else f"chord, h = {number(h)}", Ink.STEP)
             )
         if self.shows("slope") and labelled:
             name_tangent(plot, ground, loss)
         elif self.shows("slope"):
-            keys.append(("⠒●⠒", "tangent", Ink.HERE))
+            keys.append(("─●─", "tangent", Ink.HERE))
         plot.title = plot.title.part(0, 0, plot.title.width - 2)
         plot.key(*keys)
         under_table = canvas.part(left.width + 1, canvas.height - len(TIMING) - 1)

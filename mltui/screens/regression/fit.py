@@ -134,7 +134,7 @@ class Fit:
         if not self.shows("table"):
             plot.title.right(0, "  ".join(self.describe_answers()), Ink.HERE)
         elif self.shows("line"):
-            plot.key(("o", "data", Ink.STRONG), _line_key(plot), ("?", "asked", Ink.HERE))
+            plot.key(("?", "asked", Ink.HERE), ("o", "data", Ink.STRONG), _line_key(plot))
         return plot
 
     def describe_answers(self) -> list[str]:

@@ -206,7 +206,7 @@ class WalkPicture:
         plot.title = plot.title.part(0, 0, plot.title.width - 2)  # a gap before what follows
         keys = [(HERE, here, Ink.HERE)]
         if from_above:
-            low = f"low {height}"
+            low = f"{height}: low"
             left = plot.title.width - len(f"{low}  high") - len(fills.HEIGHT)
             if left >= 0:
                 fills.draw_scale(plot.title, left, 0, fills.HEIGHT, low, "high", size=1)
