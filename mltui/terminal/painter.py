@@ -63,6 +63,7 @@ def _in_cheap_order(first: Patch, needed: Iterable[Patch]) -> list[Patch]:
     """
     placed = [first]
     next_of: dict[int, int | None] = {0: None}  # the order, as places in `placed`
+    bytes_to: dict[int, int] = {}  # of the way to each patch from the one before it
     latest_with: dict[object, int] = {}
     last = 0
 
@@ -72,12 +73,10 @@ def _in_cheap_order(first: Patch, needed: Iterable[Patch]) -> list[Patch]:
             place = next_of[place]
 
     def added_bytes(patch: Patch, after: int) -> int:
-        before, following = placed[after], next_of[after]
-        patch = _following(before, patch)
-        added = _bytes_between(before, patch)
-        if following is not None:
-            behind = placed[following]
-            added += _bytes_between(patch, behind) - _bytes_between(before, behind)
+        patch = _following(placed[after], patch)
+        added = _bytes_between(placed[after], patch)
+        if (following := next_of[after]) is not None:
+            added += _bytes_between(patch, placed[following]) - bytes_to[following]
         return added
 
     for place, patch in enumerate(needed, 1):
@@ -89,6 +88,9 @@ def _in_cheap_order(first: Patch, needed: Iterable[Patch]) -> list[Patch]:
         after = min(choices, key=partial(added_bytes, patch))
         placed.append(_following(placed[after], patch))
         next_of[place], next_of[after] = next_of[after], place
+        bytes_to[place] = _bytes_between(placed[after], placed[place])
+        if (following := next_of[place]) is not None:
+            bytes_to[following] = _bytes_between(placed[place], placed[following])
         latest_with[placed[place].pen] = latest_with[patch.pen.background] = place
         last = place if after == last else last
     return [placed[place] for place in onwards_from(next_of[0])]

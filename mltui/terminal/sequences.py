@@ -12,18 +12,31 @@ LONGEST_GAP = 3  # bytes of unchanged text that are shorter to write again than 
 TURNS_OFF = {"1": "22", "2": "22", "4": "24", "7": "27"}  # bold, faint, underline and reverse
 
 
-@lru_cache(maxsize=4096)
 def move(start: Cursor | None, end: Cursor) -> str:
     """The way from one cell to another. `start` is None if the cursor could be anywhere."""
-    x, y = end
-    row = str(y + 1) if y else ""  # a 1 may be left out
-    jump = f"\x1b[{row};{x + 1}H" if x else f"\x1b[{row}H"
+    jump = _jump(end)
     if start is None:
         return jump
-    right, down = x - start[0], y - start[1]
-    vertical = _repeated("\n", down, "B") if down >= 0 else _repeated(UP_ONE, -down, "A")
-    horizontal = counted(right, "C") if right >= 0 else _repeated("\b", -right, "D")
-    return min(vertical + horizontal, vertical + "\r" + counted(x, "C"), jump, key=len)
+    walk = _vertical(end[1] - start[1]) + _horizontal(start[0], end[0])
+    return walk if len(walk) <= len(jump) else jump
+
+
+@lru_cache(maxsize=2048)
+def _jump(end: Cursor) -> str:
+    x, y = end
+    row = str(y + 1) if y else ""  # a 1 may be left out
+    return f"\x1b[{row};{x + 1}H" if x else f"\x1b[{row}H"
+
+
+@lru_cache(maxsize=256)
+def _vertical(down: int) -> str:
+    return _repeated("\n", down, "B") if down >= 0 else _repeated(UP_ONE, -down, "A")
+
+
+@lru_cache(maxsize=4096)
+def _horizontal(start: int, end: int) -> str:
+    direct = counted(end - start, "C") if end >= start else _repeated("\b", start - end, "D")
+    return min(direct, "\r" + counted(end, "C"), key=len)
 
 
 def counted(count: int, command: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from difflib import SequenceMatcher
+from itertools import takewhile
 from typing import NamedTuple
 
 from mltui.terminal.cells import BLANK, GlyphRow
@@ -31,9 +32,9 @@ class Shift(NamedTuple):
 
 def shifts(old: GlyphRow, new: GlyphRow) -> list[Shift]:
     """The shifts, from left to right, that save more bytes than they cost."""
-    if not (now := _text(new)) or (cost := _bytes_to_patch(old, new)) < WORTH_A_SEARCH:
+    if not (was := _text(old)) or not (now := _text(new)):
         return []
-    if not (was := _text(old)):
+    if (cost := _bytes_to_patch(old, new)) < WORTH_A_SEARCH:
         return []
     found: list[Shift] = []
     moved = earliest = 0
@@ -63,9 +64,9 @@ def _matches(was: str, now: str) -> list[tuple[int, int, int]]:
 
 def _text(row: GlyphRow) -> str:
     """A character for each cell. A row with areas or wide characters gives none, and stays put."""
-    if any(pen.background or len(text) != 1 for text, pen in row):
+    if any(pen.background or len(text) != 1 for text, pen in set(row)):
         return ""
-    used = next((x + 1 for x in reversed(range(len(row))) if row[x] != BLANK), 0)
+    used = len(row) - len(list(takewhile(BLANK.__eq__, reversed(row))))
     return "".join([text for text, _ in row[:used]])
 
 

@@ -6,6 +6,7 @@ import copy
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 from mltui.text import MOST_IN_A_COLUMN, Charset, character_columns, clip, columns, shown, wrap
@@ -80,6 +81,14 @@ def _half_cell(top: Fill | None, bottom: Fill | None, before: Fill | None) -> Ce
     return character, f"color({front.colour})" + (f" on color({back.colour})" if back else "")
 
 
+def _clear_halves(row: list[Cell], start: int, end: int) -> None:
+    """Rub out any wide character that writing on these columns would cut in half."""
+    if start < end and not row[start][0]:
+        row[start - 1] = EMPTY
+    if start < end < len(row) and not row[end][0]:
+        row[end] = EMPTY
+
+
 class Tag(NamedTuple):
     """A part of a picture, and the numbers that it stands for when a student asks why."""
 
@@ -118,13 +127,16 @@ class Canvas:
         if not 0 <= y < self.height:
             return x + columns(text)
         row, fills, left = self.rows[self._top + y], self._fills[self._top + y], self._left
-        for character in shown(text[: MOST_IN_A_COLUMN * (self.width + max(0, -x))]):
+        text = shown(text[: MOST_IN_A_COLUMN * (self.width + max(0, -x))])
+        if text.isascii() and 0 <= x <= self.width - len(text):  # most text, and far quicker
+            start, end = left + x, left + x + len(text)
+            _clear_halves(row, start, end)
+            row[start:end] = map(_cell, text, repeat(ink), fills[start:end])
+            return x + len(text)
+        for character in text:
             size = character_columns(character)
             if size and x >= 0 and x + size <= self.width:
-                if not row[left + x][0]:  # half of a wide character cannot stand alone
-                    row[left + x - 1] = EMPTY
-                if left + x + size < len(row) and not row[left + x + size][0]:
-                    row[left + x + size] = EMPTY
+                _clear_halves(row, left + x, left + x + size)
                 row[left + x] = _cell(character, ink, fills[left + x])
                 if size == 2:
                     row[left + x + 1] = ("", row[left + x][1])
