@@ -19,7 +19,6 @@ from textual.timer import Timer
 from mltui.control import controller as control
 from mltui.control.player import Job, Player
 from mltui.screens import views_of
-from mltui.screens.home import Home
 from mltui.screens.waiting import Breather
 from mltui.terminal.driver import ThinWireDriver
 from mltui.text import Charset, shown
@@ -27,6 +26,7 @@ from mltui.text import Charset, shown
 if TYPE_CHECKING:
     from mltui.control.sitting import Sitting
     from mltui.engine.setups import Setup
+    from mltui.screens.home import Home
     from mltui.screens.host import Host
 
 SAVE_DELAY = 0.25  # seconds; steps taken meanwhile share one write
@@ -57,6 +57,8 @@ class Mltui(App[None], inherit_bindings=False):
 
     @cached_property
     def home(self) -> Home:
+        from mltui.screens.home import Home  # a machine opens sooner without it
+
         self.install_screen(home := Home(self.controller, self.obey), "home")
         return home
 

@@ -69,7 +69,7 @@ def users_lc_ctype() -> str:
 def main() -> None:
     # Each OpenBLAS thread costs 40 MB of address space, and these arrays are too small to gain.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(100_000)  # the usual 700 spends a sixth of start-up collecting nothing
+    gc.set_threshold(500_000)  # the usual 700 spends a sixth of start-up collecting nothing
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `mltui trace | head` ends quietly
     look.utf8 = utf8_terminal()
     Charset.ascii = not look.utf8

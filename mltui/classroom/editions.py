@@ -35,6 +35,9 @@ def kept(folder: ClassFolder) -> list[Path]:
 
 def current(folder: ClassFolder) -> Edition:
     """The lesson that students get, and that their answers are marked against."""
+    # Checking loads every page's machine. It also finds the files to watch, if there are any.
+    if (lesson := _unedited(folder)) and len(list(lesson.path.parent.iterdir())) == 1:
+        return Edition(replace(lesson, path=folder.lesson_file))
     candidates = kept(folder)[::-1]
     if not (folder.path / EDITIONS / SWAPPING).exists():
         candidates.insert(0, folder.lesson_file)
@@ -48,15 +51,20 @@ def current(folder: ClassFolder) -> Edition:
 
 
 def for_marking(folder: ClassFolder) -> Edition:
-    """The same as `current`, but it runs no machine to check a lesson that has not been edited."""
+    """The same as `current`, but it never runs a machine to check a lesson that is unedited."""
+    return Edition(lesson) if (lesson := _unedited(folder)) else current(folder)
+
+
+def _unedited(folder: ClassFolder) -> Lesson | None:
+    """The latest edition, which was checked when it was kept, if the class holds just the same."""
     for latest in kept(folder)[-1:]:
         paths = sorted(path for path in latest.parent.rglob("*") if path.is_file())
-        files = {path.relative_to(latest.parent): path.read_bytes() for path in paths}
-        if _holds(folder.path, files.items()):
-            with contextlib.suppress(InputError):
+        with contextlib.suppress(InputError, OSError):
+            files = {path.relative_to(latest.parent): path.read_bytes() for path in paths}
+            if _holds(folder.path, files.items()):
                 lesson = replace(load(latest), checksum=zlib.crc32(b"".join(files.values())))
-                return Edition(with_history(folder, lesson))
-    return current(folder)
+                return with_history(folder, lesson)
+    return None
 
 
 def with_history(folder: ClassFolder, lesson: Lesson, *unkept: Lesson) -> Lesson:

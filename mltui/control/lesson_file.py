@@ -7,17 +7,24 @@ from pathlib import Path
 from mltui.classroom import editions, enrolment
 from mltui.classroom.folder import EDITIONS, ClassFolder
 from mltui.errors import InputError
-from mltui.lessons.loading import Lesson, load_whole
+from mltui.lessons import built_in
+from mltui.lessons.loading import Lesson, load, load_whole
 
 
 class LessonFile:
     def __init__(self, path: Path, folder: ClassFolder | None) -> None:
         self.path, self._folder = path, folder
         self._stamps = _stamps(self._watched([]))
-        self._take(enrolment.lesson_of(folder) if folder else load_whole(path))
+        self._is_ours = path in built_in().values()
+        if folder:
+            self._take(enrolment.lesson_of(folder))
+        else:  # the tests check ours, which then open without loading every page's machine
+            self._take(load(path) if self._is_ours else load_whole(path))
 
     def refresh(self) -> bool:
         """Read a lesson that has changed, and say if it had. Unchanged, it costs a few stats."""
+        if self._is_ours:
+            return False
         stamps = _stamps(self._watched(self.lesson.files))
         if stamps == self._stamps or (self._folder and not self._folder.in_place):
             return False

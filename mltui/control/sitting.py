@@ -372,7 +372,9 @@ class Sitting:
             self._judge()
 
     def _present_attempts(self, page: Page) -> list[Attempt]:
-        return at_chance(self.progress.answers.get(page.id, []), self._chance_at(page))
+        if not (attempts := self.progress.answers.get(page.id)):
+            return []  # without drawing the page's numbers, which loads its machine
+        return at_chance(attempts, self._chance_at(page))
 
     def has_solved(self, page: Page) -> bool:
         """Nothing is recorded after a right answer, so the last attempt is the one to look at."""

@@ -13,7 +13,6 @@ import numpy as np
 
 from mltui.machines.formula import calculus, parser, printer, source
 from mltui.machines.formula.bounds import Bounds
-from mltui.machines.formula.names import variables_in
 from mltui.machines.formula.tree import OPERATIONS, Node, computation, leaves_first
 from mltui.machines.formula.wide import Wide
 from mltui.machines.formula.wide_bounds import enclose
@@ -61,6 +60,8 @@ class Formula:
         Their order is alphabetical, but w comes before b. A constant is a formula in x, and
         where there are two axes, y alone keeps its place as the second.
         """
+        from mltui.machines.formula.names import variables_in  # slow to load
+
         parser.check_length(text)
         variables = variables_in(text, most) or ("x",)
         if most == 2 and variables in (("y",), ("Y",)):
@@ -204,5 +205,7 @@ parsed = lru_cache(maxsize=256)(Formula)
 
 @lru_cache(maxsize=256)
 def _template(template: str) -> Formula:
-    blanks = [f"n{place}" for place in range(template.count("{}"))]
-    return Formula(template.format(*blanks), blanks)
+    count = template.count("{}")
+    # The parser compiles a pattern for each set of names, so the short templates share a set.
+    names = tuple(f"n{place}" for place in range(max(count, 10)))
+    return Formula(parser.parse(template.format(*names), names), names[:count])

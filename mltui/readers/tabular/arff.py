@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from mltui.errors import InputError
 from mltui.readers import limits
@@ -19,8 +19,7 @@ TYPES = ("{", "numeric", "real", "integer", "string", "date")
 NumberedLines = Iterator[tuple[int, str]]
 
 
-@dataclass(frozen=True)
-class Attribute:
+class Attribute(NamedTuple):
     name: str
     omitted: str  # the value in a sparse row that does not mention this attribute
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from mltui.readers import limits
 from mltui.readers.tabular.columns import TableColumn
+from mltui.readers.tabular.indexes import count_distinct
 from mltui.readers.tabular.numerals import is_absent, is_missing
 
 
@@ -41,7 +42,7 @@ def of_numbers(values: NDArray[np.float64]) -> Categories:
 def count_values(column: TableColumn) -> int:
     """How many different values a column has, not counting the missing ones."""
     if column.values is not None:
-        return len(np.unique(column.values[~np.isnan(column.values)]))
+        return count_distinct(column.values[~np.isnan(column.values)])
     is_gap = is_missing if column.numeric else is_absent
     return len({_name(cell) for cell in set(column.text.split("\n")) if not is_gap(cell)})
 

@@ -3,7 +3,8 @@
 import shlex
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from mltui.errors import InputError
 from mltui.readers import limits
 from mltui.readers.tabular.categories import can_be_class
 from mltui.readers.tabular.columns import TableColumn
+from mltui.readers.tabular.indexes import count_distinct
 from mltui.readers.text import quote, shorten
 from mltui.text import listing
 
@@ -18,8 +20,7 @@ CLASS_NAMES = ("label", "class", "target")
 ROWS_TO_A_CLASS = 5
 
 
-@dataclass(frozen=True)
-class ColumnChoice:
+class ColumnChoice(NamedTuple):
     features: list[TableColumn]
     target: TableColumn
     notes: tuple[str, ...] = ()  # what was decided for the user, and how to decide otherwise
@@ -134,7 +135,7 @@ def _looks_like_class(column: TableColumn) -> bool:
     if not column.numeric or column.values is None:
         return True
     values = column.values[~np.isnan(column.values)]
-    return not (values % 1).any() and len(values) >= ROWS_TO_A_CLASS * len(np.unique(values))
+    return not (values % 1).any() and len(values) >= ROWS_TO_A_CLASS * count_distinct(values)
 
 
 def _passed_over(free: list[TableColumn], target: TableColumn) -> tuple[str, ...]:

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from itertools import pairwise
 from statistics import mode
+from typing import NamedTuple
 
 from mltui.errors import InputError
 from mltui.readers import limits
@@ -18,8 +18,7 @@ UNITS = re.compile(r"\(.*\)|\[.*\]|[^\w\s]\w?|[mck]?[mgsl][23²³]?|h|min|EUR|US
 YEAR = re.compile(r"(19|20)\d\d")
 
 
-@dataclass(frozen=True)
-class TableLayout:
+class TableLayout(NamedTuple):
     header: list[str]  # as written, or empty where there is none
     row_names: bool  # the header is one name short, as R writes it
     width: int
@@ -28,8 +27,7 @@ class TableLayout:
     warnings: list[str]
 
 
-@dataclass(frozen=True)
-class _DataRows:
+class _DataRows(NamedTuple):
     """The rows from the first one that is plainly data."""
 
     rows: list[SourceRow]

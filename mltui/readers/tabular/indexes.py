@@ -18,6 +18,13 @@ COUNTER_NAME = re.compile(
     r"|序号|番号|\w{4,}id|(?:.*[ ._])?(?:no|nr|num|number|nummer|n[°º]|№|#)|row(?:num|number))\.?",
     re.I,
 )
+
+
+def count_distinct(values: NDArray[np.float64]) -> int:
+    # Plain np.unique loads numpy's masked arrays, which would slow every start.
+    return len(np.unique_counts(values).values)
+
+
 FEWEST_ROWS = 10  # with no name to go by, a shorter count could be a measurement
 
 NumberColumn = NDArray[np.float64]
@@ -32,7 +39,7 @@ def is_named_index(heading: str, values: NumberColumn | None) -> bool:
     if np.any(values != np.round(values)):
         return False
     if ID_NAME.search(heading):
-        return len(np.unique(values)) == len(values)
+        return count_distinct(values) == len(values)
     return bool(COUNTER_NAME.fullmatch(heading)) and _is_a_count(values)
 
 

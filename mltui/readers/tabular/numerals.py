@@ -1,8 +1,8 @@
 """How one cell is spelled: as a number, as a missing value, or as text."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 LONGEST = 150  # characters in a number
 ABSENT = {"", "na", "n/a", "n.a.", "nan", "-nan", "null", "<na>", "#n/a", "\\n", "?", "."}
@@ -37,8 +37,7 @@ NINES = bytes.maketrans(b"012345678", b"999999999")
 LEADING_ZERO = re.compile(r"0(?<!\d0)(?=[.,])")
 
 
-@dataclass(frozen=True)
-class Numeral:
+class Numeral(NamedTuple):
     marks: str  # the decimal marks under which it is a number: "." or "," or both
     doubt: str  # the separator in 1,234 or 1.234, whose value depends on the mark
     unit: str  # a currency or %
