@@ -9,26 +9,22 @@ import re
 import sys
 import tempfile
 from collections import Counter
-from itertools import groupby
-from operator import itemgetter
 from statistics import mean, median
 from typing import NamedTuple
 
-from rich.style import Style
-
 from benchmarks.common import QUESTION, report
 from mltui import Setup
-from mltui.control.controller import Controller
 from mltui.control.sitting import Sitting
 from mltui.machines import MACHINES
+from mltui.opening import controller_for
 from mltui.screens import views_of
 from mltui.screens.frame import Frame
-from mltui.screens.widgets.canvas import Canvas
+from mltui.screens.still import still
 from mltui.terminal.cells import PIECE, Grid
-from mltui.terminal.driver import ENTER
 from mltui.terminal.painter import Painter
 from mltui.terminal.sequences import UP_ONE
 from mltui.terminal.widths import PROBE
+from mltui.terminal.wire import ENTER
 
 STEP, OPENING, FIRST_VIEWS = 900, 4096, 300  # the budgets, in bytes; the last is for a median
 STEPS = 20
@@ -58,7 +54,7 @@ def size_of(output):
     return len(output.encode()) + len(QUESTION) if output else 0
 
 
-class Wire:
+class Frames:
     """A controller's frames, passed through the painter as the app passes them."""
 
     def __init__(self, controller):
@@ -66,15 +62,9 @@ class Wire:
 
     def send(self):
         """What the terminal is sent to bring it up to date."""
-        canvas, grid = Canvas(WIDTH, HEIGHT), Grid()
-        self._frame.draw(canvas.part(1, 0, WIDTH - 2))
-        grid.feed("\n".join(map(_styled, canvas.rows)))
+        grid = Grid()
+        grid.feed(still(self._frame.draw, WIDTH, HEIGHT))
         return self._painter.paint(grid.frame(WIDTH, HEIGHT))
-
-
-def _styled(row):
-    runs = groupby(row, key=itemgetter(1))
-    return "".join(Style.parse(ink).render("".join(c for c, _ in cells)) for ink, cells in runs)
 
 
 def press(controller, key):
@@ -85,27 +75,24 @@ def press(controller, key):
 
 def cost_of(controller, count=STEPS):
     """Open what the controller has, and press → until the run ends or the steps are taken."""
-    wire = Wire(controller)
-    opening, steps = wire.send(), []
+    frames = Frames(controller)
+    opening, steps = frames.send(), []
     while len(steps) < count and not controller.run.machine.stop:
         press(controller, "right")
-        steps.append(wire.send())
+        steps.append(frames.send())
     return Cost(opening, steps)
 
 
 def on_view(name, view=None, preset=None):
     """A controller with a machine open at step 0, on this view or else on its first."""
-    controller = Controller(views_of)
-    controller.start(Setup.of(name, preset or LONGER.get(name)), 0, None)
+    controller = controller_for(Setup.of(name, preset or LONGER.get(name)))
     controller.run.view = view or controller.run.view
     return controller
 
 
 def on_lesson_page():
     """A controller with a lesson open at a page on which the student steps."""
-    controller = Controller(views_of)
-    controller.start(None, 0, Sitting(LESSON))
-    return controller
+    return controller_for(sitting=Sitting(LESSON))
 
 
 def spending(output, y=0):

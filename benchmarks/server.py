@@ -59,6 +59,8 @@ def watch(sessions, seconds, presses=()):
 def settle(sessions):
     while any(watch(sessions, 0.5).values()):
         pass
+    for session in sessions:  # a program goes on loading after its first frame
+        session.settle(0)
 
 
 def until_a_frame(arrivals, pressed):

@@ -12,6 +12,7 @@ from mltui import Setup
 from mltui.app import Mltui
 from mltui.control.sitting import Sitting
 from mltui.glyphs import BRAILLE, BRAILLE_BITS
+from mltui.opening import controller_for
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.sheet import Sheet
 
@@ -26,14 +27,17 @@ COLOURS = {
 }
 # For each picture: how the app opens, and the keys that are then pressed.
 SCENES = {
-    "lesson": (lambda: Mltui(sitting=Sitting("dials")), ["pagedown"] * 4),
-    "why": (lambda: Mltui(Setup.of("regression"), 1), ["y", "down", "right", "right", "enter"]),
-    "transformer": (lambda: Mltui(Setup.of("transformer"), 300), []),
+    "lesson": (lambda: controller_for(sitting=Sitting("dials")), ["pagedown"] * 4),
+    "why": (
+        lambda: controller_for(Setup.of("regression"), 1),
+        ["y", "down", "right", "right", "enter"],
+    ),
+    "transformer": (lambda: controller_for(Setup.of("transformer"), 300), []),
 }
 
 
 async def screen(opened, keys):
-    app, canvas = opened(), Canvas(78, 24)
+    app, canvas = Mltui(opened()), Canvas(78, 24)
     async with app.run_test() as pilot:
         await pilot.pause()
         await app.workers.wait_for_complete()

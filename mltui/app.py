@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import asyncio
-import contextlib
 import gc
 import time
 from collections.abc import Callable
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, cast
 
 from textual import events
 from textual.app import App
@@ -18,14 +17,11 @@ from textual.timer import Timer
 
 from mltui.control import controller as control
 from mltui.control.player import Job, Player
-from mltui.screens import views_of
 from mltui.screens.waiting import Breather
 from mltui.terminal.driver import ThinWireDriver
-from mltui.text import Charset, shown
+from mltui.terminal.wire import Wire
 
 if TYPE_CHECKING:
-    from mltui.control.sitting import Sitting
-    from mltui.engine.setups import Setup
     from mltui.screens.home import Home
     from mltui.screens.host import Host
 
@@ -38,18 +34,13 @@ class Mltui(App[None], inherit_bindings=False):
     BINDINGS = [Binding("ctrl+c", "quit", priority=True), Binding("f3", "look", priority=True)]
 
     def __init__(
-        self,
-        setup: Setup | None = None,
-        step: int = 0,
-        sitting: Sitting | None = None,
-        driver: type[Driver] = ThinWireDriver,
+        self, controller: control.Controller, driver: Callable[..., Driver] = ThinWireDriver
     ) -> None:
-        super().__init__(driver_class=driver, ansi_color=True)
+        super().__init__(driver_class=cast(type[Driver], driver), ansi_color=True)
         self.theme = "ansi-dark"  # the terminal's own colours, whether it is dark or light
         self.animation_level = "none"
         self._disable_tooltips = self._disable_notifications = True  # two widgets on every screen
-        self.controller = control.Controller(views_of)
-        self.controller.start(setup, step, sitting)
+        self.controller = controller
         self._job: Job | None = None  # the one that a worker is advancing
         self._save_timer: Timer | None = None
         self._poll_timer: Timer | None = None
@@ -166,21 +157,10 @@ class Mltui(App[None], inherit_bindings=False):
             self._main_screen.changed()
 
 
-def launch(
-    setup: Setup | None, step: int, sitting: Sitting | None, then: control.Errand | None = None
-) -> int:
-    """Run the app on this terminal. Returns the exit status."""
-    app = Mltui(setup, step, sitting)
-    if then:
-        then(app.controller)
-    Charset.shades = app.no_color or app.console.color_system not in ("256", "truecolor")
+def run(controller: control.Controller, wire: Wire) -> int:
+    """Returns the exit status."""
+    app = Mltui(controller, partial(ThinWireDriver, wire=wire))
     gc.freeze()  # what is loaded by now stays, so collections need not pause to look at it
     gc.set_threshold(2000, 5, 2)  # often enough that a long session does not swell
-    try:
-        app.run(mouse=False)
-    finally:
-        farewell = app.controller.close()
-    if farewell:
-        with contextlib.suppress(OSError):  # the line may have dropped
-            print(shown(farewell), flush=True)
+    app.run(mouse=False)
     return app.return_code or 0

@@ -17,6 +17,7 @@ from mltui.control.sitting import Sitting
 from mltui.desk import Desk
 from mltui.engine.setups import Setup
 from mltui.machines import MACHINES, algorithm_named
+from mltui.opening import controller_for
 from mltui.plain import Plain
 from mltui.plain.keyboard import Keyboard
 from mltui.screens import views_of
@@ -139,7 +140,8 @@ class Student:
 
 @contextlib.asynccontextmanager
 async def opened(name=None, preset=None, /, at=0, size=(80, 24), lesson=None, **values):
-    app = Mltui(name and Setup.of(name, preset, **values), at, lesson and Sitting(str(lesson)))
+    setup, sitting = name and Setup.of(name, preset, **values), lesson and Sitting(str(lesson))
+    app = Mltui(controller_for(setup, at, sitting))
     async with app.run_test(size=size) as pilot:
         student = Student(pilot)
         await pilot.pause()

@@ -142,7 +142,7 @@ def session(
         from mltui.plain import launch
     else:
         before_importing_textual()
-        from mltui.app import launch
+        from mltui.opening import launch
     with flushing_in_background():
         settle_preferences(click.get_current_context().meta)
         return launch(setup, step, sitting, then)

@@ -78,6 +78,10 @@ class Grid:
         self._x = self._y = 0
         self._pen = PLAIN
 
+    @property
+    def is_blank(self) -> bool:
+        return all(row.count(BLANK) == len(row) for row in self._rows.values())
+
     def feed(self, output: str) -> None:
         for piece in PIECE.finditer(output):
             parameters, command, text, newline = piece.groups()

@@ -4,7 +4,7 @@ from statistics import mean, median
 
 import pytest
 
-from benchmarks.frames import Wire, cost_of, on_lesson_page, on_view
+from benchmarks.frames import Frames, cost_of, on_lesson_page, on_view
 from mltui.machines import MACHINES
 from mltui.screens import views_of
 
@@ -15,8 +15,8 @@ def check(controller, steps=FIRST_STEPS):
     cost = cost_of(controller, steps)
     assert cost.to_open <= 4096
     assert 0 < min(cost.sizes) <= max(cost.sizes) <= 900
-    wire = Wire(controller)
-    assert wire.send() and not wire.send()  # a screen that is drawn again sends nothing
+    frames = Frames(controller)
+    assert frames.send() and not frames.send()  # a screen that is drawn again sends nothing
 
 
 @pytest.mark.parametrize(("name", "view"), [(n, view) for n in MACHINES for view in views_of(n)])

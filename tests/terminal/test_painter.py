@@ -11,6 +11,7 @@ from textual.drivers.headless_driver import HeadlessDriver
 
 from mltui import Setup
 from mltui.app import Mltui
+from mltui.opening import controller_for
 from mltui.terminal.cells import Grid
 from mltui.terminal.painter import Painter, terminal_erases_in_colour
 
@@ -154,7 +155,7 @@ def test_the_real_app_through_resizes_dialogs_and_wide_characters(actions):
 
     async def use():
         setup = Setup.of("regression", rows="部屋の数,価格 é\n1,3\n2,5\n3,8")
-        async with Mltui(setup, driver=Recorder).run_test(headless=False) as pilot:
+        async with Mltui(controller_for(setup), Recorder).run_test(headless=False) as pilot:
             for action in ["l", "e", "字", (71, 20), "escape", *actions]:
                 if isinstance(action, str):
                     await pilot.press(action)

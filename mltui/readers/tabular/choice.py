@@ -3,7 +3,6 @@
 import shlex
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -55,7 +54,7 @@ def choose(
     if features:
         choice = ColumnChoice(features, target, notes)
         # A last column that was passed over for its typos may have been meant as y.
-        return choice if targets else replace(choice, warnings=_passed_over(free, target))
+        return choice if targets else choice._replace(warnings=_passed_over(free, target))
     features = _of_numbers(columns, [column for column in free if column is not target], "x")
     unused = [column for column in others if column is not target and column not in features]
     notes += _index_notes([column for column in unused if column not in free])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 from functools import lru_cache
 from itertools import repeat
@@ -264,3 +264,10 @@ class Canvas:
     def at(self, x: int, y: int) -> str:
         inside = 0 <= x < self.width and 0 <= y < self.height
         return self.rows[self._top + y][self._left + x][0] if inside else ""
+
+
+def drawn_in_margins(draw: Callable[[Canvas], object], width: int, height: int) -> Canvas:
+    """A window's canvas, drawn on except for its first and last columns."""
+    canvas = Canvas(width, height)
+    draw(canvas.part(1, 0, width - 2))
+    return canvas

@@ -11,7 +11,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from mltui.screens.widgets.canvas import Canvas, Cell
+from mltui.screens.widgets.canvas import Canvas, Cell, drawn_in_margins
 from mltui.text import Charset
 
 
@@ -33,7 +33,7 @@ class Sheet(Widget):
             self._canvas = Canvas(0, 0)
             self.refresh()
             return
-        self._canvas = self._drawn()
+        self._canvas = drawn_in_margins(self._draw, *self.size)
         pairs = enumerate(zip(old.rows, self._canvas.rows, strict=True))
         if changed := [Region(0, y, old.width, 1) for y, (was, now) in pairs if was != now]:
             self.refresh(*changed)
@@ -43,16 +43,11 @@ class Sheet(Widget):
         if self.visible:
             canvas.paste(row[1:-1] for row in self._canvas.rows)
 
-    def _drawn(self) -> Canvas:
-        canvas = Canvas(*self.size)
-        self._draw(canvas.part(1, 0, canvas.width - 2))
-        return canvas
-
     def render_lines(self, crop: Region) -> list[Strip]:
         """Whole rows at once: a sheet has no border or padding for Textual to add to each."""
         drawn_for = (self._canvas.width, self._canvas.height), self._canvas.charset
         if drawn_for != (self.size, Charset.state()):
-            self._canvas = self._drawn()
+            self._canvas = drawn_in_margins(self._draw, *self.size)
         base, rows = self.rich_style, self._canvas.rows[crop.y : crop.bottom]
         strips = [_strip(tuple(row), base).crop(crop.x, crop.right) for row in rows]
         for each in self.get_line_filters():  # such as NO_COLOR
