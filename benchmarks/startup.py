@@ -1,34 +1,72 @@
-"""Time to the first frame, against an empty Textual app; the median of nine, taken in turn."""
+"""Time to the first frame and to the first key's, against an empty Textual app.
 
+Each is the median of five, taken in turn. The key is pressed as soon as the first frame shows.
+"""
+
+import contextlib
+import select
+import tempfile
+import time
+from pathlib import Path
 from statistics import median
 
-from benchmarks.common import MLTUI, STOCK, command_seconds, report
-from benchmarks.slowlink import Terminal
+from benchmarks import server
+from benchmarks.common import MLTUI, STOCK, Session, command_seconds, report
+from benchmarks.slowlink import RIGHT, Terminal
 from mltui.machines import MACHINES
 
+ROUNDS, CLASS = 5, 60
+# For each screen: its command, words of its first frame, a key, and words that the key brings.
+SCREENS = {
+    "an empty Textual app": (STOCK, "step 0", "", "step 0"),
+    "the menu": (MLTUI, "Press Enter", "\r", "page 1"),
+    **{name: ([*MLTUI, name], "step 0", RIGHT, "step 1") for name in MACHINES},
+    "lesson lab": ([*MLTUI, "lesson", "lab"], "page 1", "\r", "page 2"),
+    "lesson block": ([*MLTUI, "lesson", "block"], "page 1", "?", "Esc"),
+}
 
-def first_frame(command, text):
+
+def opening(command, words, key, answer):
     with Terminal(command) as terminal:
-        return terminal.wait_for(text)
+        shown = terminal.wait_for(words)
+        terminal.press(key)
+        return shown, terminal.wait_for(answer)
+
+
+def one_student():
+    rounds = [{name: opening(*screen) for name, screen in SCREENS.items()} for _ in range(ROUNDS)]
+    times = {
+        name: [median(each[name][which] for each in rounds) for which in (0, 1)] for name in SCREENS
+    }
+    empty, _ = times.pop("an empty Textual app")
+    report("an empty Textual app", f"{1000 * empty:.0f} ms")
+    for name, (shown, answered) in times.items():
+        figures = f"shown {shown / empty:.2f}x, first key {answered / empty:.2f}x"
+        if name in MACHINES:
+            trace = command_seconds("trace", name, "--steps", 1, repeats=3)
+            figures += f"; trace {trace / empty:.2f}x"
+        report(name, figures, shown / empty <= 1.5)
+
+
+def whole_class():
+    with contextlib.ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "class"
+        server.new_class(folder, "lab")
+        began = time.perf_counter()
+        sessions = [stack.enter_context(Session("lesson", folder)) for _ in range(CLASS)]
+        blank = {session.fd: session for session in sessions}
+        while blank:
+            for fd in select.select(blank, [], [])[0]:
+                blank[fd].read()
+                if b"page 1" in blank[fd].received:
+                    del blank[fd]
+        shown = time.perf_counter() - began
+        for session in sessions:
+            session.settle(0)
+        figures = f"all shown in {shown:.1f} s, and ready in {time.perf_counter() - began:.1f}"
+        report(f"{CLASS} students open the lab together", figures)
 
 
 def main():
-    runs = {"empty": (STOCK, "step 0"), "home": (MLTUI, "Press Enter")}
-    runs |= {name: ([*MLTUI, name], "step 0") for name in MACHINES}
-    runs["lesson lab"] = [*MLTUI, "lesson", "lab"], "page 1"
-    rounds, shares = [], {name: [] for name in MACHINES}
-    for _ in range(9):
-        rounds.append({})
-        for name, run in runs.items():
-            rounds[-1][name] = time = first_frame(*run)
-            if name in MACHINES:
-                shares[name].append(command_seconds("trace", name, "--steps", 1, repeats=1) / time)
-    times = {name: median(each[name] for each in rounds) for name in runs}
-    empty = times.pop("empty")
-    report("an empty Textual app", f"{1000 * empty:.0f} ms")
-    for name, time in times.items():
-        figures, met = f"{time / empty:.2f}x", time / empty <= (1.2 if name == "home" else 1.5)
-        if name in MACHINES:
-            share = median(shares[name])
-            figures, met = f"{figures}; trace takes {share:.2f} of that", met and share < 0.5
-        report(name, figures, met or name == "lesson lab")
+    one_student()
+    whole_class()

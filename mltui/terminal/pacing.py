@@ -32,6 +32,7 @@ class Pacer:
     def __init__(self, link: Link) -> None:
         self.answering = False  # whether this terminal has ever answered
         self.owed = 0  # answers that may still come
+        self.unasked = False  # the last frame ended with no question, for want of any answer
         self.give_up_at = 0.0  # when the last of them is too late to wait for
         self._link = link
         self._deadlines: deque[float] = deque()
@@ -50,7 +51,8 @@ class Pacer:
         self._jumps_queue = False
         if ration := self._ration:
             self._drained_at = max(self._drained_at, now) + size / ration.rate
-        if self.owed and not self.answering:
+        self.unasked = bool(self.owed) and not self.answering
+        if self.unasked:
             return ""
         self.owed += 1
         patience = PATIENCE if self.answering else FIRST_PATIENCE

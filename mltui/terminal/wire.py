@@ -124,3 +124,5 @@ class Wire:
         if self._probing and drawn_wide(column):
             Charset.ascii = Charset.keeps_wide = True
         self._probing = False
+        if self.pacer.unasked and self.is_open:
+            self._send("")  # a question alone, to learn when that frame has arrived

@@ -227,3 +227,22 @@ def test_plain_mode_prints_what_trace_prints_and_takes_a_script():
     assert all(step in session for step in steps)
     assert "eta: needs a number" in session and "Stopped at step 1 (converged)" in session
     assert "Continue: Gradient descent" in run("--plain", stdin="q\n").stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "env"),
+    [
+        (["network", "circle"], {}),
+        (["regression"], {"NO_COLOR": "1"}),
+        (["attention"], {"TERM": "xterm", "LANG": "C"}),
+        (["lesson", "houses"], {}),
+    ],
+)
+def test_the_frame_that_goes_before_textual_loads_is_the_one_that_textual_draws(words, env):
+    with terminal(*words, env=env) as link:
+        wait_for_frame(link, "help")
+        first = link.frame()
+        link.press("\x0c")  # Ctrl+L sends all of Textual's frame
+        wait_until(lambda: link.received.count(b"\x1b[2J") == 2, link)
+        wait_for_frame(link, "help")
+        assert link.frame() == first

@@ -8,7 +8,7 @@ from wcwidth import wcwidth
 
 from mltui.text import character_columns, clip, columns, wrap
 from tests.support import terminal
-from tests.terminal.waiting import wait_for_frame
+from tests.terminal.waiting import wait_for_frame, wait_until
 
 
 @pytest.mark.parametrize(
@@ -51,6 +51,8 @@ def test_wrapped_lines_fit_and_lose_nothing(text, width):
 def test_a_terminal_that_draws_symbols_wide_shows_the_same_numbers(monkeypatch):
     def after_three_steps(**env):
         with terminal("regression", env=env) as link:
+            if not env:  # the first frame goes before the terminal has said how wide it draws
+                wait_until(lambda: link.received.count(b"\x1b[2J") > 1, link)
             wait_for_frame(link, "step 0")
             for step in 1, 2, 3:
                 link.press("l")
