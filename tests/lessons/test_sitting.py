@@ -1,10 +1,13 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
 from mltui.control.sitting import Sitting
 from mltui.lessons.attempts import Attempt
 from mltui.lessons.own_copy import OwnCopy
+from tests.support import run
 
 VERSION_1 = {
     "version": 1,
@@ -55,3 +58,16 @@ def test_stamps_keep_their_order_without_running_ahead_of_the_clock(lesson, monk
         sitting.touch()
         stamps.append(sitting.progress.touched)
     assert stamps == sorted(set(stamps)) and stamps[-1] < 1_800_000_000.0001
+
+
+@pytest.mark.parametrize("in_a_class", [False, True])
+def test_the_lab_opens_without_loading_the_machines_of_its_later_pages(tmp_path, in_a_class):
+    name = "lab"
+    if in_a_class:
+        run("class", "new", name := tmp_path / "monday", "--lesson", "lab")
+    script = (
+        "import sys; from mltui.control.sitting import Sitting; "
+        "print(Sitting(sys.argv[1]).page.id, 'numpy' in sys.modules)"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script, name], text=True)
+    assert printed == "welcome False\n"
