@@ -9,7 +9,7 @@ from mltui.screens.widgets.hints import moving
 from mltui.screens.widgets.menu import Menu
 from mltui.text import wrap
 
-MOST_MENU_ROWS = 10
+MENU_ROWS = 10  # that a long list keeps, however much there is to say
 
 
 class Recap(Reader):
@@ -20,7 +20,15 @@ class Recap(Reader):
         self.hints = [*moving(), ("Esc", "back to the page")]
         self._news = request.news
         self.menu = Menu(request.items, lambda item: self.close(item.choose), request.place)
-        self.menu.styles.height = min(len(Menu.rows_of(request.items)) + 1, MOST_MENU_ROWS)
+
+    def on_resize(self) -> None:
+        """The list follows straight on from the words, and has all the rows that they leave."""
+        width, height = self.app.size
+        listed = min(len(Menu.rows_of(self.menu.items)), MENU_ROWS)
+        said = len(self.rows(width - 2))
+        self.sheet.styles.height = min(
+            said + 1 if said else 0, max(height - self.head_rows - 1 - listed, 0)
+        )
 
     def body(self) -> ComposeResult:
         yield self.sheet

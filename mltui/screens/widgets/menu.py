@@ -68,6 +68,9 @@ class Menu(Sheet, can_focus=True):
     def _draw_items(self, canvas: Canvas) -> None:
         rows = self.rows_of(self.items)
         room = max(canvas.height - 1 if len(rows) > canvas.height else canvas.height, 1)
+        for last in range(room - 1, 2 * len(rows), room) if room > 1 else ():
+            if last < len(rows) and rows[last] and isinstance(rows[last], str):
+                rows.insert(last, "")  # a heading goes over the page with its items
         top = rows.index(self.place) // room * room  # by pages: scrolling would resend it all
         width = min(
             max(columns(item.name) for item in self.items),
