@@ -20,6 +20,7 @@ from mltui.text import Charset, listing, number, round_up, vector
 
 ALONG = 41  # points on each line of the grid, so that a bend shows
 EQUATION_COLUMNS = 28  # at least, so that the plane stays put as a slider adds digits
+MARGIN = 3  # columns for the numbers up the side of the plane
 BOTH_FLOORS = 26  # with this many rows, the columns and the gates are drawn together
 QUARTERS = (  # each has a fill of its own, so that a turn can be told from a mirror
     ((1, 1), fills.BLUE[0]),
@@ -92,16 +93,19 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
         points = [(stage[0, 0], stage[1, 0]) for stage in self._stages(np.resize(layer.x, (2, 1)))]
         names = "xhy" if layer.w2 else "xy"
         name, size = names[done], [len(layer.x), *(len(W) for W, _ in layer.layers)][done]
-        title = f"the plane of {name}" if size <= 2 else f"{name}, entries 1 and 2 of {size}"
+        title = f"plane of {name}" if size <= 2 else f"2 entries of {size}"
         # With round limits, the scale seldom changes while a slider stretches the grid.
         limits = [Axis.about(row)[:2] for row in np.column_stack([*grids, *points])]
-        plot = Plane(canvas, np.array(limits).T, title)
+        inside = canvas.part(MARGIN, 0, height=canvas.height - 1)
+        plot = Plane(inside, np.array(limits).T, "")
+        up = canvas.put(0, 0, f"{name}[2]  ") if size > 1 else 0
+        plot.title = canvas.part(canvas.line(up, 0, title, Ink.STRONG) + 2, 0, height=1)
         plot.draw_axes()
         self.put_marker_on(plot)
 
         if self.shows("grid"):
             self._draw_squares(plot, reach, grids[done])
-        _number_edges(plot, name, size)
+        _number_edges(canvas, plot, f"{name}[1]")
         if self.shows("point"):
             self._draw_points(plot, points, names)
 
@@ -138,12 +142,15 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
                 plot.upright(across, low, high, Ink.STEP)
                 words = f"{names[done + 1]}[1] = {number(across, 3)}"
                 plot.label(across, low, words, Ink.STEP)
-        if done:
+        name = names[done]
+        if done and plot.cell(*points[done - 1]) == plot.cell(*points[done]):
+            name = f"{names[done - 1]} and {name}"
+        elif done:
             plot.arrow(points[done - 1], points[done])
             plot.marks(*points[done - 1], BEFORE, Ink.HERE)
             plot.label(*points[done - 1], names[done - 1], Ink.HERE)
         plot.marks(*points[done], HERE, Ink.HERE)
-        plot.label(*points[done], names[done], Ink.HERE)
+        plot.label(*points[done], name, Ink.HERE)
 
     def describe_grid(self) -> list[str]:
         layer, step, lines = self.algorithm, self.machine.index, []
@@ -195,7 +202,8 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
         every = [*(row.weights * row.inputs), row.b]
         terms = " + ".join(map(number, every)) if len(every) <= 5 else f"{len(every)} terms"
         one = f"{number(so_far)} + {number(added)}"
-        return f"{row.name} is {terms}, added two at a time. Here is {one}."
+        alone = row.name == "y[1]" and len(self.algorithm.worked.y) == 1
+        return f"{'y' if alone else row.name} is {terms}, added two at a time. Here is {one}."
 
     def _worth_in_words(self) -> str:
         """How to read a row of bits, with a number below 0 as the example if there is one."""
@@ -296,20 +304,16 @@ def _name_quarters(canvas: Canvas) -> None:
     canvas.part(7, 0, 21).paragraph(0, words, Ink.FAINT)
 
 
-def _number_edges(plot: Plane, name: str, size: int) -> None:
-    """The scale goes along the edges, since the grid covers the middle."""
-    area, bottom = plot.area, plot.area.height - 1
+def _number_edges(canvas: Canvas, plot: Plane, across: str) -> None:
+    """The scale goes in the margins, since the grid may cover any part of the plane."""
+    area, foot = plot.area, canvas.part(MARGIN, canvas.height - 1)
     unit = plot.x.unit(min(area.width // 5, 12))
     for share, label in plot.y.ticks(unit):
-        if (row := round((1 - share) * bottom)) < bottom:
-            area.put(0, row, label.rjust(2) + " ", Ink.FAINT)
+        canvas.put(0, 1 + round((1 - share) * (area.height - 1)), label.rjust(2), Ink.FAINT)
     for share, label in plot.x.ticks(unit):
-        if (column := round(share * (area.width - 1))) > len(label) + 1:
-            area.centre(column, bottom, label, Ink.FAINT)
-    if origin := plot.cell(0, 0):
-        area.right(origin[1], f" {name}[1]")
-        if size > 1:
-            area.put(origin[0] + 1, 0, f"{name}[2]")
+        if (column := round(share * (area.width - 1))) + len(label) < area.width - len(across):
+            foot.centre(column, 0, label, Ink.FAINT)
+    foot.right(0, across)
 
 
 def _in_words(entries: Iterable[float]) -> str:

@@ -316,7 +316,8 @@ class LogisticScreen(MachineScreen[Logistic]):
             plot.label(-2.3, 2.7, "-ln p: steep where it is wrong")
         if self.shows("squared"):
             above = 1 + plot.y.span / max(plot.area.height - 1, 1)
-            plot.label(-FAR_SCORE, above, "squared error: flat")
+            contrast = ": flat" if self.shows("log") else ""
+            plot.label(-FAR_SCORE, above, f"squared error{contrast}")
         plot.label(-FAR_SCORE, 0, "◄ sure and wrong", Ink.FAINT)
         plot.label(FAR_SCORE, 0.6, "sure and right ►", Ink.FAINT)
         if self.shows("rows"):

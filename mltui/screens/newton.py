@@ -235,6 +235,10 @@ def _axes_for(newton: Newton) -> tuple[Axis, Axis]:
     x = Axis.about([min(places) - spare, max(places) + spare])
     # The middle of the heights, so that one pole or steep end does not flatten the rest.
     usual = quantiles(newton.curve.over(x.spread(101)), 0.25, 0.75)
+    if (bends := turns[(x.low < turns) & (turns < x.high)]).size > 1:
+        # The ends of a curve with a hump and a dip may be cut off, or the dip would seem a root.
+        tallest = abs(finite(newton.curve.over(bends))).max(initial=0)
+        usual = np.clip(usual, -tallest, tallest).tolist()
     heights = finite([0, start.f, *usual, *newton.curve.over(np.array(places[:2]))])
     spare = 0.25 * np.ptp(heights)
     return x, Axis.about([heights.min() - spare, heights.max() + spare])

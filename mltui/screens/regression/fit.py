@@ -248,8 +248,9 @@ def _draw_squares(plot: Plot, misses: Misses, rough: bool) -> list[tuple[int, in
     width, halves = plot.area.width, 2 * plot.area.height
     grid: list[list[Fill | None]] = [[None] * width for _ in range(halves)]
     labels = []
-    for place, row in enumerate(np.argsort(misses.xs).tolist()):
-        x, y, line = (each[row] for each in misses)
+    from_the_left = sorted(zip(*misses, strict=True))
+    largest_first = sorted(enumerate(from_the_left), key=lambda row: -abs(row[1][1] - row[1][2]))
+    for place, (x, y, line) in largest_first:  # so that no square hides a smaller one
         (column, one), (_, other) = plot.in_cells(x, y), plot.in_cells(x, line)
         if not np.isfinite([one, other]).all():
             continue

@@ -116,4 +116,5 @@ def draw_marker(plot: Window, point: Point) -> None:
     if len(point) == 1:
         empty = [above for above in range(area.height) if area.at(column, above) in " ░▒▓"]
         area.stamp([(column, above, "│") for above in empty], Ink.HERE)
-    area.put(column, row, "+", Ink.HERE_CHOSEN)
+    on_walker = area.at(column, row) == "●"
+    area.put(column, row, "●" if on_walker else "+", Ink.HERE_CHOSEN)

@@ -121,7 +121,16 @@ def _bands(surface: Surface, x: Axis, y: Axis, width: int, height: int) -> np.nd
     # Levels go by the area that they enclose, which spaces the rings evenly on any surface.
     count = len(fills.HEIGHT)
     bands = np.digitize(heights, quantiles(heights, *(np.arange(1, count) / (count - 0.3)) ** 2))
-    return np.where(np.isnan(heights), count, bands)
+    return np.where(np.isnan(heights), count, _without_specks(bands))
+
+
+def _without_specks(bands: np.ndarray) -> np.ndarray:
+    """A cell that only grazes a band would look like a mark, so it joins those beside it."""
+    padded = np.pad(bands, 1, constant_values=-1)
+    left, right = padded[1:-1, :-2], padded[1:-1, 2:]
+    above, below = padded[:-2, 1:-1], padded[2:, 1:-1]
+    alone = (left == right) & (left >= 0) & (bands != above) & (bands != below)
+    return np.where(alone, left, bands)
 
 
 def draw_trail(window: Window, trail: Trail) -> None:
