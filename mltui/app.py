@@ -81,6 +81,8 @@ class Mltui(App[None], inherit_bindings=False):
 
     def catch_up(self) -> None:
         """Bring the screen, the workers and the timers into line with the controller."""
+        if len(self.screen_stack) <= 2:  # no dialog is open
+            self.controller.press_waiting_keys()
         controller, screen = self.controller, self._main_screen
         if controller.quitting:
             self.exit()
@@ -132,6 +134,8 @@ class Mltui(App[None], inherit_bindings=False):
                 self._save_soon()
                 drawn = time.monotonic()
             await (asyncio.sleep(rest) if rest else breather.breathe())
+        if (run := self.controller.run) and run.waiting_keys:
+            self.call_later(self.catch_up)
 
     def _poll(self) -> None:
         self._poll_timer = None

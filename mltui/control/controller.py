@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mltui.control import entry, menus, own_work, why
+from mltui.control import commands, entry, menus, own_work, why
 from mltui.control.dialogs import Item, Outbox, ShowGlossary, ShowText
 from mltui.control.room import Room
 from mltui.control.run import LOCKED, Run
@@ -30,6 +30,7 @@ if TYPE_CHECKING:  # the menu opens sooner without these
     from mltui.control.sitting import Sitting
 
 POLL_SECONDS = 3  # between looks at the class folder
+WAITING = "That key will work in a moment: the machine is on its way to this page's step."
 ABOUT = [
     "mltui walks through an algorithm one step at a time, and shows the arithmetic of each step "
     "with the real numbers in it. You can always go back.",
@@ -56,6 +57,7 @@ class Controller:
         self._last_saved: object = None
         self._saving_failed = False
         self._last_keys = "", ""
+        self._before_minus: entry.Unturned | None = None
 
     @property
     def run(self) -> Run | None:
@@ -101,11 +103,20 @@ class Controller:
         """Do what a key asks. Returns False if it means nothing here."""
         from mltui.control.keymap import look_up
 
+        if self.run and entry.minus_was_a_nudge(self.run, name):
+            self.run.entry = None
+            self.outbox.tell("")
+            with self.command():
+                commands.nudge(self.run, -1)
+            if name == "enter":
+                return True
         bound = look_up(self.bound_keys(), name)
         confirmed, self.outbox.if_confirmed = self.outbox.if_confirmed, None
         self.outbox.tell("")
         run, (earlier, last) = self.run, self._last_keys
         self._last_keys = last, name
+        unturned = self._before_minus if last == "-" and earlier not in ("-", "+", "=") else None
+        self._before_minus = entry.Unturned.of(run) if run and name == "-" else None
         with self.command():
             if confirmed and name != "ctrl+c":
                 if name.lower() == "y":
@@ -115,20 +126,40 @@ class Controller:
             elif why.open_in(run):  # no key is typed into an answer or a slider meanwhile
                 if not bound:
                     raise InputError(why.BUSY)
-                self._obey(*bound)
+                self._obey(name, *bound)
             elif run and run.entry and name != "ctrl+c":
                 entry.press(run, name)
             elif self._typed_into_box(name, is_command=bound is not None):
                 pass
             elif run and (run.holding or not bound) and entry.begins_with(run, name):
-                entry.begin(run, name, after_minus=last == "-" and earlier not in ("-", "+", "="))
+                entry.begin(run, name, unturned)
             elif bound:
-                self._obey(*bound)
+                self._obey(name, *bound)
             elif run and run.player.interrupt():
                 pass
             else:
                 return False
         return True
+
+    def press_waiting_keys(self) -> None:
+        """Once a page's machine has arrived at its step, press the keys that had to wait."""
+        if (run := self.run) is None or run.player.arriving:
+            return
+        names, run.waiting_keys = run.waiting_keys, []
+        for name in names:
+            if self.run is run and self.outbox.dialog is None:
+                self.press(name)
+
+    def begins_text(self, name: str) -> bool:
+        """Whether this key asks for text, or is the start of some."""
+        from mltui.control.keymap import look_up
+
+        bound, lesson, run = look_up(self.bound_keys(), name), self.lesson, self.run
+        if lesson and len(name) == 1 and lesson.takes(name, is_command=bound is not None):
+            return True
+        if run and (run.holding or not bound) and entry.begins_with(run, name):
+            return True
+        return bound is not None and bound[0].asks
 
     def paste(self, text: str) -> None:
         """Pasted text goes into an open answer box, and is never run as commands."""
@@ -151,10 +182,24 @@ class Controller:
             name = f"shift+{name}"  # with no machine to step, the arrows move the cursor
         return lesson.typing and lesson.box.edit(name)
 
-    def _obey(self, key: Key, subject: object) -> None:
+    def _needs_the_step(self, key: Key, subject: object) -> bool:
+        from mltui.control.keymap import ENTER
+
+        if self.lesson and key is ENTER:
+            return not (self.lesson.goes_on or self.lesson.has_box)
+        return subject is self.run and not (key.steady or key.asks)
+
+    def _obey(self, name: str, key: Key, subject: object) -> None:
         if (run := self.run) and run.player.arriving:
-            if subject is run and not key.steady:
-                raise InputError("One moment: the machine is on its way to this page's step.")
+            if self._needs_the_step(key, subject):
+                run.waiting_keys.append(name)
+                self.outbox.tell(WAITING)
+                return
+        elif run and key.asks:
+            run.player.hurry()
+            if not run.player.redoing:
+                run.wanted = 0
+                run.player.interrupt()
         elif run and not key.steady:
             run.wanted = 0
             if run.player.interrupt():

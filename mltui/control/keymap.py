@@ -30,6 +30,7 @@ class Key(NamedTuple):
     label: str = ""  # what the help calls it, if not its names
     alters: bool = False  # it changes the run's settings, which a prediction locks
     steady: bool = False  # it does not interrupt a long seek
+    asks: bool = False  # the student may type text straight after it, so it always works at once
     turns: bool = False  # it may be held down, so the replay that it asks for can wait
     needs: str = ""  # a page that directs the screen has this key if it offers one of these
     hint: str = ""  # what the footer calls it, on a page that asks for it by name
@@ -77,13 +78,14 @@ PLAYING = _needing(
     Key(">", partial(commands.change_speed, by=1)),
     Key("G end", commands.finish, "run until the machine stops; any key interrupts"),
     Key("r home", partial(commands.go, to=0), "go back to step 0"),
-    Key("g", commands.ask_for_step, "go to a step by its number"),
+    Key("g", commands.ask_for_step, "go to a step by its number", asks=True),
 )
 EDIT = Key(
     "e",
     editing.edit,
     "edit the parameters: use your own formula or file",
     alters=True,
+    asks=True,
     needs="form",
     hint="edit",
 )
@@ -106,6 +108,7 @@ MARKER = Key(
     "@ f7",
     marker.take_out,
     "move a marker over the picture, or put it away",
+    asks=True,
     needs="marker",
     hint="marker",
 )
@@ -135,15 +138,16 @@ RUN = (
 )
 FILES = _needing(
     "file data text",
-    Key("o", files.open_file, "open a file of your own", alters=True),
+    Key("o", files.open_file, "open a file of your own", alters=True, asks=True),
     Key("R f5", files.reload, "read the file again, after changing it elsewhere", alters=True),
-    Key("S", files.save_as, "save the rules or table that you edited, as a file"),
+    Key("S", files.save_as, "save the rules or table that you edited, as a file", asks=True),
 )
 INPUTS = Key(
     "i",
     experiments.try_inputs,
     "try a list of inputs, and see the verdicts",
     alters=True,
+    asks=True,
     needs="rules",
     hint="try inputs",
 )
@@ -152,6 +156,7 @@ PROMPT = Key(
     experiments.ask_for_prompt,
     "type a prompt; the training is kept",
     alters=True,
+    asks=True,
     needs="prompt",
     hint="prompt",
 )
@@ -160,6 +165,7 @@ COLUMNS = Key(
     files.choose_columns,
     "choose the columns to learn from and predict",
     alters=True,
+    asks=True,
     hint="columns",
 )
 
@@ -260,6 +266,7 @@ OF_ONE_MACHINE = {
             experiments.ask_about_example,
             "ask about a new example",
             alters=True,
+            asks=True,
             needs="ask",
             hint="ask",
         ),
@@ -274,6 +281,7 @@ OF_ONE_MACHINE = {
             experiments.ask_for_units,
             "list the hidden units to switch off",
             alters=True,
+            asks=True,
             needs="off",
         ),
         _turning_followed("w", 1, "turn the followed weight by hand", "w W"),
@@ -360,8 +368,11 @@ def keys_of_asking(asking: Why) -> list["Bound"]:
 
 # These commands take the lesson.
 
+ENTER = Key(
+    "enter", lambda lesson: lesson.enter(), "answer the question; or go on, if there is none"
+)
 LESSON = (
-    Key("enter", lambda lesson: lesson.enter(), "answer the question; or go on, if there is none"),
+    ENTER,
     Key("n", lambda lesson: lesson.turn(1), "the next page (N, the one before)", steady=True),
     Key("N", lambda lesson: lesson.turn(-1), steady=True),
     Key(
@@ -405,7 +416,11 @@ HAND_OVER = Key(
 # These commands take the controller.
 
 PRESETS = Key(
-    "p", lambda it: it.offer_presets(), "choose a preset, or work of your own", alters=True
+    "p",
+    lambda it: it.offer_presets(),
+    "choose a preset, or work of your own",
+    alters=True,
+    asks=True,
 )
 EVERYWHERE = (
     Key("m escape", lambda it: it.go_to_menu(), "back to the menu; your place is kept"),

@@ -62,6 +62,7 @@ class Run:
         self.why: WhyPlace | None = None  # while the student is opening numbers
         self.holding = ""  # "sliders" or "marker", while the arrows move one of those
         self.entry: AnswerBox | None = None  # a value that is being typed
+        self.waiting_keys: list[str] = []  # pressed while the machine was arriving at its step
         self.tracks: dict[object, tuple[float, float]] = {}  # the ends of each slider
         self.marker: Point | None = None  # where it is, while the student has it out
         self.placed: Point | None = None  # where it was last placed
@@ -210,7 +211,10 @@ class Run:
     def seek(self, step: float, hurried: bool = True) -> None:
         """Unless it is hurried, the work waits until the keys that have arrived are dealt with."""
         self.revealed, self.why, self.wanted = None, None, step
-        (self.player.seek if hurried else self.player.seek_soon)(step)
+        player = self.player
+        still_arriving = player.arriving and step == player.target
+        (player.seek if hurried else player.seek_soon)(step)
+        player.arriving = still_arriving and player.target is not None
 
     def load(self, setup: Setup, step: float = 0, hurried: bool = True) -> None:
         """Go to a step of a revised run. Whatever history still holds is not worked out again."""

@@ -17,6 +17,8 @@ from mltui.terminal.keys import character_of
 
 TIME_TO_READ = 3  # seconds between the steps that are printed while a page plays
 PATIENCE = 1  # seconds of a long seek before a key can stop it; until then keys wait their turn
+RUNNING = "Still running; any key stops it."
+ARRIVING = "The machine is on its way to this page's step. Your keys will wait for it."
 
 
 class Plain:
@@ -72,11 +74,19 @@ class Plain:
             rest = player.work()
             if time.monotonic() > patient_until and self.keyboard.live:
                 if not warned:
-                    self.narrator.say("Still running; any key stops it.")
+                    self.narrator.say(ARRIVING if player.arriving else RUNNING)
                     warned = True
-                if self.keyboard.waiting(rest or 0):
-                    self.keyboard.key()
-                    player.pause()
+                if player.arriving:
+                    time.sleep(rest or 0)
+                elif player.target is not None and self.keyboard.waiting(rest or 0):
+                    self._stop_seek(player)
+
+    def _stop_seek(self, player: Player) -> None:
+        """The key is spent on that, unless the text that follows it would then run as commands."""
+        name = self.keyboard.peek()
+        if not self.controller.begins_text(character_of(name) or name):
+            self.keyboard.key()
+        player.pause()
 
     def _wait_for_key(self) -> None:
         controller, told = self.controller, time.monotonic()

@@ -21,6 +21,7 @@ class Keyboard:
 
     def __init__(self) -> None:
         self._splitter, self._keys = KeySplitter(), deque[str]()
+        self._peeked = ""
         self.live = os.isatty(0)
 
     @contextlib.contextmanager
@@ -51,7 +52,13 @@ class Keyboard:
 
     def key(self) -> str:
         """The next key, by the name that Textual gives it: "left", "enter", "G", "plus"."""
-        return self._next()
+        key, self._peeked = self._peeked or self._next(), ""
+        return key
+
+    def peek(self) -> str:
+        """The next key, which is left to be read."""
+        self._peeked = self._peeked or self._next()
+        return self._peeked
 
     def end_line(self) -> None:
         """In a script each key is on a line of its own, and the end of that line is no key."""
@@ -60,7 +67,7 @@ class Keyboard:
 
     def waiting(self, seconds: float = 0) -> bool:
         """Whether a person presses a key within this time. The key is left to be read."""
-        return self.live and (bool(self._keys) or _readable(seconds))
+        return self.live and (bool(self._peeked or self._keys) or _readable(seconds))
 
     def ask(self, question: str, typed: str = "") -> str:
         """Read a line, of which some may be typed already. Escape gives an empty one."""
@@ -69,7 +76,7 @@ class Keyboard:
     def _read_line(self, question: str, typed: str = "") -> tuple[str, str]:
         """Returns the line, and the key that ended it."""
         print(shown(f"{question} {typed}"), end="", flush=True)
-        while (key := self._next()) not in ("enter", "escape", "ctrl+s"):
+        while (key := self.key()) not in ("enter", "escape", "ctrl+s"):
             if key == "backspace":
                 echo, typed = "\b \b" * columns(typed[-1:]), typed[:-1]
             else:
