@@ -12,6 +12,14 @@ from mltui.classroom.students import Student
 from mltui.classroom.term import Term, Week
 from mltui.classroom.written import grades_of
 from mltui.errors import InputError
+from mltui.lessons.marking import total_worth
+
+
+def out_of(term: Term, week: Week) -> float:
+    """What a lesson is worth in its report. The timetable knows nothing of what has been marked."""
+    if not (marked := {question for _, question in grades_of(term, week)}):
+        return week.points
+    return total_worth(editions.for_marking(publishing.master(term, week)).lesson.pages, marked)
 
 
 class Register:

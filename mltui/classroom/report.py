@@ -12,7 +12,7 @@ from mltui.classroom.term import Week
 from mltui.classroom.written import Grades
 from mltui.lessons.format import Written
 from mltui.lessons.loading import Lesson
-from mltui.lessons.marking import worth
+from mltui.lessons.marking import worth_by_question
 from mltui.lessons.page import Page
 from mltui.readers.roster import Person
 from mltui.text import count, number
@@ -53,14 +53,7 @@ class Report:
         self.count_questions()
 
     def count_questions(self) -> None:
-        """A written question counts if it names its points, or once an answer has been marked."""
-        graded = {question for _, question in self.grades}
-        self.worth = {
-            page.id: worth(page)
-            for page in self.questions
-            if not (isinstance(page.question, Written) and page.question.points is None)
-            or page.id in graded
-        }
+        self.worth = worth_by_question(self.questions, {question for _, question in self.grades})
         self.out_of = sum(self.worth.values())
 
     def points(self, student: Student) -> dict[str, float]:

@@ -218,13 +218,15 @@ def class_open(path: Path, wait: bool, quiet: bool) -> None:
 def class_list(path: Path) -> None:
     """Show the term's lessons and their dates."""
     from mltui.classroom.printout import ReportCell, figure, table
+    from mltui.classroom.register import out_of
 
     term, _ = attended(path)
     rows: list[list[ReportCell]] = []
     for place, week in enumerate(term.weeks, 1):
         state = "open" if term.is_open(week) else term.opening(week)
         state = "released" if week.released else state
-        rows.append([place, week.name, week.title, figure(week.points), state, week.deadline])
+        marks = figure(out_of(term, week))
+        rows.append([place, week.name, week.title, marks, state, week.deadline])
     title = f"{term.name}, with the staff of {term.staff}" if term.staff else term.name
     with writing_out():
         sys.stdout.write(table(title, ["no.", "lesson", "title", "marks", "state", "due"], rows))

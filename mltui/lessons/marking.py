@@ -1,7 +1,7 @@
 """Marks an answer by running the page's machine. Students and the class report share this."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
 from mltui.engine.machine import Machine
@@ -70,13 +70,18 @@ def worth(page: Page) -> float:
     return 1 if page.question.points is None else page.question.points
 
 
-def total_worth(pages: Sequence[Page]) -> float:
-    """A written question that names no points counts only once the teacher has marked it."""
-    return sum(
-        worth(page)
+def worth_by_question(pages: Sequence[Page], marked: Collection[str] = ()) -> dict[str, float]:
+    """A written question that names no points counts only once an answer has been `marked`."""
+    return {
+        page.id: worth(page)
         for page in pages
-        if not (isinstance(page.question, Written) and page.question.points is None)
-    )
+        if (question := page.question)
+        and (page.id in marked or not (isinstance(question, Written) and question.points is None))
+    }
+
+
+def total_worth(pages: Sequence[Page], marked: Collection[str] = ()) -> float:
+    return sum(worth_by_question(pages, marked).values())
 
 
 def mark(page: Page, attempt: Attempt, live: Machine[Any] | None = None) -> Verdict:

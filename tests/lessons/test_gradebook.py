@@ -95,6 +95,17 @@ def test_a_written_answer_is_marked_and_its_student_is_told(folder, lesson):
     assert grading(folder).left == 1
 
 
+def test_the_list_and_the_report_agree_once_a_question_with_no_points_is_marked(folder):
+    def totals():
+        [row] = rows(folder).values()
+        return command("class", "list", folder).split()[-2], row["out_of"]
+
+    hand_in(folder, "s1", in_words=["Far."])
+    assert totals() == ("4", "4")
+    keys(grading(folder), "1", "enter", "enter")
+    assert totals() == ("5", "5")
+
+
 def test_two_markers_share_the_work_and_nothing_typed_is_lost(folder):
     for name in "s1", "s2", "s3":
         hand_in(folder, name, in_words=[f"By {name}."])
