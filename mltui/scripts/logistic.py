@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from mltui.errors import InputError
 from mltui.machines.logistic import Logistic
 from mltui.machines.logistic.algorithm import log_odds
 from mltui.machines.training import Training
-from mltui.scripts import tables
+from mltui.scripts import curvature, tables
 from mltui.scripts.libraries import Library
 from mltui.scripts.loop import Problem, reporting, training
 from mltui.scripts.rehearsal import Rehearsal
@@ -27,12 +26,6 @@ LOSSES = {
 
 
 def check(model: Logistic, state: Training, library: Library, going_on: bool) -> str | None:
-    if model.by_newton and going_on:
-        raise InputError(
-            "on this table mltui takes Newton's steps, and a script does gradient descent; give a"
-            f" step size, such as --eta {model.rule.eta!r}",
-            "eta",
-        )
     gaps = abs(model.scores(state, model.samples.x) - log_odds(model.threshold))
     if state.weights.any() and np.min(gaps) < ON_THE_BORDER:
         return "A row comes to lie on the border. Rounding decides its class, and so the accuracy."
@@ -54,10 +47,12 @@ def write(run: Rehearsal, library: Library) -> Script:
         f"return slopes @ x / len(y){penalty_slope}, np.mean(slopes)",
     )
     problem = Problem("loss_of", ["w", "b", *tables.batch(model)], ["w", "b"], not model.steady)
+    by_newton = curvature.is_used(run)
     blocks = [
         *tables.loading(model, model.ask),
         lines(f"# Class {model.yes} is yes, which is written as 1.", *answers),
         tables.scaling(model.parts.seen.x, inputs) if model.scale else "",
+        *(curvature.definitions(model) if by_newton else []),
         library.taking([*inputs, *targets, *units.arrays]),
         *library.definitions_for(cost + slope),
         function("score(w, b, x)", f"return {library.matvec.format('x', 'w')} + b"),
@@ -67,7 +62,7 @@ def write(run: Rehearsal, library: Library) -> Script:
         _marks(model.threshold),
         _report(model, library, units),
         units.starting(model.first_weights()),
-        *training(run, library, problem),
+        *(curvature.training if by_newton else training)(run, library, problem),
     ]
     return Script("Logistic regression", blocks, tables.foot(model))
 

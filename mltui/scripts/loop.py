@@ -118,7 +118,7 @@ def _by_hand(phases: Phases, library: Library, problem: Problem) -> tuple[str, s
         changed = [each for each in settings if getattr(rule, each) != getattr(last, each)]
         afresh = [line.split("  #")[0] for line in means if rule.name != last.name]
         step.append(under(f"if step == {first_step}", _assigning(rule, changed), *afresh))
-    step.append(_gradient(library, problem))
+    step.append(finding_gradient(library, problem))
     start = [_assigning(phases[1], settings), *means]
     if not problem.learned:
         start.insert(0, f"weights = list({problem.parameters})")
@@ -149,7 +149,7 @@ def _assigning(rule: Optimiser, settings: Sequence[str]) -> str:
     return lines(*(texts[each] for each in settings))
 
 
-def _gradient(library: Library, problem: Problem) -> str:
+def finding_gradient(library: Library, problem: Problem) -> str:
     if not problem.learned:
         return lines("model.zero_grad()", _backward(problem))
     gradients = {name: f"gradient_{name}" for name in problem.learned}

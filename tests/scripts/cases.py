@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mltui.engine.setups import Setup
 from mltui.machines import algorithm_named
 from mltui.machines.formula.tree import FUNCTIONS
 from mltui.scripts import OFFERED
@@ -49,9 +48,7 @@ PACES = [
 def _presets():
     for machine in OFFERED:
         for preset in algorithm_named(machine).presets:
-            algorithm = Setup.of(machine, preset).algorithm
-            values = {"eta": 0.5} if getattr(algorithm, "by_newton", False) else {}
-            yield Case(machine, preset, values)
+            yield Case(machine, preset, {})
 
 
 def _formulas():
@@ -109,6 +106,23 @@ def _tables():
         yield Case("network", None, {"learn_biases": False, "hidden": "2"}, changes)
 
 
+def newtons_steps():
+    """Tables that logistic regression fits by Newton's steps, when it is given no η."""
+    two = table(40, 2)
+    for values in [
+        {"data": two},
+        {"data": table(3000, 2)},
+        {"data": two, "x": "a,b", "scale": False, "w0": 0.3, "b0": 2},
+        {"data": two, "l2": 1e-5, "held_out": 0.3},
+        {"data": two, "l2": 1e-3, "scale": False, "x": "a,b", "ask": "5,1"},
+        {"data": table(40, 3), "positive": "1"},
+        {"rows": "x,y\n1,0\n2,0\n3,1\n4,1"},
+        {"rows": "x,y\n1,0\n2,0\n2,1\n4,1"},
+        {"rows": "a,twice,y\n1,2,0\n2,4,1\n3,6,0\n4,8,1\n5,10,1"},
+    ]:
+        yield Case("logistic", None, values, steps=200)
+
+
 def _texts():
     for values in [
         {"text": PROSE},
@@ -125,6 +139,7 @@ def cases():
     yield from _presets()
     yield from _formulas()
     yield from _tables()
+    yield from newtons_steps()
     yield from _texts()
     for machine, preset, given in [
         ("descent", "valley", {}),

@@ -11,7 +11,7 @@ from mltui.errors import InputError
 from mltui.plain import Plain
 from mltui.scripts import OFFERED
 from tests.scripts.agreement import ALLOWED, compare, printed, script_of, setup_of
-from tests.scripts.cases import PROSE, cases, table
+from tests.scripts.cases import PROSE, cases, newtons_steps, table
 from tests.support import Script, opened, run, traced
 
 IMPORTS = {"itertools", "math", "numpy", "torch", "jax", "jax.numpy", "tensorflow"}
@@ -48,6 +48,21 @@ def test_the_printed_script_runs_by_itself_and_agrees_with_trace(tmp_path):
     last = subprocess.check_output([sys.executable, "script.py"], text=True).splitlines()[-1]
     assert last.startswith("step 4 loss=")
     assert float(last.split()[2].removeprefix("loss=")) == pytest.approx(loss, rel=1e-10)
+
+
+@pytest.mark.parametrize("case", list(newtons_steps()), ids=str)
+def test_newtons_steps_are_reproduced_to_the_end_of_the_run(case, tmp_path):
+    setup = setup_of(case, tmp_path)
+    assert setup.algorithm.by_newton
+    assert "magnifies" not in script_of(setup, case.steps, "numpy")
+    assert compare(setup, case.steps, "numpy").worst <= ALLOWED
+
+
+def test_a_change_from_newtons_steps_to_descent_is_refused_with_a_way_out():
+    setup = Setup.of("logistic", rows="x,y\n1,0\n2,0\n3,1\n4,1").with_changes(["2:eta=0.1"])
+    assert "newton_direction" in script_of(setup, 2, "numpy")
+    with pytest.raises(InputError, match="such as --eta"):
+        script_of(setup, 3, "numpy")
 
 
 def test_a_script_gives_the_textbook_numbers():
@@ -127,7 +142,6 @@ def test_a_run_that_magnifies_rounding_says_so():
         ("transformer", {}, 1, "numpy", "only in torch"),
         ("descent", {}, 10**9, None, "at most 100,000 steps"),
         ("regression", {"rows": table(9), "loss": "absolute"}, 1, None, "such as --eta"),
-        ("logistic", {"rows": "x,y\n1,0\n2,0\n3,1\n4,1"}, 1, None, "such as --eta"),
         ("descent", {"f": "x" + "*x" * 240}, 0, "numpy", "too deeply nested"),
         ("backprop", {"f": "ln(a)", "values": "a=-1"}, 1, None, "has no value"),
         ("newton", {"f": "e^x/e^(x - 1)*x", "x0": 800}, 1, None, "too large or too small"),
