@@ -20,6 +20,7 @@ from mltui.control.views import View
 from mltui.engine.setups import Setup
 from mltui.errors import InputError
 from mltui.lessons import built_in
+from mltui.machines.working import has_long_sum
 from mltui.preferences import link, look
 from mltui.storage import remove_private
 
@@ -248,7 +249,12 @@ class Controller:
             self.outbox.dialog = ShowText("About", ABOUT)
             return
         lines = [key.help_line for key, _ in self.bound_keys() if key.help]
-        notes = self.run.setup.algorithm.notes() if self.run and self.run.has_sentence else []
+        notes = []
+        if (run := self.run) and run.has_sentence:
+            notes = run.setup.algorithm.notes()
+            sentence = run.machine.stop.message if run.machine.stop else run.machine.remark
+            if has_long_sum(sentence) and not run.holds_back:  # the screen may have cut it short
+                notes = [sentence, *notes]
         self.outbox.dialog = ShowText("Keys", [*notes, "", *lines] if notes else lines)
 
     def show_glossary(self) -> None:

@@ -7,6 +7,7 @@ numbers put in get more digits until it does, and are left out if it cannot be m
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
@@ -22,6 +23,7 @@ LABEL_WIDTH = 9
 GAP = 3
 MOST_DIGITS = 15  # any more would be the rounding of floats, not the number
 PAGE_WIDTH = 160  # where there is no screen to fit
+TERM = re.compile(r" [+-] \d[\d.e+-]*·")  # how a term such as " - 2.5·rooms" begins
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +92,7 @@ def format_line(line: Line, width: int) -> Printed:
 def _forms(part: Equation | str, room: int, share: int) -> list[str]:
     """The ways to write a part, fullest first."""
     if isinstance(part, str):
-        return [part]
+        return [abridged(part, room)]
     head = f"{part.name} {part.sign} " if part.name else ""
     if isinstance(part.result, Sized):
         if 0 < columns(part.symbols) < share // 2:
@@ -107,6 +109,23 @@ def _forms(part: Equation | str, room: int, share: int) -> list[str]:
         links = dict.fromkeys(link for link in [*chain, result] if link)
         forms.append(head + " = ".join(links))
     return list(dict.fromkeys(forms))
+
+
+def has_long_sum(text: str) -> bool:
+    return len(TERM.findall(text)) >= 3
+
+
+def abridged(text: str, room: int) -> str:
+    """Text with a long sum in it, less as many of the sum's later terms as it takes to fit."""
+    if columns(text) <= room or not has_long_sum(text):
+        return text
+    last = max(text.rfind(" + "), text.rfind(" - "))  # the sum's last term stays
+    terms, ending = [found.start() for found in TERM.finditer(text, 0, last)], text[last:]
+    for kept in reversed(range(min(len(terms) - 1, max(room, 1)))):
+        short = f"{text[: terms[kept]]} + … {len(terms) - kept:,} more{ending}"
+        if columns(short) <= room:
+            break
+    return short
 
 
 def _workings(equation: Equation, result: float) -> tuple[str, str]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from mltui.control import why
 from mltui.control.controller import Controller
 from mltui.control.run import Run
+from mltui.machines.working import abridged, has_long_sum
 from mltui.screens import footer, screen_for
 from mltui.screens.base import MachineScreen
 from mltui.screens.panel import HandlePanel
@@ -190,7 +191,19 @@ def _draw_working(canvas: Canvas, run: Run) -> None:
     else:
         sentence = "" if run.on_page else _opening_words(run, canvas.width)
     rows = min(run.working_rows, max(canvas.height - (2 if run.has_sentence else 0), 0))
-    draw_working(canvas, run.working[: run.revealed], rows, sentence, ink)
+    draw_working(canvas, run.working[: run.revealed], rows, _fitted(sentence, canvas, rows), ink)
+
+
+def _fitted(sentence: str, canvas: Canvas, top: int) -> str:
+    """A long equation gives up terms, so that the words after it can be read."""
+    rows = min(canvas.height - top, SENTENCE_ROWS)
+    if not has_long_sum(sentence) or len(wrap(sentence, canvas.width)) <= rows:
+        return sentence
+    for room in range(rows * canvas.width, -1, -10):
+        short = f"{abridged(sentence, room)} (? shows more)"
+        if len(wrap(short, canvas.width)) <= rows:
+            return short
+    return abridged(sentence, 0)
 
 
 def _opening_words(run: Run, width: int) -> str:

@@ -7,9 +7,9 @@ from mltui.machines.algorithm import Doubt
 from mltui.machines.formula import put
 from mltui.machines.logistic import algorithm
 from mltui.machines.logistic.model import Odds
-from mltui.machines.regression.working import terms
+from mltui.machines.regression.working import LONGEST_REMARK, terms
 from mltui.machines.training import Training
-from mltui.machines.working import Equation, Line
+from mltui.machines.working import Equation, Line, abridged
 from mltui.maths.operations import sigmoid
 from mltui.text import clip, count, number
 
@@ -134,5 +134,5 @@ def remark(model: Odds, before: Training, after: Training) -> str:
     if model.loss == "squared" and model.ground.margins(after.weights).min() < -4:
         return f"{outcome} Where p is sure and wrong, squared error has almost no slope."
     if model.scale or len(after.weights) > 2:
-        return f"{outcome} Now {equation_of(model, after, 3)}."
+        return f"{outcome} Now {abridged(equation_of(model, after, 3), LONGEST_REMARK)}."
     return outcome

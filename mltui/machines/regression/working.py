@@ -8,10 +8,11 @@ from mltui.machines import updates
 from mltui.machines.formula import put
 from mltui.machines.regression.model import LinearModel
 from mltui.machines.training import Training
-from mltui.machines.working import Equation, Line
+from mltui.machines.working import Equation, Line, abridged
 from mltui.text import RAISE, clip, number
 
 TERMS = 5  # a loss with more terms than this is shown as its total
+LONGEST_REMARK = 400  # columns of an equation that is given at every step
 
 
 def names(model: LinearModel) -> tuple[str, str, str]:
@@ -28,8 +29,7 @@ def terms(weights: Sequence[float], labels: Sequence[str], digits: int = 4) -> s
     written = [
         number(weight, digits) + label for weight, label in zip(weights, labels, strict=True)
     ]
-    few = written if len(written) <= 4 else [*written[:2], "…", written[-1]]
-    return " + ".join(few).replace("+ -", "- ")
+    return " + ".join(written).replace("+ -", "- ")
 
 
 @np.errstate(all="ignore")
@@ -197,7 +197,8 @@ def remark(model: LinearModel, before: Training, after: Training) -> str:
         return f"{outcome} On the unseen rows it {unseen}."
     several = len(after.weights) > 2
     if _rescaled(model) or several or momentum or model.optimiser != "sgd":
-        return f"{outcome} Now {equation_of(model, after.weights, 3 if several else 4)}."
+        line = equation_of(model, after.weights, 3 if several else 4)
+        return f"{outcome} Now {abridged(line, LONGEST_REMARK)}."
     moves = np.sign(after.weights - before.weights)
     if moves[0] == moves[1] != 0:
         sign, moved = ("negative", "up") if moves[0] > 0 else ("positive", "down")
