@@ -3,6 +3,8 @@
 The curvature is worked out by numpy in every library. The library finds the loss and its slopes.
 """
 
+from typing import cast
+
 from mltui.errors import InputError
 from mltui.machines.features import NOISE
 from mltui.machines.logistic import Logistic
@@ -17,7 +19,7 @@ from mltui.scripts.script import function, lines, under
 def is_used(run: Rehearsal) -> bool:
     """Whether the run takes Newton's steps. Raises InputError if only some of its steps are."""
     changed_at = [change.step for change in run.schedule.changes if change.step < run.steps]
-    by_newton = [run.schedule.at(step).by_newton for step in (0, *changed_at)]
+    by_newton = [cast(Logistic, run.schedule.at(step)).by_newton for step in (0, *changed_at)]
     if any(by_newton) and not all(by_newton):
         raise InputError(
             "this run changes between Newton's steps and gradient descent, and a script does only"
@@ -42,10 +44,9 @@ def definitions(model: Logistic) -> list[str]:
         f"columns = {columns}",
         "sizes = np.linalg.norm(columns, axis=0)",
         "sizes[sizes == 0] = 1",
-        '_, found, axes = np.linalg.svd(np.linalg.qr(columns / sizes, mode="r"))',
-        "lengths = np.ones(len(axes))  # along some axes nothing varies",
-        f"lengths[: len(found)] = np.where(found < {NOISE!r}, 1, found)",
-        "mixing = np.eye(len(axes) + 1)",
+        "_, lengths, axes = np.linalg.svd(columns / sizes, full_matrices=False)",
+        f"lengths[lengths < {NOISE!r}] = np.inf  # nothing varies along these, so no step is taken",
+        "mixing = np.eye(len(sizes) + 1)",
         "mixing[:-1, :-1] = (axes.T / lengths) @ axes / sizes[:, None]",
         "mixing[-1, :-1] = -middle @ mixing[:-1, :-1]",
         "with_ones = np.column_stack([x, np.ones(len(x))])  # the ones multiply b",

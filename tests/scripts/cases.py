@@ -117,6 +117,7 @@ def newtons_steps():
         {"data": two, "l2": 1e-3, "scale": False, "x": "a,b", "ask": "5,1"},
         {"data": table(40, 3), "positive": "1"},
         {"rows": "x,y\n1,0\n2,0\n3,1\n4,1"},
+        {"rows": "a,b,c,d,y\n1,2,3,5,0\n2,1,7,1,1\n0,4,1,1,1"},
         {"rows": "x,y\n1,0\n2,0\n2,1\n4,1"},
         {"rows": "a,twice,y\n1,2,0\n2,4,1\n3,6,0\n4,8,1\n5,10,1"},
     ]:
