@@ -232,6 +232,12 @@ def offered(keys: Iterable[Key], run: Run) -> list[Key]:
     ]
 
 
+def offers(run: Run, command: Callable[..., object]) -> bool:
+    """Whether the run, on its page if it has one, has a key for this command."""
+    keys = offered(keys_of_run(run.setup), run)
+    return any(getattr(key.command, "func", key.command) is command for key in keys)
+
+
 def _turning(name: str, direction: int, help: str = "", label: str = "") -> Key:
     command = partial(experiments.turn_weight, weight=name.lower(), direction=direction)
     return Key(name, command, help, label, alters=True)
@@ -355,6 +361,7 @@ ASKING = (
     Key("pageup", partial(Why.leap, by=-why.PAGE)),
     Key("end", partial(Why.leap, by=sys.maxsize)),
     Key("home", partial(Why.leap, by=-sys.maxsize)),
+    Key("a", Why.list_all, "list all that the open number comes from and goes into"),
     Key("/", Why.ask_for_name, "open a number by its name"),
     Key("escape y", Why.close, "close, and go back to stepping"),
 )

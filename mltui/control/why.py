@@ -10,7 +10,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from mltui.control.asking import Spot, WhyPlace
-from mltui.control.dialogs import AskText
+from mltui.control.dialogs import AskText, ShowText
 from mltui.control.run import Run
 from mltui.errors import InputError
 from mltui.machines.algorithm import Reading
@@ -227,6 +227,20 @@ class Why:
         self.asking.cursor = 0
         with contextlib.suppress(ValueError):
             self.asking.cursor = names.index(left)
+
+    def list_all(self) -> None:
+        from mltui.why.explanation import table
+
+        if self.opened is None:
+            raise InputError("Open a number first, with Enter.")
+        uses, total = self.uses
+        lines = []
+        for heading, numbers in ("comes from", self.opened.sources), ("goes into", uses):
+            if numbers:
+                lines += [heading, *(f"  {row}" for row in table(numbers))]
+        if total > len(uses):
+            lines.append(f"  and {total - len(uses):,} more")
+        self.run.outbox.dialog = ShowText(self.opened.name, lines)
 
     def ask_for_name(self) -> None:
         self.run.outbox.dialog = AskText("Open a number", "its name, such as loss", self._go_to)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mltui.control import entry, marker, sliders, why
+from mltui.control import entry, experiments, keymap, marker, sliders, why
 from mltui.control.controller import Controller
 from mltui.control.lesson import OpenLesson
 from mltui.control.readings import readings_of
@@ -10,6 +10,7 @@ from mltui.control.run import Run
 from mltui.engine import trace
 from mltui.lessons import wording
 from mltui.lessons.format import ChoiceQuestion, Several
+from mltui.machines.algorithm import Stop
 from mltui.machines.params import Document
 from mltui.plain import why as spoken
 from mltui.plain.keyboard import say
@@ -226,7 +227,7 @@ class Narrator:
             lines.append(f"  {machine.remark}")
         if steps and machine.stop and run.has_sentence:
             lines.append(trace.ending(machine))
-        elif steps and machine.stop and run.holding != "sliders":
+        elif steps and machine.stop and not _goes_on(run, machine.stop):
             lines.append("The run has ended.")
         if lines:
             self.say("", *lines)
@@ -257,6 +258,12 @@ class Narrator:
             self.say("", *trace.reading_lines(machine))
         for name in studies:
             self.say("", str(machine.study(name)))
+
+
+def _goes_on(run: Run, stop: Stop) -> bool:
+    """Whether a run that has stopped is only waiting for a slider to turn, or for an event."""
+    takes_events = keymap.offers(run, experiments.feed) and stop.reason != "stuck"
+    return takes_events or run.holding == "sliders"
 
 
 def _description(run: Run) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from mltui.control.sitting import Sitting
 from mltui.screens.descent import DescentScreen
 from tests.support import plainly, run, terminal
 
@@ -110,3 +111,29 @@ def test_space_plays_at_a_terminal():
         link.press(">>> ")
         link.wait_for("Stopped at step 6")
         assert "step 5" in link.text()
+
+
+def at_page(lesson, id):
+    """The keys that turn to a page of one of our lessons."""
+    return ["pagedown"] * [page.id for page in Sitting(lesson).lesson.pages].index(id)
+
+
+def test_a_machine_that_is_waiting_for_an_event_has_not_ended():
+    _, said = plainly([*at_page("cat", "smug"), "1", "2"], lesson="cat")
+    feeding = said.split("page 3 of")[1]
+    assert "step 2" in feeding and "has ended" not in feeding
+
+
+def test_a_cell_is_named_for_asking_why_only_where_y_works():
+    _, said = plainly(at_page("words", "learn-vectors"), lesson="words")
+    assert "Open is embedding" in said and "Asking why" not in said
+    assert "Asking why knows" in plainly("a", "transformer")[1]
+
+
+def test_an_open_number_has_its_largest_sources_and_a_key_for_the_rest():
+    rows = "x,y\n" + "".join(f"{n},{n * 7 % 20}\n" for n in range(20))
+    _, said = plainly(["y", "/", *line("loss"), "a"], "regression", rows=rows, scale=False)
+    _, few, every = said.split("comes from")
+    # From a line at 0 each error is -y, and these rows have the six largest, 14 to 19.
+    assert re.findall(r"^  e\[(\d+)\]", few, re.M) == ["18", "15", "12", "9", "6", "3"]
+    assert "and 14 more" in few and len(re.findall(r"^  e\[", every, re.M)) == 20

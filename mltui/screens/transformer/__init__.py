@@ -2,6 +2,7 @@
 
 from typing import cast
 
+from mltui.control import keymap, why
 from mltui.control.views import Marker, Slider
 from mltui.engine.machine import Machine
 from mltui.machines.transformer import Transformer, inside, is_marked
@@ -67,7 +68,8 @@ class TransformerScreen(MachineScreen[Transformer]):
         self._array().draw(canvas, self.shows)
 
     def describe_the_block(self) -> list[str]:
-        return self._array().describe(self.shows)
+        can_ask_why = keymap.offers(self.run, why.begin) and not self.run.holds_back
+        return self._array().describe(self.shows, can_ask_why)
 
     def sliders_the_block(self) -> list[Slider]:
         model = self.algorithm

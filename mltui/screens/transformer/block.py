@@ -175,7 +175,7 @@ class OpenArray:
             lines.append(f"  {token}: {', '.join(entries)}")
         return lines
 
-    def describe(self, shows: Shows) -> list[str]:
+    def describe(self, shows: Shows, can_ask_why: bool) -> list[str]:
         lines = []
         if shows("map"):
             names = [name for name in ARRAYS if name in self.arrays]
@@ -190,5 +190,7 @@ class OpenArray:
             if self.name == "embedding":
                 lines += self._strongest_entries()
             lines.append(self._about_the_cell())
-            lines.append(f"Asking why knows that cell as {self._name_of(self.row, self.column)}.")
+            if can_ask_why:
+                name = self._name_of(self.row, self.column)
+                lines.append(f"Asking why knows that cell as {name}.")
         return lines
