@@ -99,3 +99,10 @@ def test_one_enter_takes_a_newcomer_to_the_opening_lesson(course):
     (controller := started()).menu()[0].choose()
     assert controller.lesson.sitting.name == "first-words"
     assert press(controller, "enter").outbox.dialog.items[0][:2] == ("Next lesson", "Tangents")
+
+
+@pytest.mark.parametrize(("name", "id"), [("step-size", "bolder"), ("dials", "cubes")])
+def test_a_question_that_was_only_reworded_keeps_its_answer(name, id):
+    install(name)
+    lesson, progress = answers_to(name)
+    assert id in [page.id for page in lesson.pages] and progress.has_answered(id)

@@ -1,0 +1,50 @@
+"""On a lesson's small picture, no mark or label hides another or misleads."""
+
+from mltui.control.dialogs import Item
+from mltui.screens.widgets.axis import Axis
+from mltui.screens.widgets.canvas import Canvas
+from mltui.screens.widgets.handles import draw_marker
+from mltui.screens.widgets.menu import Menu
+from mltui.screens.widgets.window import Window
+from tests.screens.drawing import drawn, screen_of, text_of
+from tests.support import opened
+
+
+def test_a_guess_in_a_dip_stands_above_the_line_of_zero():
+    rows = text_of(drawn(screen_of("newton", "cubic", x0=2), "whole_curve")).split("\n")[1:]
+    [guess], [root] = ([y for y, row in enumerate(rows) if mark in row] for mark in "●◆")
+    assert guess < root
+
+
+def test_the_walker_shows_through_the_marker():
+    window = Window(canvas := Canvas(3, 1), Axis(0, 2), Axis(0, 1))
+    window.marks(0, 0, "●")
+    draw_marker(window, (0, 0))
+    draw_marker(window, (2, 0))
+    assert text_of(canvas) == "● +"
+
+
+def test_the_plane_keeps_its_scale_clear_and_names_two_points_in_one_place():
+    text = text_of(drawn(screen_of("layer", at=2, w="1,0; 0,1", x="2,2", b="0,0"), "grid"))
+    *numbers, name = text.split("\n")[-1].split()
+    assert {"-2", "0", "2"} <= set(numbers) and name == "y[1]" and "x and y" in text
+
+
+def test_a_page_of_a_list_never_ends_on_a_heading():
+    items = [
+        Item("one", "", print),
+        Item("two", "", print, heading="Go on"),
+        Item("three", "", print),
+    ]
+    menu = Menu(items, print)
+    menu._draw_items(first := Canvas(20, 4))
+    menu.place = 1
+    menu._draw_items(second := Canvas(20, 4))
+    assert "Go on" not in text_of(first) and "Go on" in text_of(second)
+
+
+async def test_a_recap_with_nothing_done_lists_the_questions_under_its_heading(lesson):
+    async with opened(lesson=lesson) as student:
+        await student.press(*["pagedown"] * 6)
+        rows = [row.strip() for row in student.text.split("\n")]
+    assert rows[2].startswith("The end of") and rows[3:5] == ["", "Come back to"]
