@@ -32,6 +32,7 @@ if TYPE_CHECKING:  # the menu opens sooner without these
 
 POLL_SECONDS = 3  # between looks at the class folder
 WAITING = "That key will work in a moment: the machine is on its way to this page's step."
+LEAVING = ("escape", "pageup", "pagedown", "ctrl+c", "ctrl+d")  # these keys never wait
 ABOUT = [
     "mltui walks through an algorithm one step at a time, and shows the arithmetic of each step "
     "with the real numbers in it. You can always go back.",
@@ -124,6 +125,8 @@ class Controller:
                     confirmed()
             elif self.room.takes(name):
                 pass
+            elif run and run.waiting_keys and name not in LEAVING and not (bound and bound[0].asks):
+                self._keep_waiting(run, name)  # what it means may depend on the keys before it
             elif why.open_in(run):  # no key is typed into an answer or a slider meanwhile
                 if not bound:
                     raise InputError(why.BUSY)
@@ -190,11 +193,14 @@ class Controller:
             return not (self.lesson.goes_on or self.lesson.has_box)
         return subject is self.run and not (key.steady or key.asks)
 
+    def _keep_waiting(self, run: Run, name: str) -> None:
+        run.waiting_keys.append(name)
+        self.outbox.tell(WAITING)
+
     def _obey(self, name: str, key: Key, subject: object) -> None:
         if (run := self.run) and run.player.arriving:
             if self._needs_the_step(key, subject):
-                run.waiting_keys.append(name)
-                self.outbox.tell(WAITING)
+                self._keep_waiting(run, name)
                 return
         elif run and key.asks:
             run.player.hurry()
