@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from mltui.control import commands, entry, menus, own_work, why
 from mltui.control.dialogs import Item, Outbox, ShowGlossary, ShowText
+from mltui.control.key import Bound, Key, look_up
 from mltui.control.room import Room
 from mltui.control.run import LOCKED, Run
 from mltui.control.saves import Save, Saves, checksum
@@ -26,7 +27,6 @@ from mltui.storage import remove_private
 
 if TYPE_CHECKING:  # the menu opens sooner without these
     from mltui.classroom.term import Term
-    from mltui.control.keymap import Bound, Key
     from mltui.control.lesson import OpenLesson
     from mltui.control.sitting import Sitting
 
@@ -103,8 +103,6 @@ class Controller:
 
     def press(self, name: str) -> bool:
         """Do what a key asks. Returns False if it means nothing here."""
-        from mltui.control.keymap import look_up
-
         if self.run and entry.minus_was_a_nudge(self.run, name):
             self.run.entry = None
             self.outbox.tell("")
@@ -156,8 +154,6 @@ class Controller:
 
     def begins_text(self, name: str) -> bool:
         """Whether this key asks for text, or is the start of some."""
-        from mltui.control.keymap import look_up
-
         bound, lesson, run = look_up(self.bound_keys(), name), self.lesson, self.run
         if lesson and len(name) == 1 and lesson.takes(name, is_command=bound is not None):
             return True

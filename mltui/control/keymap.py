@@ -1,53 +1,19 @@
 """The one table of keys, for the screen and for plain mode.
 
-A key that types a character goes by that character, and any other by Textual's name for it.
+The keys that only some machines have are in machine_keys.py.
 """
 
 import sys
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, NamedTuple
 
-from mltui.control import commands, editing, experiments, files, marker, sliders, why
+from mltui.control import commands, editing, files, marker, sliders, why
+from mltui.control.key import Bound, Key, needing, nudging
+from mltui.control.machine_keys import own_keys
 from mltui.control.run import Run
 from mltui.control.why import Why
 from mltui.engine.setups import Setup
 from mltui.machines.params import File
-from mltui.text import Charset
-
-LABELS = {
-    "right": "→", "left": "←", "down": "↓", "up": "↑", "escape": "Esc", "end": "End",
-    "home": "Home", "ctrl+c": "Ctrl+C", "enter": "Enter", "pagedown": "PgDn", "pageup": "PgUp",
-    "f1": "F1", "f2": "F2", "f3": "F3", "f4": "F4", "f5": "F5", "f6": "F6", "f7": "F7",
-    "f8": "F8", "ctrl+n": "Ctrl+N", "f9": "F9",
-}  # fmt: skip
-
-
-class Key(NamedTuple):
-    names: str  # with spaces between
-    command: Callable[[Any], object]  # it takes the run, the lesson or the controller
-    help: str = ""  # a key with none is explained along with the one before it
-    label: str = ""  # what the help calls it, if not its names
-    alters: bool = False  # it changes the run's settings, which a prediction locks
-    steady: bool = False  # it does not interrupt a long seek
-    asks: bool = False  # the student may type text straight after it, so it always works at once
-    turns: bool = False  # it may be held down, so the replay that it asks for can wait
-    needs: str = ""  # a page that directs the screen has this key if it offers one of these
-    hint: str = ""  # what the footer calls it, on a page that asks for it by name
-
-    @property
-    def help_line(self) -> str:
-        label = self.label or " ".join(LABELS.get(name, name) for name in self.names.split())
-        if Charset.ascii:  # ^ and v would read as keys to type
-            label = label.replace("↑", "up").replace("↓", "down")
-        return f"{label:<10} {self.help}"
-
-
-def _nudging(
-    names: str, command: Callable[..., None], by: int, help: str = "", label: str = ""
-) -> Key:
-    turn = partial(command, direction=by)
-    return Key(names, turn, help, label, alters=True, steady=True, turns=True, needs="sliders")
 
 
 def _from_here(name: str, direction: int, help: str = "", label: str = "") -> Key:
@@ -55,23 +21,19 @@ def _from_here(name: str, direction: int, help: str = "", label: str = "") -> Ke
     return Key(name, turn, help, label, alters=True, steady=True, needs="live")
 
 
-def _needing(needs: str, *keys: Key) -> tuple[Key, ...]:
-    return tuple(key._replace(needs=needs) for key in keys)
-
-
 # These commands take the run.
 
-STEPPING = _needing(
+STEPPING = needing(
     "stepping",
     Key("right l enter", partial(commands.step, by=1), "take one step", "→ l"),
     Key("left h", partial(commands.step, by=-1), "go back one step"),
 )
-REVEALING = _needing(
+REVEALING = needing(
     "revealing",
     Key("down j", commands.reveal, "reveal the working a line at a time"),
     Key("up k", commands.conceal, "hide the last line of working"),
 )
-PLAYING = _needing(
+PLAYING = needing(
     "stepping",
     Key("space", commands.play_or_pause, "play or pause"),
     Key("<", partial(commands.change_speed, by=-1), "play slower or faster", "< >"),
@@ -89,7 +51,7 @@ EDIT = Key(
     needs="form",
     hint="edit",
 )
-CHOOSING = _needing(
+CHOOSING = needing(
     "sliders",
     Key(
         "/ f6", sliders.take_hold, "give the arrows to the sliders, or take them back", steady=True
@@ -119,8 +81,8 @@ RUN = (
     *PLAYING,
     EDIT,
     *CHOOSING,
-    _nudging("+ =", commands.nudge, 1, "nudge it, and redo the run", "+ -"),
-    _nudging("-", commands.nudge, -1),
+    nudging("+ =", commands.nudge, 1, "nudge it, and redo the run", "+ -"),
+    nudging("-", commands.nudge, -1),
     _from_here("[", -1, "turn η down or up from this step onwards", "[ ]"),
     _from_here("]", 1),
     MARKER,
@@ -136,37 +98,11 @@ RUN = (
     Key("f", commands.cure, "fix a preset that is meant to fail", alters=True, hint="fix"),
     Key("s", files.export, "save the working, and show how to reopen this step", hint="save"),
 )
-FILES = _needing(
+FILES = needing(
     "file data text",
     Key("o", files.open_file, "open a file of your own", alters=True, asks=True),
     Key("R f5", files.reload, "read the file again, after changing it elsewhere", alters=True),
     Key("S", files.save_as, "save the rules or table that you edited, as a file", asks=True),
-)
-INPUTS = Key(
-    "i",
-    experiments.try_inputs,
-    "try a list of inputs, and see the verdicts",
-    alters=True,
-    asks=True,
-    needs="rules",
-    hint="try inputs",
-)
-PROMPT = Key(
-    "t",
-    experiments.ask_for_prompt,
-    "type a prompt; the training is kept",
-    alters=True,
-    asks=True,
-    needs="prompt",
-    hint="prompt",
-)
-COLUMNS = Key(
-    "x",
-    files.choose_columns,
-    "choose the columns to learn from and predict",
-    alters=True,
-    asks=True,
-    hint="columns",
 )
 
 
@@ -177,8 +113,8 @@ def _moving(name: str, coordinate: int, by: int, help: str = "", label: str = ""
 
 HOLDING = {
     "sliders": (
-        _nudging("right", sliders.turn, 1, "turn the chosen slider", "← →"),
-        _nudging("left", sliders.turn, -1),
+        nudging("right", sliders.turn, 1, "turn the chosen slider", "← →"),
+        nudging("left", sliders.turn, -1),
         Key("down", partial(sliders.choose, by=1), "choose another slider", "↑ ↓", steady=True),
         Key("up", partial(sliders.choose, by=-1), steady=True),
     ),
@@ -238,114 +174,12 @@ def offers(run: Run, command: Callable[..., object]) -> bool:
     return any(getattr(key.command, "func", key.command) is command for key in keys)
 
 
-def _turning(name: str, direction: int, help: str = "", label: str = "") -> Key:
-    command = partial(experiments.turn_weight, weight=name.lower(), direction=direction)
-    return Key(name, command, help, label, alters=True)
-
-
-def _turning_followed(name: str, direction: int, help: str = "", label: str = "") -> Key:
-    command = partial(experiments.turn_followed_weight, direction=direction)
-    return Key(name, command, help, label, alters=True, steady=True)
-
-
-def _switching(unit: int, help: str = "", label: str = "") -> Key:
-    return Key(
-        str(unit),
-        partial(experiments.switch_unit, unit=unit),
-        help,
-        label,
-        alters=True,
-        needs="off",
-    )
-
-
-OF_ONE_MACHINE = {
-    "fsm": (INPUTS,),
-    "turing": (INPUTS,),
-    "regression": (
-        _turning("w", 1, "turn w up or down by hand", "w W"),
-        _turning("W", -1),
-        _turning("b", 1, "turn b up or down by hand", "b B"),
-        _turning("B", -1),
-        Key(
-            "a",
-            experiments.ask_about_example,
-            "ask about a new example",
-            alters=True,
-            asks=True,
-            needs="ask",
-            hint="ask",
-        ),
-        COLUMNS,
-    ),
-    "logistic": (COLUMNS,),
-    "network": (
-        _switching(1, "switch a hidden unit off or on; 0 switches them all on", "1 to 9"),
-        *map(_switching, (2, 3, 4, 5, 6, 7, 8, 9, 0)),
-        Key(
-            "O",
-            experiments.ask_for_units,
-            "list the hidden units to switch off",
-            alters=True,
-            asks=True,
-            needs="off",
-        ),
-        _turning_followed("w", 1, "turn the followed weight by hand", "w W"),
-        _turning_followed("W", -1),
-        COLUMNS,
-    ),
-    "memory": (
-        Key(
-            "w",
-            experiments.mark_word,
-            "make the latest word a name to keep, or a plain one",
-            alters=True,
-            needs="input",
-            hint="name or not",
-        ),
-    ),
-    "language": (PROMPT,),
-    "transformer": (
-        PROMPT,
-        *_needing(
-            "written",
-            _nudging("w", experiments.write_token, 1, "write a token, or take one back", "w W"),
-            _nudging("W", experiments.write_token, -1),
-        ),
-        *_needing(
-            "array",
-            _nudging("a", experiments.open_array, 1, "open the next array, or go back", "a A"),
-            _nudging("A", experiments.open_array, -1),
-        ),
-    ),
-}
-
-
 def keys_of_run(setup: Setup) -> list[Key]:
     """The machine's own keys come first, and so win: an event may be called + or -."""
-    keys = [*_event_keys(setup), *OF_ONE_MACHINE.get(setup.name, ())]
+    keys = own_keys(setup)
     if files.param_of_kind(setup, File):
         keys += FILES
     return [*keys, *RUN]
-
-
-def _event_keys(setup: Setup) -> list[Key]:
-    if setup.name != "fsm":
-        return []
-    from mltui.control.events import event_keys
-
-    machine: Any = setup.algorithm
-    events = event_keys(machine)
-    return [
-        Key(
-            name,
-            partial(experiments.feed, key=name),
-            f"feed the event {events[name]}" if name in events else "",
-            alters=True,
-            needs="input",
-        )
-        for name in dict.fromkeys([*events, *"0123456789"])
-    ]
 
 
 # These commands take the asking of why, which has the keyboard until it is closed.
@@ -367,7 +201,7 @@ ASKING = (
 )
 
 
-def keys_of_asking(asking: Why) -> list["Bound"]:
+def keys_of_asking(asking: Why) -> list[Bound]:
     """Nothing may change the run while its numbers are open, but the picture may change."""
     views = offered((key for key in RUN if key.needs == "picture"), asking.run)
     return [*((key, asking) for key in ASKING), *((key, asking.run) for key in views)]
@@ -437,15 +271,3 @@ EVERYWHERE = (
     Key("?", lambda it: it.show_help()),
     Key("q ctrl+c ctrl+d", lambda it: it.quit(), "quit", "q Ctrl+C", steady=True),
 )
-
-Bound = tuple[Key, object]  # a key, and what its command takes
-
-
-def look_up(keys: Iterable[Bound], name: str) -> Bound | None:
-    """A capital with no meaning of its own does what its small letter does, for Caps Lock."""
-    by_name: dict[str, Bound] = {}
-    for key, subject in keys:
-        for each in key.names.split():
-            by_name.setdefault(each, (key, subject))
-    name = "space" if name == " " else name
-    return by_name.get(name) or by_name.get(name.lower())

@@ -7,7 +7,7 @@ from functools import partial
 
 from msgspec import structs
 
-from mltui.control import commands, marker
+from mltui.control import commands, marker, showing
 from mltui.control.answer_box import AnswerBox
 from mltui.control.dialogs import Choose, ChooseOption, Item, Outbox
 from mltui.control.guessing import Guessing
@@ -34,8 +34,6 @@ from mltui.lessons.format import (
 from mltui.lessons.goals import still_broken
 from mltui.lessons.progress import ANSWER
 from mltui.text import clip
-
-LONGEST_SHOW = 6  # seconds in which a run of known length is played, once its goal is met
 
 
 class OpenLesson:
@@ -292,9 +290,9 @@ class OpenLesson:
             self.outbox.tell(self.sitting.reminder)
         self._said = self._in_words(attempt)
         if self.run and self.run.direction and self.sitting.answer_known:
-            self._play_prediction(self.run)
+            showing.play_prediction(self.page, self.run)
             if self.sitting.tone == "right":
-                self._play_success(self.run)
+                showing.play_success(self.page, self.run)
         self._show_on_picture()
 
     def _show_on_picture(self) -> None:
@@ -320,28 +318,6 @@ class OpenLesson:
         if attempt.number and (fed := dict(attempt.values).get("input")):
             return f"You gave it {clip(', '.join(fed.split()[: attempt.number]), 40)}."
         return ""
-
-    def _play_prediction(self, run: Run) -> None:
-        """Take the steps that the student has just foretold."""
-        if (last := self.page.last_open_step) is None:
-            return
-        question = self.page.question
-        step = self.page.steps_to(question.at) if isinstance(question, NumberQuestion) else last + 1
-        if run.place < step:
-            run.seek(step)
-
-    def _play_success(self, run: Run) -> None:
-        """Play the run that has just been judged, unless the page opens on its result."""
-        question, first = self.page.question, self.page.source.step
-        if not isinstance(question, Goal | Build) or isinstance(question, Walk | Mend):
-            return
-        at = question.at if isinstance(question, Goal) else "end"
-        if at == "here" or (last := question.steps if at == "end" else at) <= first:
-            return
-        run.seek(first)
-        if at != "end":
-            run.player.speed = max(run.player.speed, (last - first) // LONGEST_SHOW + 1)
-        run.player.play_by_itself(None, until=last)
 
     def read_on(self, by: int) -> None:
         """Scroll a long page or, at its end, turn it."""
@@ -390,7 +366,7 @@ class OpenLesson:
     def _give_up(self) -> None:
         self.sitting.skip()
         if self.run and isinstance(self.page.question, Landing):
-            self._play_prediction(self.run)
+            showing.play_prediction(self.page, self.run)
         self._show_on_picture()
 
     def swap(self) -> None:
