@@ -3,6 +3,7 @@
 from typing import cast
 
 from mltui.control import keymap, why
+from mltui.control.run import Run
 from mltui.control.views import Marker, Slider
 from mltui.engine.machine import Machine
 from mltui.machines.transformer import Transformer, inside, is_marked
@@ -68,8 +69,8 @@ class TransformerScreen(MachineScreen[Transformer]):
         self._array().draw(canvas, self.shows)
 
     def describe_the_block(self) -> list[str]:
-        can_ask_why = keymap.offers(self.run, why.begin) and not self.run.holds_back
-        return self._array().describe(self.shows, can_ask_why)
+        has_key = isinstance(self.run, Run) and keymap.offers(self.run, why.begin)
+        return self._array().describe(self.shows, can_ask_why=has_key and not self.run.holds_back)
 
     def sliders_the_block(self) -> list[Slider]:
         model = self.algorithm
