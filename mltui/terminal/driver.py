@@ -19,6 +19,9 @@ from mltui.terminal.widths import count_spacing_marks
 from mltui.terminal.wire import KEYBOARD, SCREEN, Wire, window_size
 from mltui.text import Charset
 
+SLOW_KEY = 0.035  # seconds of the processor, so that waiting on a busy server costs no bytes
+NO_EFFECT = 1.0  # seconds after which a key that has led to no frame is no longer timed
+
 
 class ThinWireDriver(Driver):
     """Everything runs on the event loop and nothing polls, so an idle session costs no CPU."""
@@ -33,6 +36,7 @@ class ThinWireDriver(Driver):
         self._leaving = False
         self._frame_timer: asyncio.Handle | None = None
         self._key_timer: asyncio.Handle | None = None
+        self._effect_timer: asyncio.Handle | None = None
 
     @property
     def keys_waiting(self) -> bool:
@@ -41,6 +45,7 @@ class ThinWireDriver(Driver):
     def start_application_mode(self) -> None:
         self._wire.open()
         self._loop.add_reader(KEYBOARD, self._read)
+        signal.signal(signal.SIGPROF, self._say_working)
         self._loop.add_signal_handler(signal.SIGWINCH, self._repaint)
         self._loop.add_signal_handler(signal.SIGTSTP, self._suspend)
         self._loop.add_signal_handler(signal.SIGHUP, self._hang_up)
@@ -54,6 +59,7 @@ class ThinWireDriver(Driver):
 
     def stop_application_mode(self) -> None:
         self.disable_input()
+        self._stop_timing()
         self._loop.remove_writer(SCREEN)
         self._wire.close()
 
@@ -81,6 +87,7 @@ class ThinWireDriver(Driver):
         elif delay := wire.pacer.delay(time.monotonic()):
             self._paint_after(delay)
         else:
+            self._stop_timing()
             self._stale = False
             wire.show(self._grid, self._window)
             self._follow_wire()
@@ -124,6 +131,8 @@ class ThinWireDriver(Driver):
             )
 
     def _deliver(self, keys: list[str]) -> None:
+        if keys:
+            self._start_timing()
         for key in keys:
             self._wire.pacer.key_pressed(time.monotonic())
             if paste := PASTE.fullmatch(key):
@@ -134,6 +143,25 @@ class ThinWireDriver(Driver):
                 self._suspend()
             elif name:
                 self._typist.type(events.Key(name, character_of(name) or None))
+
+    def _start_timing(self) -> None:
+        """One step of a large model holds up the event loop, so only a signal can get word out."""
+        self._stop_timing()
+        signal.setitimer(signal.ITIMER_PROF, SLOW_KEY)
+        self._effect_timer = self._loop.call_later(NO_EFFECT, self._had_no_effect)
+
+    def _stop_timing(self) -> None:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        if self._effect_timer:
+            self._effect_timer.cancel()
+
+    def _had_no_effect(self) -> None:
+        self._stop_timing()
+        self.flush()  # in case it said that it was working
+
+    def _say_working(self, *_: object) -> None:
+        if self._wire.say_in_corner(" working "):
+            self._stale = True
 
     def _repaint(self) -> None:
         """The terminal may now show anything, and be of any size."""

@@ -48,6 +48,14 @@ class Painter:
         self._shown = frame
         return "".join(output)
 
+    def paint_corner(self, words: str) -> str:
+        """What to send to put words of ASCII at the top right of what the terminal shows."""
+        if not self._shown or (start := len(self._shown[0]) - len(words)) < 1:
+            return ""
+        top, *rest = self._shown
+        before = top[start - 1] if top[start][0] else BLANK  # not half of a wide character
+        return self.paint([[*top[: start - 1], before, *((each, PLAIN) for each in words)], *rest])
+
     def _output_for(self, planned: Patch, frame: list[GlyphRow]) -> str:
         before, patch = self._last, _following(self._last, planned)
         self._last = patch

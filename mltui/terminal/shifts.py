@@ -10,6 +10,8 @@ from mltui.terminal.sequences import LONGEST_GAP, USUAL_MOVE, counted
 
 SHORTEST = 4  # cells; less is cheaper to write again
 WORTH_A_SEARCH, LEAST_SAVING = 12, 1  # bytes
+# The search tries each pair of equal characters, and a tape in a wide window has a great many.
+MOST_PAIRS = 3000
 CHANGES = re.compile(rf"x(?:\.{{0,{LONGEST_GAP}}}x)*")  # changed cells that are written in one go
 
 
@@ -58,7 +60,10 @@ def _matches(was: str, now: str) -> list[tuple[int, int, int]]:
     """Where each stretch that the two share starts in each of them, and its length."""
     # The search is slow, so it is spared the start of the row if that has not changed.
     same = next((x for x, (a, b) in enumerate(zip(was, now, strict=False)) if a != b), 0)
-    blocks = SequenceMatcher(None, was[same:], now[same:]).get_matching_blocks()
+    was, now = was[same:], now[same:]
+    if sum(was.count(each) * now.count(each) for each in set(now)) > MOST_PAIRS:
+        return []
+    blocks = SequenceMatcher(None, was, now).get_matching_blocks()
     return [(source + same, target + same, size) for source, target, size in blocks]
 
 

@@ -74,6 +74,14 @@ class Wire:
         if output := self.painter.paint(grid.frame(*size)):
             self._send(output)
 
+    def say_in_corner(self, words: str) -> bool:
+        """Show words until the next frame, unless the link has enough to carry."""
+        if not self.is_open or self.unsent or self.pacer.owed or link.slow:
+            return False
+        self.unsent = self.painter.paint_corner(words).encode()
+        self.write()
+        return True
+
     def ask_widths(self) -> None:
         """Learn how wide this terminal draws our symbols, if that has come to matter."""
         if probe := self._probe():

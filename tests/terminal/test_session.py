@@ -246,3 +246,13 @@ def test_the_frame_that_goes_before_textual_loads_is_the_one_that_textual_draws(
         wait_until(lambda: link.received.count(b"\x1b[2J") == 2, link)
         wait_for_frame(link, "help")
         assert link.frame() == first
+
+
+def test_a_key_that_takes_long_is_acknowledged_until_its_frame_comes():
+    with terminal("transformer", "--layers", 4, "--width", 64, "--batch", 256) as link:
+        wait_for_frame(link, "step 0")
+        for step in 1, 2, 3:
+            link.press(RIGHT)
+            wait_for_frame(link, f"step {step} ")
+        assert b"working" in link.received
+        assert link.text().split("\n")[0].endswith(" paused ")
