@@ -82,7 +82,7 @@ class Mltui(App[None], inherit_bindings=False):
     def catch_up(self) -> None:
         """Bring the screen, the workers and the timers into line with the controller."""
         if len(self.screen_stack) <= 2:  # no dialog is open
-            self.controller.press_waiting_keys()
+            self.controller.router.press_waiting_keys()
         controller, screen = self.controller, self._main_screen
         if controller.quitting:
             self.exit()

@@ -11,11 +11,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mltui.control import commands, entry, menus, own_work, why
+from mltui.control import menus, own_work
 from mltui.control.dialogs import Item, Outbox, ShowGlossary, ShowText
-from mltui.control.key import Bound, Key, look_up
 from mltui.control.room import Room
-from mltui.control.run import LOCKED, Run
+from mltui.control.routing import Router
+from mltui.control.run import Run
 from mltui.control.saves import Save, Saves, checksum
 from mltui.control.views import View
 from mltui.engine.setups import Setup
@@ -31,8 +31,6 @@ if TYPE_CHECKING:  # the menu opens sooner without these
     from mltui.control.sitting import Sitting
 
 POLL_SECONDS = 3  # between looks at the class folder
-WAITING = "That key will work in a moment: the machine is on its way to this page's step."
-LEAVING = ("escape", "pageup", "pagedown", "ctrl+c", "ctrl+d")  # these keys never wait
 ABOUT = [
     "mltui walks through an algorithm one step at a time, and shows the arithmetic of each step "
     "with the real numbers in it. You can always go back.",
@@ -50,6 +48,7 @@ class Controller:
         self.outbox, self.saves = Outbox(), Saves()
         self.lesson: OpenLesson | None = None
         self.room = Room()
+        self.router = Router(self)
         self.quitting = False
         self._views_of = views_of
         self._free_run: Run | None = None  # the one that is open, outside any lesson
@@ -58,8 +57,6 @@ class Controller:
         self._touched = self.saves.stamp()
         self._last_saved: object = None
         self._saving_failed = False
-        self._last_keys = "", ""
-        self._before_minus: entry.Unturned | None = None
 
     @property
     def run(self) -> Run | None:
@@ -84,138 +81,9 @@ class Controller:
 
     # Keys
 
-    def bound_keys(self) -> list[Bound]:
-        """The keys that work now. Where two have the same name, the first wins."""
-        from mltui.control import keymap
-
-        lesson, run = self.lesson, self.run
-        if asking := why.open_in(run):
-            return keymap.keys_of_asking(asking) + [(key, self) for key in keymap.EVERYWHERE]
-        keys: list[Bound] = [(key, run) for key in keymap.keys_in_hand(run)] if run else []
-        if lesson:
-            own = keymap.offered(keymap.WITH_A_MACHINE, run) if run else keymap.WITH_NO_MACHINE
-            handing = [keymap.HAND_OVER] if lesson.has_box else []
-            keys += [(key, lesson) for key in (*handing, *keymap.LESSON, *own)]
-        if run:
-            keys += [(key, run) for key in keymap.offered(keymap.keys_of_run(run.setup), run)]
-            keys += [(key, self) for key in keymap.offered([keymap.PRESETS], run)]
-        return keys + [(key, self) for key in keymap.EVERYWHERE]
-
     def press(self, name: str) -> bool:
         """Do what a key asks. Returns False if it means nothing here."""
-        if self.run and entry.minus_was_a_nudge(self.run, name):
-            self.run.entry = None
-            self.outbox.tell("")
-            with self.command():
-                commands.nudge(self.run, -1)
-            if name == "enter":
-                return True
-        bound = look_up(self.bound_keys(), name)
-        confirmed, self.outbox.if_confirmed = self.outbox.if_confirmed, None
-        self.outbox.tell("")
-        run, (earlier, last) = self.run, self._last_keys
-        self._last_keys = last, name
-        unturned = self._before_minus if last == "-" and earlier not in ("-", "+", "=") else None
-        self._before_minus = entry.Unturned.of(run) if run and name == "-" else None
-        with self.command():
-            if confirmed and name != "ctrl+c":
-                if name.lower() == "y":
-                    confirmed()
-            elif self.room.takes(name):
-                pass
-            elif run and run.waiting_keys and name not in LEAVING and not (bound and bound[0].asks):
-                self._keep_waiting(run, name)  # what it means may depend on the keys before it
-            elif why.open_in(run):  # no key is typed into an answer or a slider meanwhile
-                if not bound:
-                    raise InputError(why.BUSY)
-                self._obey(name, *bound)
-            elif run and run.entry and name != "ctrl+c":
-                entry.press(run, name)
-            elif self._typed_into_box(name, is_command=bound is not None):
-                pass
-            elif run and (run.holding or not bound) and entry.begins_with(run, name):
-                entry.begin(run, name, unturned)
-            elif bound:
-                self._obey(name, *bound)
-            elif run and run.player.interrupt():
-                pass
-            else:
-                return False
-        return True
-
-    def press_waiting_keys(self) -> None:
-        """Once a page's machine has arrived at its step, press the keys that had to wait."""
-        if (run := self.run) is None or run.player.arriving:
-            return
-        names, run.waiting_keys = run.waiting_keys, []
-        for name in names:
-            if self.run is run and self.outbox.dialog is None:
-                self.press(name)
-
-    def begins_text(self, name: str) -> bool:
-        """Whether this key asks for text, or is the start of some."""
-        bound, lesson, run = look_up(self.bound_keys(), name), self.lesson, self.run
-        if lesson and len(name) == 1 and lesson.takes(name, is_command=bound is not None):
-            return True
-        if run and (run.holding or not bound) and entry.begins_with(run, name):
-            return True
-        return bound is not None and bound[0].asks
-
-    def paste(self, text: str) -> None:
-        """Pasted text goes into an open answer box, and is never run as commands."""
-        if self.run and self.run.entry:
-            self.run.entry.type(text)
-        elif self.lesson and self.lesson.has_box:
-            with self.command():
-                self.lesson.type(text)
-
-    def _typed_into_box(self, name: str, is_command: bool) -> bool:
-        if (lesson := self.lesson) is None:
-            return False
-        if len(name) == 1 and lesson.takes(name, is_command):
-            lesson.type(name)
-            return True
-        if name == "enter" and lesson.feeds and lesson.typing and not lesson.goes_on:
-            lesson.enter()  # as a command, it would only stop a machine that is still training
-            return True
-        if lesson.run is None and name in ("left", "right"):
-            name = f"shift+{name}"  # with no machine to step, the arrows move the cursor
-        return lesson.typing and lesson.box.edit(name)
-
-    def _needs_the_step(self, key: Key, subject: object) -> bool:
-        from mltui.control.keymap import ENTER
-
-        if self.lesson and key is ENTER:
-            return not (self.lesson.goes_on or self.lesson.has_box)
-        return subject is self.run and not (key.steady or key.asks)
-
-    def _keep_waiting(self, run: Run, name: str) -> None:
-        run.waiting_keys.append(name)
-        self.outbox.tell(WAITING)
-
-    def _obey(self, name: str, key: Key, subject: object) -> None:
-        if (run := self.run) and run.player.arriving:
-            if self._needs_the_step(key, subject):
-                self._keep_waiting(run, name)
-                return
-        elif run and key.asks:
-            run.player.hurry()
-            if not run.player.redoing:
-                run.wanted = 0
-                run.player.interrupt()
-        elif run and not key.steady:
-            run.wanted = 0
-            if run.player.interrupt():
-                return
-        elif run and not key.turns:
-            run.player.hurry()
-        if run and key.alters and run.predicting:
-            raise InputError(LOCKED)
-        key.command(subject)
-        if run and run.player.playing and (self.outbox.dialog or self.run is not run):
-            run.player.pause()
-        if self.lesson and self.lesson.sitting.finished:
-            self._recap(self.lesson)
+        return self.router.press(name)
 
     @contextlib.contextmanager
     def command(self) -> Iterator[None]:
@@ -250,7 +118,7 @@ class Controller:
         if self.at_menu:
             self.outbox.dialog = ShowText("About", ABOUT)
             return
-        lines = [key.help_line for key, _ in self.bound_keys() if key.help]
+        lines = [key.help_line for key, _ in self.router.bound_keys() if key.help]
         notes = []
         if (run := self.run) and run.has_sentence:
             notes = run.setup.algorithm.notes()
@@ -342,7 +210,7 @@ class Controller:
         self.enter(sitting.term)
         self.lesson = OpenLesson(sitting, self.outbox, self._new_run)
 
-    def _recap(self, lesson: OpenLesson) -> None:
+    def show_recap(self, lesson: OpenLesson) -> None:
         from mltui.control.recap import recap_of
 
         def leave(following: str | None) -> None:

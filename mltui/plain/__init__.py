@@ -84,7 +84,7 @@ class Plain:
     def _stop_seek(self, player: Player) -> None:
         """The key is spent on that, unless the text that follows it would then run as commands."""
         name = self.keyboard.peek()
-        if not self.controller.begins_text(character_of(name) or name):
+        if not self.controller.router.begins_text(character_of(name) or name):
             self.keyboard.key()
         player.pause()
 

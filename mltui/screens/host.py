@@ -34,7 +34,7 @@ class Host(Screen[None], inherit_bindings=False):
         self._catch_up()
 
     def on_paste(self, event: events.Paste) -> None:
-        self.controller.paste(event.text)
+        self.controller.router.paste(event.text)
         self._catch_up()
 
     def changed(self) -> None:

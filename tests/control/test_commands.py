@@ -85,7 +85,7 @@ def test_the_manual_has_every_key():
     manual = (ROOT / "docs/keys.md").read_text("utf-8")
     keys = [*LESSON, *WITH_A_MACHINE]
     for name in MACHINES:
-        keys += [key for key, _ in started(name).bound_keys()]
+        keys += [key for key, _ in started(name).router.bound_keys()]
     letters = {name for key in keys for name in key.names.split() if len(name) == 1}
     assert {name for name in letters if f"`{name}`" not in manual and not name.isdigit()} == set()
 

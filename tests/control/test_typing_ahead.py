@@ -58,7 +58,7 @@ def test_a_prompt_is_taken_while_the_page_is_still_training(busy):
     controller.outbox.take_dialog().accept(PROMPT)
     hurry_through(controller, "enter")
     assert not controller.lesson.sitting.attempts
-    press(controller).press_waiting_keys()
+    press(controller).router.press_waiting_keys()
     assert controller.lesson.sitting.settled and controller.run.machine.index == 200
 
 
@@ -87,14 +87,14 @@ async def test_keys_wait_for_the_page_and_then_work_in_order(busy, lesson):
 
 def test_keys_that_wait_are_left_behind_with_their_page(busy, lesson):
     controller = hurry_through(started(lesson=lesson), "n", "right", "pageup", "n")
-    press(controller).press_waiting_keys()
+    press(controller).router.press_waiting_keys()
     assert controller.run.machine.index == 50
 
 
 def test_the_keys_after_one_that_waits_keep_their_meaning(busy):
     controller = hurry_through(started(lesson="new-floor"), *["pagedown"] * 3, "y", "enter")
     hurry_through(controller, *"/nq")
-    press(controller).press_waiting_keys()
+    press(controller).router.press_waiting_keys()
     assert controller.lesson.page.id == "look-inside" and controller.run.why.trail == ["odds"]
     assert controller.outbox.dialog.question == "Open a number" and not controller.quitting
 

@@ -69,8 +69,9 @@ class TransformerScreen(MachineScreen[Transformer]):
         self._array().draw(canvas, self.shows)
 
     def describe_the_block(self) -> list[str]:
-        has_key = isinstance(self.run, Run) and keymap.offers(self.run, why.begin)
-        return self._array().describe(self.shows, can_ask_why=has_key and not self.run.holds_back)
+        run = self.run
+        can_ask = isinstance(run, Run) and keymap.offers(run, why.begin) and not run.holds_back
+        return self._array().describe(self.shows, can_ask_why=can_ask)
 
     def sliders_the_block(self) -> list[Slider]:
         model = self.algorithm
