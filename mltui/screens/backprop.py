@@ -92,7 +92,9 @@ class BackpropScreen(MachineScreen[Backprop]):
             text = "?" if value is None else number(value, digits)
             usual = Ink.STEP if scrolls and row > y else Ink.PLAIN
             ink = Ink.FAINT if value is None else Ink.HERE if fresh else usual
-            canvas.put(left, row, f"{text} ".rjust(size), ink)
+            # A minus sign that touched the operation would read as taking away from it.
+            touches = node.inputs and row == y and text[0] == "-" and len(text) + 1 == size
+            canvas.put(left, row, f" {text}" if touches else f"{text} ".rjust(size), ink)
             if value is not None and left >= 0 and row >= 0:
                 result = self.algorithm.graph[-1].name
                 name = f"∂{result}/∂{node.name}" if row > y else node.name

@@ -126,6 +126,8 @@ def _fit(equation: Equation, line: CodeLine, symbols: dict[str, str]) -> int:
     names = [re.sub("^gradient_?", f"∂{symbols.get('loss', 'L')}/∂", name) for name in names]
     letters = re.sub(r"[\d\[].*", "", equation.name).strip()
     holds = any(_holds(value, equation) for value in line.values)
+    if holds and equation.meaning == line.statement.comment:
+        return 5
     if letters in names:
         return 4 if holds else 1
     if holds and letters and any(n.startswith(letters) or letters.startswith(n) for n in names):

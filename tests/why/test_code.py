@@ -54,3 +54,9 @@ def test_a_turing_machines_words_mark_its_code():
     machine.step()
     variables = [marked(machine, lines)[0][0].split()[0] for lines in (1, 2, 3, 4)]
     assert variables == ["symbol", "tape", "head", "state"]
+
+
+def test_a_local_slope_marks_its_own_line_though_a_value_equals_it():
+    machine = mltui.load("backprop", "neuron")
+    machine.seek(9)
+    assert [code.split()[0] for code, _ in marked(machine, None)] == ["slope", "gradient"]

@@ -10,6 +10,8 @@ time that it is needed, so one sweep finds them all.
 """
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import add
 from typing import Any, NamedTuple
 
 from mltui.machines.formula import Formula
@@ -47,10 +49,10 @@ def backward(graph: Graph, place: int, values: NodeValues, gradients: NodeValues
         return 1.0  # L changes by exactly as much as L does
     shares = []
     for use in uses_of(graph, place):
-        # L grows with the user, and the user grows with this value.
-        slope = local_slope(graph, use, values)
-        shares.append(gradients[use.user] * slope)
-    gradient = sum(shares[1:], start=shares[0])  # how fast L grows as this value grows
+        slope = local_slope(graph, use, values)  # how fast a node grows with one of its inputs
+        share = gradients[use.user] * slope  # the chain rule: the blame that one use hands back
+        shares.append(share)
+    gradient = reduce(add, shares)  # how fast L grows with this value: its shares, added up
     return gradient
 
 

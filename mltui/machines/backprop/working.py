@@ -31,7 +31,7 @@ def _equation(
     sweeps: Sweeps, state: Sweep, name: str, result: float, node: Vertex, formula: Formula
 ) -> Equation:
     filled = formula.at(*(state.values[place] for place in node.inputs))
-    meaning = "a local slope: how fast one node grows with an input of its own"
+    meaning = "" if formula is node.operation else "how fast a node grows with one of its inputs"
     return Equation(name, result, filled, in_names(sweeps, node, formula), meaning=meaning)
 
 

@@ -8,7 +8,10 @@ from mltui.machines.working import Equation, Line, format_line
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.text import clip, columns, count, pad
 
-LEAST_VALUE, ROOMY_VALUE = 18, 34  # columns that the code leaves for the values
+LEAST_VALUE, SNUG_VALUE, ROOMY_VALUE = 18, 24, 34  # columns that the code leaves for the values
+LEAST_COMMENT = 40  # columns
+LEAST_UNDER_HEADINGS = 6  # rows
+ARRAY_KEY = "size: [first, …]"
 NO_CODE = "This run takes no step, so there is no code to show."
 
 
@@ -43,7 +46,9 @@ def code_rows(machine: Machine[Any], revealed: int | None, has_values: bool) -> 
         elif made and "…" in value:  # of a large array, the entries that the working follows
             value = ", ".join(made.values())
         heading, function = "" if line.function == function else line.function, line.function
-        is_marked = any(place in found for found in marked)
+        # A result with no name is a check on the code's own, and may equal any of its values.
+        only_checked = staged and list(made) == [""]
+        is_marked = any(place in found for found in marked) and not only_checked
         rows.append(CodeRow(heading, line.statement.code, value, line.statement.comment, is_marked))
     return rows
 
@@ -67,15 +72,21 @@ def draw_code(canvas: Canvas, rows: Sequence[CodeRow]) -> int:
     comments = values + ROOMY_VALUE + 2
     beside = comments + max(columns(row.comment) for row in rows) + 2 <= canvas.width
     under = not beside and 2 * len(rows) < canvas.height
+    if not (beside or under) and values - names + SNUG_VALUE + LEAST_COMMENT <= canvas.width:
+        # The comments tell a reader more than the functions' names do.
+        names, values, beside = 0, values - names, True
+        comments = values + SNUG_VALUE + 2
     marked = [place for place, row in enumerate(rows) if row.marked]
 
     y = 0
-    if len(rows) + 2 <= canvas.height:
+    if canvas.height >= min(len(rows) + 2, LEAST_UNDER_HEADINGS):
         canvas.put(0, 0, HEADINGS.function[:names], Ink.STRONG)
         canvas.put(names + 2, 0, HEADINGS.code, Ink.STRONG)
-        canvas.put(values, 0, HEADINGS.value, Ink.STRONG)
+        _draw_values_heading(canvas.part(values, 0), rows)
         y = 1
-    room = canvas.height if beside and len(rows) <= canvas.height else canvas.height - 1
+    room = canvas.height - y
+    if not beside or len(rows) > room:
+        room -= 1
     first = max(min(max(marked, default=0) - room + 2, len(rows) - room), 0)
     for place, row in enumerate(rows[first : first + room], first):
         line = canvas.part(0, y, comments - 2 if beside else None)
@@ -85,7 +96,7 @@ def draw_code(canvas: Canvas, rows: Sequence[CodeRow]) -> int:
         too_long = under and values + columns(row.value) > line.width
         line.line(end + 2 if too_long else values, 0, row.value, Ink.STEP)
         if beside:
-            canvas.put(comments, y, f"# {row.comment}", Ink.FAINT)
+            canvas.line(comments, y, f"# {row.comment}", Ink.FAINT)
         elif under or marked[-1:] == [place]:
             y += 1
             canvas.line(names + 4, y, f"# {row.comment}", Ink.FAINT)
@@ -98,6 +109,14 @@ def draw_code(canvas: Canvas, rows: Sequence[CodeRow]) -> int:
     else:
         return y
     return y + 1
+
+
+def _draw_values_heading(canvas: Canvas, rows: Sequence[CodeRow]) -> None:
+    """A large array is written in short, which needs a key."""
+    heading = HEADINGS.value
+    if any(": [" in row.value for row in rows):
+        heading = f"{heading}, as {ARRAY_KEY}"
+    canvas.line(0, 0, heading if columns(heading) <= canvas.width else ARRAY_KEY, Ink.STRONG)
 
 
 def describe_code(rows: Sequence[CodeRow]) -> list[str]:
