@@ -21,6 +21,8 @@ from mltui.text import clip, columns, count, entry_name, number, vector
 FEW = 12  # more keys than this are not labelled, and plain mode lists no more
 CELL = 7  # columns for a number in the table
 TABLE = 32
+CROWD = 4  # a narrow picture has no room for more values' names beside the output
+SLIGHT = 0.02  # a value with less weight than this is not drawn pulling
 REGION = fills.NOTHING._replace(shade="░", ink=Ink.FAINT)
 ALONG, AGAINST = fills.BLUE[2], fills.ORANGE[2]
 KEYS, VALUES = ("keys", "query", "agreement"), ("values", "output")
@@ -137,6 +139,7 @@ class AttentionScreen(MachineScreen[Attention]):
         self._label_points(plane, seen, "key", fresh=scored if scoring else 0)
         if self.shows("query") and not plane.pointer(query[0], query[1], "query", Ink.HERE):
             plane.label(query[0], query[1], "query ", Ink.HERE)
+        plane.number_axes()
         self.put_marker_on(plane)
 
     def _draw_values(self, canvas: Canvas) -> Plane:
@@ -148,7 +151,7 @@ class AttentionScreen(MachineScreen[Attention]):
         )
         if 3 <= len(values) <= FEW:
             plane.fill(_within(values, *plane.grid(halves=True)), [None, REGION])
-            _name_region(plane, "between them" if plane.area.width > TABLE else "between")
+            _name_region(plane, self._hull_in_words(wide=plane.area.width > TABLE))
         plane.draw_axes()
         (blend,), blended = (
             _flat([self._worked.output]),
@@ -157,7 +160,7 @@ class AttentionScreen(MachineScreen[Attention]):
         for value, weight in (
             zip(values[:FEW], self._worked.weights, strict=False) if blended else ()
         ):
-            if weight >= 0.02:
+            if weight >= SLIGHT:
                 plane.line(
                     [value[0], blend[0]],
                     [value[1], blend[1]],
@@ -165,29 +168,52 @@ class AttentionScreen(MachineScreen[Attention]):
                 )
         if blended:  # first, so that no label takes its place
             plane.marks(blend[0], blend[1], HERE, Ink.HERE)
-        self._label_points(plane, values, "value")
+        crowded = blended and len(values) > CROWD and plane.area.width <= TABLE
+        unnamed = np.flatnonzero(self._worked.weights < SLIGHT).tolist() if crowded else []
+        self._label_points(plane, values, "value", unnamed=unnamed)
         if blended:
             plane.marks(blend[0], blend[1], HERE, Ink.HERE)
             plane.label(blend[0], blend[1], "output", Ink.HERE)
+        plane.number_axes()
         return plane
 
+    def _hull_in_words(self, wide: bool) -> str:
+        """A lesson leaves the student to find that no blend can leave the shape."""
+        if self.run.layers is not None:
+            return "between them" if wide else "between"
+        return "where a blend can be" if wide else "all blends"
+
     def _describe_values(self) -> list[str]:
-        attention, lines = self.algorithm, []
+        attention, names, lines = self.algorithm, self.algorithm.names, []
         if self.shows("values"):
-            listed = ", ".join(vector(value[:FEW]) for value in attention.values[:FEW])
-            lines.append(f"The values are {listed}.")
+            listed = [vector(value[:FEW]) for value in attention.values[:FEW]]
+            if attention.named:
+                listed = [
+                    f'{value} for "{name}"' for value, name in zip(listed, names, strict=False)
+                ]
+            lines.append(f"The values are {', '.join(listed)}.")
         if self._done("blend") and self.shows("output"):
             output = vector(self._worked.output[:FEW])
-            best = attention.names[int(self._worked.weights.argmax())]
-            lines.append(f"The output, {output}, lies among them. Value {best} pulls hardest.")
+            best = names[int(self._worked.weights.argmax())]
+            best = f'"{best}"' if attention.named else f"Value {best}"
+            lines.append(f"The output, {output}, lies among them. {best} pulls hardest.")
         return lines
 
-    def _label_points(self, plane: Plane, points: np.ndarray, kind: str, fresh: int = 0) -> None:
+    def _label_points(
+        self,
+        plane: Plane,
+        points: np.ndarray,
+        kind: str,
+        fresh: int = 0,
+        unnamed: Sequence[int] = (),
+    ) -> None:
         """A bare number would be taken for a tick. `fresh` is the one just scored, from 1."""
         attention = self.algorithm
         plane.marks(points[:, 0], points[:, 1], "o", Ink.STRONG)
         labelled = zip(points, attention.names, strict=False) if len(points) <= FEW else ()
         for n, (point, name) in enumerate(labelled, 1):
+            if n - 1 in unnamed:
+                continue
             words = clip(name, 10) if attention.named else f"{kind} {name}"
             if kind == "value" and len(points) <= 4 and plane.area.width > TABLE:
                 words += f" {vector(point, 3)}"  # the table has only the keys' numbers
@@ -358,11 +384,12 @@ class AttentionScreen(MachineScreen[Attention]):
             row, y = canvas.part(0, n * pitch, height=tall), (tall - 1) // 2
             row.put(0, y, clip(name, left - 1), Ink.STRONG)
             bar, known = row.part(left + CELL, 0), np.isfinite(value)
-            row.part(left, 0, CELL - 1).right(y, _fitted(value, CELL - 2) if known else "·")
+            row.part(left, 0, CELL - 1).right(y, _fitted(value, CELL - 2) if known else "?")
             if known:
                 row.part(left, y, CELL - 1, 1).tag(entry_name(f"{stage}s", values.shape, n))
             share = value / most if known and value else 0
             bar.stamp(((0, line, "│") for line in range(tall)), Ink.FAINT)
+            bar.line(2, y, "" if known else "still to be worked out", Ink.FAINT)
             fill = ALONG if share > 0 else AGAINST
             bar.fill(0, 0, round(abs(share) * bar.width), tall, fill)
 

@@ -51,3 +51,10 @@ def test_a_guess_can_be_put_among_the_values():
     screen = screen_of("attention", at=6)
     drawn(screen, "values_and_blend")
     assert screen.marker_plot.cell(4, 1)
+
+
+def test_the_axes_have_numbers_and_plain_mode_names_each_value():
+    screen = screen_of("attention", at=7, words="cat milk purred")
+    assert " 4 ─" in text_of(drawn(screen, "values_and_blend"))
+    assert '(4, 1) for "cat"' in said(screen, "values_and_blend")
+    assert '"cat" pulls hardest' in said(screen, "values_and_blend")

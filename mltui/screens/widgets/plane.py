@@ -5,6 +5,10 @@ import numpy as np
 from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.window import CELL_SHAPE, Window
+from mltui.text import shown
+
+TICK_COLUMNS, MOST_TICKS = 4, 8
+BARE = {"", " ", "░"}
 
 
 class Plane(Window):
@@ -28,3 +32,17 @@ class Plane(Window):
         self.area.put(0, row, "─" * self.area.width, Ink.FAINT)
         for y in range(self.area.height):
             self.area.put(column, y, "┼" if y == row else "│", Ink.FAINT)
+
+    def number_axes(self) -> None:
+        """Call this last. It writes a number only where an axis is still bare."""
+        area, (column, row) = self.area, self.cell(0, 0) or (0, 0)
+        unit = self.x.unit(min(area.width // TICK_COLUMNS, MOST_TICKS))
+        for share, label in self.x.ticks(unit):
+            x = self._column(share) - len(label) // 2
+            if all(area.at(x + n, row) == shown("─") for n in range(-1, len(label) + 1)):
+                area.put(x - 1, row, f" {label} ", Ink.FAINT)  # a line would read as a minus
+        for share, label in self.y.ticks(unit):
+            x, y = column + 1 - len(label), self._row(share)
+            around = [area.at(each, y) for each in range(x - 1, column + 2) if each != column]
+            if x >= 0 and area.at(column, y) == shown("│") and set(around) <= BARE:
+                area.put(x, y, label, Ink.FAINT)
