@@ -107,3 +107,29 @@ def test_every_view_draws_and_describes_an_awkward_table(values):
 def test_the_bend_is_described_by_what_it_does():
     words = said(screen_of("network", "circle"), "one_unit")
     assert "-3 into 0, -1 into 0, 0 into 0, 1 into 1, 3 into 3" in words
+
+
+def test_the_key_names_the_weights_and_both_classes_in_a_small_window():
+    screen = screen_of("network")
+    assert "numbers: weights" in text_of(drawn(screen, "units_and_weights", (78, 12)))
+    key = text_of(drawn(screen, "regions_and_loss", (78, 12))).split("\n")[-1]
+    assert "xor = 0" in key and "xor = 1" in key
+
+
+def test_the_units_show_the_row_that_the_working_follows():
+    rows = "a,b,c,kind\n" + "".join(f"{n + 100},{n % 7},{n % 3},{'pq'[n % 2]}\n" for n in range(60))
+    screen = screen_of("network", at=3, rows=rows, batch=4)
+    label = screen.machine.working[0].label
+    text = text_of(drawn(screen, "units_and_weights"))
+    assert f"{label} " in text.split("\n")[0]
+    assert f" {int(label.split()[1]) + 99} " in text
+
+
+def test_held_out_points_bring_a_score_of_their_own():
+    screen = screen_of(
+        "network", "overfit", 400, ("regions", "examples", "held_out"), eta=0.1, seed=4
+    )
+    right = round(40 * screen.machine.readings["held_out_accuracy"])
+    text = text_of(drawn(screen, "regions_alone"))
+    assert "training: 40 of 40 right" in text and f"held out: {right} of 40 right" in text
+    assert f"held-out rows, it has {right} of 40" in said(screen, "regions_alone")

@@ -45,18 +45,20 @@ class NetworkScreen(MachineScreen[Network]):
 
     def draw_units_and_weights(self, canvas: Canvas) -> None:
         network = self.algorithm
-        if canvas.height >= ROOM_FOR_A_KEY and not self._single:
-            self._draw_colour_key(canvas.part(0, canvas.height - 1))
+        key = canvas.part(0, canvas.height - 1)
+        if has_key := canvas.height >= ROOM_FOR_A_KEY and not self._single:
             canvas = canvas.part(0, 0, height=canvas.height - 1)
         crowded = len(network.hidden) > 1 or 2 * sum(network.hidden) >= canvas.height
         left, right = canvas.halves(
             0.69 if crowded or self._single else 0.6 if network.hidden else 0.4
         )
         layout = crossbar.Crossbar if crossbar.suits(left, network) else Wiring
-        wiring = layout(left, network, self.machine.state, self._example())
+        wiring = layout(left, network, self.machine.state, *self._example())
         if self.shows("weights"):
             wiring.draw_weights(with_numbers=self.shows("numbers"))
         wiring.draw_units(with_maps=self.shows("unit_maps"))
+        if has_key:
+            self._draw_colour_key(key, wiring.has_bare_numbers)
         rows = min(right.width // 2, right.height * 2 // 3)
         if self.shows("loss") and right.height - rows > SHORTEST_PLOT:
             self._draw_curve(right.part(0, rows + 1), "loss")
@@ -66,18 +68,20 @@ class NetworkScreen(MachineScreen[Network]):
             right = right.part(0, 0, height=right.height - 1)
         self._draw_answers(right)
 
-    def _draw_colour_key(self, canvas: Canvas) -> None:
-        network, x = self.algorithm, 0
+    def _draw_colour_key(self, canvas: Canvas, has_bare_numbers: bool) -> None:
+        network, x, units = self.algorithm, 0, "where a hidden unit gives"
         if self.shows("weights") and canvas.width > 4 * KEY:
-            x = canvas.put(canvas.put(x, 0, "weights: "), 0, "─ above 0  ", Ink.STEP)
-            x = canvas.put(x, 0, "─ below 0", Ink.NEGATIVE) + 4
+            x = canvas.put(canvas.put(x, 0, "weights: "), 0, "+ above 0  ", Ink.STEP)
+            x = canvas.put(x, 0, "- below 0", Ink.NEGATIVE) + 4
+        elif has_bare_numbers and network.hidden:
+            x, units = canvas.put(x, 0, "numbers: weights", Ink.FAINT) + 3, "hidden units give"
         if self.shows("unit_maps") and network.hidden and network.sizes[0] <= 2:
-            x = canvas.put(x, 0, "where a hidden unit gives", Ink.FAINT) + 1
+            x = canvas.put(x, 0, units, Ink.FAINT) + 1
             x = maps.draw_unit_key(canvas, x, network.activation)
         elif network.classes and not network.hidden:
             maps.draw_key_row(canvas, network, self.shows("examples"))
             return
-        if network.classes and self.shows("examples") and x + KEY - 1 <= canvas.width:
+        if network.classes and self.shows("examples"):
             maps.draw_mistakes_key(canvas.part(max(x, canvas.width - KEY), 0), network)
 
     def describe_units_and_weights(self) -> list[str]:
@@ -136,14 +140,15 @@ class NetworkScreen(MachineScreen[Network]):
         curve = network.sizes[0] == 1 and network.sizes[-1] == 1
         return not self._single and (bool(network.classes) or curve)
 
-    def _example(self) -> np.ndarray | None:
-        """The row whose values the units show: one asked about, or else the followed one."""
+    def _example(self) -> tuple[np.ndarray | None, str]:
+        """The row whose values the units show, and its name: one asked about, or the working's."""
         network = self.algorithm
         if asked := self.marker or network.ask:
-            return np.array(asked[: network.sizes[0]])
+            return np.array(asked[: network.sizes[0]]), "asked"
         if self._single or network.sizes[0] > 2:
-            return np.asarray(network.samples.x[network.example - 1])
-        return None
+            place = working.journey(network, self.machine.before).place
+            return np.asarray(network.samples.x[place]), f"row {place + 1}"
+        return None, ""
 
     def _answers_at(self, point: Point) -> np.ndarray:
         network = self.algorithm
@@ -190,6 +195,8 @@ class NetworkScreen(MachineScreen[Network]):
             forms = [f"a slice; {score}", f"a slice; {short}", "a slice"]
         else:
             forms = [f"its answers: {score}", score]
+        if network.held_out and self.shows("held_out"):
+            forms, short = [f"training: {score}"], f"training: {short}"
         if maps.shows_doubt(plot):
             forms = [f"dull if unsure; {form}" for form in forms] + forms
         return next((form for form in forms if len(form) <= plot.title.width), short)
@@ -204,15 +211,15 @@ class NetworkScreen(MachineScreen[Network]):
             canvas.put(max(x + 7, end + 1), 0, bars(steps, losses), Ink.STEP)
 
     def draw_regions_alone(self, canvas: Canvas) -> None:
-        network, state = self.algorithm, self.machine.state
+        network = self.algorithm
         room = canvas.width - KEY - 2
         # Stretched any wider, a circle or a spiral could not be recognised.
         width = min(room, 5 * canvas.height) if network.classes else room
         self._draw_answers(canvas.part(0, 0, width), smooth=True)
         key = canvas.part(width + 2, 1)
         if network.classes and self.shows("regions"):
-            canvas.put(width + 2, 0, "colours are its answers", Ink.FAINT)
-        y = maps.draw_key(key, network, state) if network.classes else 0
+            canvas.put(width + 2, 0, "the areas are its answers", Ink.FAINT)
+        y = maps.draw_key(key, network, self._scores()) if network.classes else 0
         if self.shows("loss"):
             self._draw_loss(key.part(0, y))
             if network.held_out:
@@ -220,11 +227,22 @@ class NetworkScreen(MachineScreen[Network]):
         if network.classes and network.sizes[0] > 2:
             key.paragraph(y + 2, "A slice, with the others at their means.", Ink.FAINT)
 
+    def _scores(self) -> list[str]:
+        """A score for each set of rows that is marked on the map."""
+        network, state = self.algorithm, self.machine.state
+        seen = maps.score_of(network, state)
+        if not (network.held_out and self.shows("held_out")):
+            return [seen]
+        return [f"training: {seen}", f"held out: {maps.score_of(network, state, held_out=True)}"]
+
     def describe_regions_alone(self) -> list[str]:
         network = self.algorithm
         lines = words.examples(network) if self.shows("examples") and network.classes else []
         if self.shows("regions") or not network.classes:
             lines += words.answers(network, self.machine.state)
+        if network.classes and network.held_out and self.shows("held_out"):
+            score = maps.score_of(network, self.machine.state, held_out=True)
+            lines.append(f"Of the held-out rows, it has {score}.")
         return lines
 
     def marker_regions_alone(self) -> Marker | None:

@@ -43,7 +43,7 @@ class Crossbar(Wiring):
 
     def draw_units(self, with_maps: bool) -> None:
         canvas, network, (inputs, units, outputs) = self.canvas, self.network, self.boxes
-        canvas.put(0, 0, self._inputs_heading(), Ink.FAINT)
+        canvas.put(0, 0, self.inputs_heading, Ink.FAINT)
         canvas.part(0, units[0].middle, MARGIN - 1).paragraph(0, "hidden units", Ink.FAINT)
         canvas.put(0, outputs[0].y - 1, "outputs", Ink.FAINT)
         for n, box in enumerate(inputs):
@@ -75,8 +75,6 @@ class Crossbar(Wiring):
         wire = " " if Charset.ascii and with_numbers else "─"  # a hyphen would read as a minus
         for box in *inputs, *outputs:
             canvas.put(MARGIN, box.y, wire * (end - MARGIN), Ink.FAINT)
-        if with_numbers:
-            canvas.line(MARGIN, 0, "a unit's weights are above and below it", Ink.FAINT)
         for n, unit in enumerate(units):
             if self._is_off(1, n):
                 continue
@@ -92,3 +90,6 @@ class Crossbar(Wiring):
                     self._draw_weight(canvas.part(0, box.y, middle + 3), k, row, column, ink)
                 else:
                     canvas.put(middle, box.y, "●", ink)
+        if with_numbers:
+            canvas.line(MARGIN, 0, "a unit's weights are above and below it", Ink.FAINT)
+            self.has_bare_numbers = False

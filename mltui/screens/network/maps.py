@@ -17,7 +17,7 @@ LETTERS = "oxv" + "".join(letter for letter in ascii_lowercase if letter not in 
 QUIET = fills.NOTHING._replace(shade=".", ink=Ink.FAINT)  # a map keeps its shape with no colour
 UNIT_SCALE = (fills.ORANGE[1], QUIET, fills.BLUE[2])
 UNIT_KEYS = {"relu": ("0", "> 0"), "sigmoid": ("< 0.5", "> 0.5")}
-MISTAKES = "capitals are mistakes"
+MISTAKES, BRIEF_MISTAKES = "capitals are mistakes", "capitals=wrong"
 NEAR_ZERO = 0.15
 FEW = 8  # examples
 ROOMY = 16  # rows
@@ -160,36 +160,38 @@ def class_name(network: Network, index: int) -> str:
     return f"{clip(network.samples.y_name, 8)} = {name}" if name[:1].isdigit() else name
 
 
-def draw_key(canvas: Canvas, network: Network, state: Training) -> int:
-    """The classes and the score, down the side of a map. Returns the row after them."""
+def draw_key(canvas: Canvas, network: Network, scores: list[str]) -> int:
+    """The classes and the scores, down the side of a map. Returns the row after them."""
     listed = min(len(network.classes), max(canvas.height - 6, 1))
     for n in range(listed):
         draw_class(canvas, 0, n, n, class_name(network, n))
     draw_mistakes_key(canvas.part(0, listed), network)
-    canvas.line(0, listed + 2, score_of(network, state), Ink.STRONG)
-    return listed + 3
+    for y, score in enumerate(scores, listed + 2):
+        canvas.line(0, y, score, Ink.STRONG)
+    return listed + 2 + len(scores)
 
 
 def draw_key_row(canvas: Canvas, network: Network, with_mistakes: bool) -> None:
     """The key under a map: as many classes as leave room to say what a capital means."""
-    x, brief = 0, "capitals: wrong" if with_mistakes else ""
+    x, brief = 0, BRIEF_MISTAKES if with_mistakes else ""
     for n in range(len(network.classes)):
         if x + 4 + columns(name := class_name(network, n)) + len(brief) >= canvas.width:
             break
         x = draw_class(canvas, x, 0, n, name) + 1
-    if with_mistakes and canvas.width - x > len(MISTAKES) + 4:
-        draw_mistakes_key(canvas.part(x + 1, 0), network)
-    else:
-        canvas.right(0, brief, _mistakes_ink(network))
+    if with_mistakes:
+        draw_mistakes_key(canvas.part(x, 0), network)
 
 
 def draw_mistakes_key(canvas: Canvas, network: Network) -> None:
-    x = canvas.put(0, 0, LETTERS[: min(len(network.classes), 3)].upper(), _mistakes_ink(network))
-    canvas.put(x + 1, 0, MISTAKES)
+    capitals, ink = LETTERS[: min(len(network.classes), 3)].upper(), _mistakes_ink(network)
+    if len(capitals) + len(MISTAKES) < canvas.width:
+        canvas.put(canvas.put(0, 0, capitals, ink) + 1, 0, MISTAKES)
+    elif len(BRIEF_MISTAKES) <= canvas.width:
+        canvas.right(0, BRIEF_MISTAKES, ink)
 
 
-def score_of(network: Network, state: Training) -> str:
-    loss, hits = network.marks(state)
+def score_of(network: Network, state: Training, held_out: bool = False) -> str:
+    loss, hits = network.marks(state, held_out)
     return f"{hits.sum():,} of {hits.size:,} right" if network.classes else f"loss {number(loss)}"
 
 

@@ -40,16 +40,24 @@ class UnitBox(NamedTuple):
 class Wiring:
     """Where every unit goes on a canvas, and the layers of the drawing.
 
-    `example` is a row in the table's own units. Given one, each unit shows its value there.
+    `example` is a row in the table's own units. Given one, each unit shows its value there,
+    and the inputs are headed by its `name`.
     """
 
     def __init__(
-        self, canvas: Canvas, network: Network, state: Training, example: np.ndarray | None
+        self,
+        canvas: Canvas,
+        network: Network,
+        state: Training,
+        example: np.ndarray | None,
+        name: str,
     ) -> None:
         self.network, self.state, self.example = network, state, example
         self.weights = network.layout.named(state.weights)
         self.exact = len(network.samples.y) == 1  # a worked example is checked digit by digit
         self.mapped = network.sizes[0] <= 2 and not self.exact
+        self.inputs_heading = "inputs" if self.mapped or self.exact else name
+        self.has_bare_numbers = False  # whether it has written weights that nothing names
         self.values = []
         if example is not None:
             *hidden, last = network.layers_at(state, example[None])
@@ -93,17 +101,12 @@ class Wiring:
         for n, box in enumerate(self.boxes[-1]):
             self._draw_output(n, self.canvas.part(*box))
 
-    def _inputs_heading(self) -> str:
-        if self.mapped or self.exact:
-            return "inputs"
-        return "asked" if self.network.ask else f"row {self.network.example}"
-
     def _draw_headings(self) -> None:
         for k, (boxes, size) in enumerate(zip(self.boxes, self.network.sizes, strict=True)):
             if len(boxes) < size:
                 words = f"{len(boxes)} of {size:,}"
             elif k == 0:
-                words = self._inputs_heading()
+                words = self.inputs_heading
             elif boxes is self.boxes[-1]:
                 words = "outputs"
             else:
@@ -200,7 +203,8 @@ class Wiring:
                 self._draw_wires(gap, k, numbered and len(sources) <= ends[0].height)
             else:
                 gap.put(0, gap.height // 2, "═" * (gap.width - 1) + "►", Ink.FAINT)
-                gap.centre(gap.width // 2, gap.height // 2 - 1, f"W{k}", Ink.FAINT)
+                if gap.width >= len(name := f" W{k} "):  # or it would run into the units beside it
+                    gap.centre(gap.width // 2, gap.height // 2 - 1, name, Ink.FAINT)
 
     def _has_trunks(self, k: int) -> bool:
         """Whether slanting wires would be a tangle, and there is room to run them squarely."""
@@ -244,6 +248,7 @@ class Wiring:
         label = canvas.part(canvas.width - 1 - len(text), 0, len(text), 1)
         label.put(0, 0, text, Ink.HERE_CHOSEN if chosen else ink)
         label.tag(name, about=f".*{re.escape(name)}")
+        self.has_bare_numbers = True
 
     def _draw_wires(self, gap: Canvas, k: int, numbered: bool) -> None:
         """The strongest go on top. A wire from or to a unit that is off is not drawn."""

@@ -99,8 +99,8 @@ def _draw_entry(cell: Canvas, value: float, most: float, numbers: bool, chosen: 
         if numbers and cell.width >= FITS_A_NUMBER:
             written = f"{round(value, 2) + 0.0:.2f}" if abs(value) < 10 else number(value, 2)
             if len(written) < cell.width:
-                if Charset.shades:  # a shade that touched the number would read as a part of it
-                    written = f" {written} "
+                if Charset.shades:  # a shade such as = beside the number would read as a sum
+                    written = f" {written} ".center(cell.width if value < 0 else 0)
                 cell.centre(cell.width // 2, middle, written)
     if chosen and cell.width == 1:
         cell.put(0, middle, "●", Ink.HERE)
