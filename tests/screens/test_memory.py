@@ -53,3 +53,9 @@ async def test_w_opens_the_gates_for_the_latest_word():
         assert "Gauss ... ..." in student.text
         await student.press("w")
         assert student.step == 3 and "Gauss ... Cat" in student.text
+
+
+def test_curves_that_share_cells_on_the_log_scale_can_both_be_seen():
+    canvas = drawn(screen_of("memory", at=40), "on_a_log_scale")
+    inks = [ink for text, ink in canvas.rows[2][50:] if "⠀" < text <= "⣿"]
+    assert inks.count("bright_blue") > 5 and inks.count("green") > 5

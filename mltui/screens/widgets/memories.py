@@ -1,6 +1,7 @@
 """What the screens about memory share: a curve for each kind, and a bar for a share."""
 
 from collections.abc import Mapping, Sequence
+from itertools import product
 
 from mltui.maths.memories import NAMES
 from mltui.screens.widgets.canvas import Canvas, Ink
@@ -10,6 +11,7 @@ KeptCurve = tuple[Sequence[float], Sequence[float]]
 
 INKS = {"none": Ink.FAINT, "rnn": Ink.PLAIN, "lstm": Ink.STEP, "attention": Ink.GOAL}
 LETTERS = {"none": "N", "rnn": "R", "lstm": "G", "attention": "A"}
+DASH = 2  # columns
 
 
 def label(canvas: Canvas, y: int, kind: str) -> None:
@@ -18,8 +20,16 @@ def label(canvas: Canvas, y: int, kind: str) -> None:
 
 def race(plot: Plot, curves: Mapping[str, KeptCurve]) -> None:
     """Each curve ends in its letter, so that colour is not needed to tell them apart."""
+    ground = plot.area.cells()
     for kind, curve in curves.items():
+        earlier = plot.area.cells()
         plot.series(*curve, INKS[kind])
+        # Where two curves run through the same cells, they take turns.
+        rows = plot.area.cells()
+        for y, x in product(range(plot.area.height), range(plot.area.width)):
+            if x // DASH % 2 and earlier[y][x] != ground[y][x]:
+                rows[y][x] = earlier[y][x]
+        plot.area.paste(rows)
     taken: set[tuple[int, int]] = set()
     for kind, (steps, values) in curves.items():
         across, up = plot.x.share(steps[-1]), plot.y.share(values[-1]).clip(0, 1)
