@@ -88,3 +88,14 @@ def test_plain_mode_describes_every_view(flags):
     printed = run("transformer", *flags, "--at", "3", "--plain", stdin="v\n" * 5 + "q\n").stdout
     for words in "it looks most at", "The arrays, in order", "laid end to end", "held-out loss":
         assert words in " ".join(printed.split())
+
+
+def test_the_plotted_loss_leaves_out_the_penalty():
+    """The first step learns from the same weights and batch, whatever the penalty is."""
+    free, fined = (screen_of("transformer", at=1, l2=l2) for l2 in (0, 0.01))
+    assert fined.machine.readings["loss"] > free.machine.readings["loss"] + 1
+    assert fined.curve_of(fined.machine, "loss")[1] == pytest.approx(free.machine.curve("loss")[1])
+
+
+def test_a_temperature_of_1_is_not_mentioned():
+    assert "softmax(score) " in text_of(drawn(screen_of("transformer", temperature=1), "writing"))

@@ -9,6 +9,7 @@ from mltui.machines.transformer import working
 from mltui.machines.transformer.model import TransformerModel
 from mltui.machines.working import Line
 from mltui.maths.operations import softmax
+from mltui.maths.weights import penalised
 from mltui.text import number
 
 LAST_STEP = 20_000  # going back replays from a checkpoint, and this keeps those close together
@@ -24,7 +25,8 @@ def is_marked(step: int) -> bool:
 
 @dataclass(frozen=True)
 class Transformer(TransformerModel):
-    curves = outcomes = ("loss", "held_out_loss", "accuracy")
+    outcomes = ("loss", "held_out_loss", "accuracy")
+    curves = (*outcomes, "loss_before_penalty")
     long_run, longest_replay = 1000, 72
     presets = {
         "sentences": Preset(
@@ -82,7 +84,11 @@ class Transformer(TransformerModel):
         )
 
     def plotted(self, state: Training) -> dict[str, Reading]:
-        return self._marked(state) if is_marked(state.step) else {"loss": float(state.last_loss)}
+        losses: dict[str, Reading] = {"loss": float(state.last_loss)}
+        if self.l2:
+            before = self.layout.named(state.weights - state.carried.move)
+            losses["loss_before_penalty"] = float(state.last_loss - penalised(0.0, before, self.l2))
+        return losses | self._marked(state) if is_marked(state.step) else losses
 
     def _marked(self, state: Training) -> dict[str, Reading]:
         held_out, accuracy = self.marks(state)

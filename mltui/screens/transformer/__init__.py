@@ -117,10 +117,14 @@ class TransformerScreen(MachineScreen[Transformer]):
     # Learning
 
     def curve_of(self, machine: Machine[Transformer], name: str) -> tuple[list[float], list[float]]:
-        """The held-out text is marked only at some steps, and at the present one."""
-        steps, values = machine.curve(name)
+        """The held-out text is marked only at some steps, and at the present one.
+
+        Its loss has no penalty in it, so the training loss beside it has none either.
+        """
         if name == "loss":
-            return steps, values
+            bare = "loss_before_penalty"
+            return machine.curve(bare if machine.has_curve(bare) else name)
+        steps, values = machine.curve(name)
         marks = {n: value for n, value in zip(steps, values, strict=True) if is_marked(int(n))}
         marks[machine.index] = cast(float, machine.readings[name])
         return list(marks), list(marks.values())
@@ -136,7 +140,9 @@ class TransformerScreen(MachineScreen[Transformer]):
             canvas, right = canvas.halves()
             self._draw_accuracy(right)
         state, beside = self.machine.state, []
-        name = f"loss {state.last_loss:.2f}"
+        name = f"loss {self.curve_of(self.machine, 'loss')[1][-1]:.2f}"
+        if self.algorithm.l2:
+            name += " before the penalty"
         if self.shows("held_out_loss"):
             name += f", held out {self.algorithm.marks(state)[0]:.2f}"
             beside = [("held_out_loss", "held out")]

@@ -24,8 +24,8 @@ MAP = (
     ("  ", ("logits",), "the next token", "W·norm(output) + b"),
 )
 ADDED_TO = {"informed": "x + ", "output": "informed + "}
-SUMS = {"informed": "x, plus blend", "output": "plus hidden"}  # on the residual path
-MAP_HEADING = "Arrays, in order"
+ON_THE_PATH = {"x": "carried down", "informed": "x, plus blend", "output": "plus hidden"}
+MAP_HEADING = "The arrays"
 MAP_WIDTH, SHAPE_WIDTH, WIDEST_LABEL = 27, 13, 5
 GLOSS = 13  # the column where the map says what an array is
 WIDE = 110  # with this many columns, the map has every array's shape
@@ -59,9 +59,9 @@ class OpenArray:
             self._draw_map(body.part(0, 0, width))
             body.stamp(((width + 1, y, "║") for y in range(body.height)), Ink.FAINT)
             body = body.part(width + 3, 0)
-            title = f"{self.name} {self._shape(self.name)}: {ARRAYS[self.name]}"
+            title = f"{self.name}, shape {self._shape(self.name)}: {ARRAYS[self.name]}"
             left = max(min(width + 3, canvas.width - columns(title)), 0)
-            if left > len(MAP_HEADING):
+            if left > len(MAP_HEADING) + 2:
                 canvas.put(0, 0, MAP_HEADING, Ink.STRONG)
         x = canvas.line(left, 0, title, Ink.STRONG)
         if shows("map") and canvas.width >= WIDE:
@@ -128,8 +128,8 @@ class OpenArray:
                     x = canvas.put(x, y, f"►{name}", Ink.HERE) + 1
                 else:
                     x = canvas.put(x + 1, y, name) + 1
-            if self.model.residual and names[0] in ADDED_TO:
-                canvas.put(GLOSS, y, SUMS[names[0]], Ink.STEP)
+            if self.model.residual and names[0] in ON_THE_PATH:
+                canvas.put(GLOSS, y, ON_THE_PATH[names[0]], Ink.STEP)
             else:
                 canvas.put(GLOSS, y, gloss, Ink.FAINT)
             if canvas.width > MAP_WIDTH:

@@ -59,7 +59,7 @@ def draw_sorting(canvas: Canvas, title: Canvas, model: Transformer, state: Train
         x = _draw_letters(line, x + 1, model, answer) + 1
         line.put(x, 0, *(("right", Ink.GOAL) if right.all() else ("wrong", Ink.TROUBLE)))
     foot = canvas.part(0, canvas.height - 1)
-    x = foot.put(0, 0, f"wholly right, of all {len(model.task.held_out.tokens)}")
+    x = foot.put(0, 0, f"of all {len(model.task.held_out.tokens)} lists, wholly right:")
     draw_bar(foot.part(x + 1, 0), model.marks(state)[1])
 
 

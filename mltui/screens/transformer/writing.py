@@ -61,8 +61,8 @@ class NextToken:
                 canvas.part(left, y, 6).right(0, _score(self.scores[token]))
             left += 8
         if shows("odds"):
-            rule = f"odds = softmax(score / {number(self.model.temperature)})"
-            canvas.line(left, 0, rule, Ink.FAINT)
+            divided = "" if self.model.temperature == 1 else f" / {number(self.model.temperature)}"
+            canvas.line(left, 0, f"odds = softmax(score{divided})", Ink.FAINT)
             for y, token in enumerate(tokens, 1):
                 draw_bar(canvas.part(left, y), self.odds[token])
 
@@ -99,7 +99,9 @@ class NextToken:
             lines.append(f"The highest scores for the next token are {', '.join(best)}.")
         if shows("odds"):
             odds = in_words(self.names, self.odds, 5)
-            lines.append(f"At temperature {number(self.model.temperature)} the odds are {odds}.")
+            heat = self.model.temperature
+            opening = "The" if heat == 1 else f"At temperature {number(heat)} the"
+            lines.append(f"{opening} odds are {odds}.")
         if shows("draw"):
             end = float(self.odds[: self.token + 1].sum())
             lines.append(
