@@ -209,7 +209,9 @@ class AttentionScreen(MachineScreen[Attention]):
     ) -> None:
         """A bare number would be taken for a tick. `fresh` is the one just scored, from 1."""
         attention = self.algorithm
-        plane.marks(points[:, 0], points[:, 1], "o", Ink.STRONG)
+        plane.marks(points[:, 0], points[:, 1], "+", Ink.FAINT)
+        named = np.delete(points, list(unnamed), axis=0)
+        plane.marks(named[:, 0], named[:, 1], "o", Ink.STRONG)
         labelled = zip(points, attention.names, strict=False) if len(points) <= FEW else ()
         for n, (point, name) in enumerate(labelled, 1):
             if n - 1 in unnamed:
