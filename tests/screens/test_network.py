@@ -116,13 +116,15 @@ def test_the_key_names_the_weights_and_both_classes_in_a_small_window():
     assert "xor = 0" in key and "xor = 1" in key
 
 
-def test_the_units_show_the_row_that_the_working_follows():
+def test_the_units_show_the_workings_row_or_say_that_they_do_not():
     rows = "a,b,c,kind\n" + "".join(f"{n + 100},{n % 7},{n % 3},{'pq'[n % 2]}\n" for n in range(60))
-    screen = screen_of("network", at=3, rows=rows, batch=4)
+    screen = screen_of("network", at=3, rows=rows, held_out=0.5, batch=60, example=9)
     label = screen.machine.working[0].label
     text = text_of(drawn(screen, "units_and_weights"))
     assert f"{label} " in text.split("\n")[0]
     assert f" {int(label.split()[1]) + 99} " in text
+    screen = screen_of("network", at=3, rows=rows, batch=4, example=2)
+    assert "Units stay on row 2" in text_of(drawn(screen, "units_and_weights"))
 
 
 def test_held_out_points_bring_a_score_of_their_own():

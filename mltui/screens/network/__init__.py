@@ -78,6 +78,9 @@ class NetworkScreen(MachineScreen[Network]):
         if self.shows("unit_maps") and network.hidden and network.sizes[0] <= 2:
             x = canvas.put(x, 0, units, Ink.FAINT) + 1
             x = maps.draw_unit_key(canvas, x, network.activation)
+        elif network.sizes[0] > 2 and network.hidden and not (network.steady or network.ask):
+            note = f"Units stay on row {network.example}, as the working's row changes."
+            x = canvas.put(x, 0, note, Ink.FAINT) + 2
         elif network.classes and not network.hidden:
             maps.draw_key_row(canvas, network, self.shows("examples"))
             return
@@ -141,12 +144,15 @@ class NetworkScreen(MachineScreen[Network]):
         return not self._single and (bool(network.classes) or curve)
 
     def _example(self) -> tuple[np.ndarray | None, str]:
-        """The row whose values the units show, and its name: one asked about, or the working's."""
+        """The row whose values the units show, and its name: one asked about, or the chosen one."""
         network = self.algorithm
         if asked := self.marker or network.ask:
             return np.array(asked[: network.sizes[0]]), "asked"
         if self._single or network.sizes[0] > 2:
-            place = working.journey(network, self.machine.before).place
+            # Following each new batch would repaint every unit at every step.
+            place = network.example - 1
+            if network.steady:
+                place = working.journey(network, self.machine.before).place
             return np.asarray(network.samples.x[place]), f"row {place + 1}"
         return None, ""
 
