@@ -8,8 +8,10 @@ NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
 run: .venv/installed
 	@$(BIN)/mltui $(ARGS)
 
-# Many tests wait on a terminal, so three workers keep two cores busy.
+# Many tests wait on a terminal, so three workers keep two cores busy. Many start the program too,
+# and where PYTHONDONTWRITEBYTECODE is set each would compile it afresh.
 test: .venv/installed-dev
+	$(BIN)/python -m compileall -q mltui
 	$(BIN)/pytest -q -n 3 --dist worksteal
 
 lint: .venv/installed-dev
