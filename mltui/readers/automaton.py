@@ -19,6 +19,9 @@ class Transition:
     next: str
     reads: tuple[frozenset[str], ...]
 
+    def __str__(self) -> str:
+        return f"{self.state} → {self.next}"
+
 
 @dataclass(frozen=True)
 class Automaton:

@@ -108,8 +108,9 @@ class LogisticScreen(MachineScreen[Logistic]):
         if self.shows("threshold"):
             says_yes = self._says_yes(score_at(axis.spread(plot.area.width)))
             plot.fill(np.tile(says_yes.astype(int), (plot.area.height, 1)), _regions())
-            self._name_regions(plot, says_yes, plot.area.height // 2 - 2)
-            if cell := plot.cell(axis.low, self.algorithm.threshold):
+            row, cell = plot.area.height // 2 - 2, plot.cell(axis.low, self.algorithm.threshold)
+            self._name_regions(plot, says_yes, row + 1 if cell and cell[1] == row else row)
+            if cell:
                 words = f" threshold {number(self.algorithm.threshold)} "
                 plot.area.put(0, cell[1], f"--{words}".ljust(plot.area.width, "-"), Ink.FAINT)
         if self.shows("curve"):

@@ -17,7 +17,6 @@ from mltui.screens.widgets.terrain import describe_heights, draw_hillside
 from mltui.screens.widgets.window import Window
 from mltui.text import number
 
-CLOSE_UP_TITLE = 22  # columns
 LAST_SEEN = 4  # how many steps back the close-up looks for one that can be drawn
 NEAR = 4  # a landmark further off than this many times the run's own size is left out
 
@@ -57,7 +56,7 @@ class NewtonScreen(MachineScreen[Newton]):
 
     def _key(self) -> list[tuple[str, str, Ink]]:
         """The marks that have no label of their own, or lose it in a crowd."""
-        keys = [(BEFORE, "last guess", Ink.STEP)]
+        keys = [(BEFORE, "before", Ink.STEP)]
         if self.shows("tangent"):
             keys.append(("×", "tangent meets 0", Ink.STEP))
         if self.algorithm.root and self.shows("goal"):
@@ -65,7 +64,7 @@ class NewtonScreen(MachineScreen[Newton]):
         return keys
 
     def draw_close_up(self, canvas: Canvas) -> None:
-        """Draw the last step as large as can be. Its marks are named, so it needs no axes."""
+        """Draw the last step as large as can be. Its title gives the scale, in place of axes."""
         step, before, now = self._step_to_magnify()
         waiting = not (self.machine.index or self.machine.stop)
         # Before the first step it already has that step's axes, so only the marks will change.
@@ -77,9 +76,10 @@ class NewtonScreen(MachineScreen[Newton]):
         self._draw_step(window, before, now)
         if level := window.cell(window.x.low, 0):
             window.area.put(0, level[1], "f = 0 ")
-        canvas.line(0, 0, "Close up" if step == self.machine.index else f"Close up of step {step}")
+        title = "Close up" if step == self.machine.index else f"Close up of step {step}"
+        after = canvas.line(0, 0, f"{title}, {number(window.x.span, 1)} wide")
         keys = [(HERE, "guess", Ink.HERE), *self._key()]
-        draw_key(canvas.part(CLOSE_UP_TITLE, 0), *keys)
+        draw_key(canvas.part(after + 2, 0), *keys)
         if self.shows("tangent"):
             _name_tangent(window, before)
 
@@ -127,9 +127,9 @@ class NewtonScreen(MachineScreen[Newton]):
         window.level(0, Ink.PLAIN)
         window.upright(now.x, 0, now.f, Ink.HERE)
         if self.shows("tangent"):
-            window.line(*_tangent(window, before, 2), Ink.STEP)
+            window.tangent(*_tangent(window, before, 2), Ink.STEP)
             if now.slope == 0 and now.f:
-                window.ray(now.x, now.f, 0, Ink.TROUBLE)
+                window.line(*window.through(now.x, now.f, 0), Ink.TROUBLE)
         if self.machine.index:
             window.marks(before.x, before.f, BEFORE, Ink.STEP)
             window.marks(now.x, 0, "×", Ink.STEP)

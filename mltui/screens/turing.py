@@ -233,4 +233,7 @@ class TuringScreen(MachineScreen[Turing]):
         else:
             reads = "any" if rule.unless is None else f"!{symbol(rule.unless)}"
         write = "same" if rule.write is None else symbol(rule.write)
-        return rule.state or "any", reads, write, MOVES[rule.move], rule.next or "same"
+        target = rule.next or "same"
+        if len(target) == 1 and target in self.table.program.halting:  # a letter does not say so
+            target += " (halt)"
+        return rule.state or "any", reads, write, MOVES[rule.move], target

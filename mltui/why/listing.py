@@ -166,7 +166,10 @@ def _written(value: Any) -> str:
     if isinstance(value, set | frozenset | list):
         if all(isinstance(each, str) for each in value):
             return "{" + ", ".join(sorted(value)) + "}"
-        return count(len(value), type(next(iter(value))).__name__.lower())
+        first = next(iter(value))
+        if len(value) == 1 and "__str__" in vars(type(first)):  # it has words of its own
+            return f"{{{first}}}"
+        return count(len(value), type(first).__name__.lower())
     if isinstance(value, bytes):
         return "".join(map(str, value[:60])) or "none"
     return value if isinstance(value, str) else number(float(value))

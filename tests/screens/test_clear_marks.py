@@ -1,11 +1,16 @@
 """On a lesson's small picture, no mark or label hides another or misleads."""
 
+import re
+
+import pytest
+
 from mltui.control.dialogs import Item
 from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Canvas
 from mltui.screens.widgets.handles import draw_marker
 from mltui.screens.widgets.menu import Menu
 from mltui.screens.widgets.window import Window
+from mltui.text import Charset
 from tests.screens.drawing import drawn, screen_of, text_of
 from tests.support import opened
 
@@ -48,3 +53,29 @@ async def test_a_recap_with_nothing_done_lists_the_questions_under_its_heading(l
         await student.press(*["pagedown"] * 6)
         rows = [row.strip() for row in student.text.split("\n")]
     assert rows[2].startswith("The end of") and rows[3:5] == ["", "Come back to"]
+
+
+@pytest.mark.parametrize(("ascii", "stroke"), [(False, "[▀▄█]{3}"), (True, "={3}")])
+def test_a_tangent_differs_from_its_curve_without_colour(monkeypatch, ascii, stroke):
+    monkeypatch.setattr(Charset, "shades", True)
+    monkeypatch.setattr(Charset, "ascii", ascii)
+    for layers, expected in (["ground", "slope"], True), (["ground"], False):
+        text = text_of(drawn(screen_of("descent", at=2, layers=layers), "the_walk"))
+        assert bool(re.search(stroke, text)) == expected
+
+
+def test_a_hillside_keeps_its_heights_without_colour(monkeypatch):
+    monkeypatch.setattr(Charset, "shades", True)
+    text = text_of(drawn(screen_of("descent"), "the_ground_alone", (138, 30)))
+    assert len(re.findall(r"░[\d.]+░", text)) >= 8
+
+
+@pytest.mark.parametrize("threshold", [0.3, 0.5, 0.6, 0.7, 0.8])
+def test_the_threshold_never_hides_the_names_of_the_regions(threshold):
+    text = text_of(drawn(screen_of("logistic", at=20, threshold=threshold), "fit"))
+    assert "says no" in text and "says yes" in text
+
+
+def test_a_sentence_writes_a_beavers_blank_as_the_tape_does():
+    machine = screen_of("turing", "beaver-4", at=11).machine
+    assert machine.algorithm.remark(machine.before, machine.state) == "The tape now holds 10101."

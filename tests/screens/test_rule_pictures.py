@@ -40,7 +40,7 @@ def test_the_head_leaves_a_trail_from_the_cell_it_wrote():
 def test_the_whole_run_tells_symbols_apart():
     key, _, first, *_ = drawn(screen_of("turing", rules="0 a b r 0", input="aab"), "the_whole_run")
     assert "█ a  ░ b" in key
-    assert first.split() == ["0", "██●█████░░░░"]
+    assert first.split() == ["0", "█●█", "███", "░░░"]
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ class Descent(Walker):
         return dict(zip(self.ground.names, flat, strict=True))
 
     def symbols(self) -> dict[str, str]:
-        return {"loss": "f", "curvatures": "λ"}
+        return {"loss": "f", "curvatures": "curvature"}
 
     def check(self) -> None:
         with blame("f"):

@@ -50,12 +50,12 @@ def _theory(walk: Walker, theory: Quadratic | None) -> list[Line]:
         return []
     curvatures = np.array(theory.curvatures)  # the curvature: how fast the slope itself changes
     multipliers = 1 - walk.eta * curvatures  # what a step multiplies the distance to the bottom by
-    parts = [Equation("λ", curvatures)]
+    parts = [Equation("curvature", curvatures)]
     if len(multipliers) == 1 and not walk.momentum:
         numbers = put("1 - {}*{}", walk.eta, curvatures[0])
         parts = [Equation("multiplier", multipliers[0], numbers, "1 - η·curvature")]
     elif not walk.momentum:
-        parts.append(Equation("1 - ηλ", multipliers))
+        parts.append(Equation("multiplier", multipliers))
     safe = theory.safe_eta(walk.rule)
     limit = Equation("safe η", safe, sign="<", why="safe_eta") if safe else "no bottom"
     return [Line("theory", *parts, limit)]

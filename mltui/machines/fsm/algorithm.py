@@ -23,6 +23,9 @@ class Traversal(NamedTuple):
     arrow: Transition
     read: int
 
+    def __str__(self) -> str:
+        return str(self.arrow)
+
 
 class Whereabouts(NamedTuple):
     """Where the machine is after some events."""
@@ -41,7 +44,7 @@ def start(state: str, exits: Exits) -> Whereabouts:
 def step(now: Whereabouts, event: str, exits: Exits) -> Whereabouts:
     """Follow every arrow that takes the event, and then every free arrow."""
     traversals = moves(now, event, exits)  # the arrows out of the state that take this event
-    arrived = frozenset(arrow for arrow, read in traversals if read == len(arrow.reads))
+    arrived = finished(traversals)  # those of them that wait for no further event
     partway = frozenset(each for each in traversals if each.read < len(each.arrow.reads))
     reached = {arrow.next for arrow in arrived}  # the move: to the state at each arrow's end
     states, free_arrows = follow_free_arrows(reached, exits)  # and on, along arrows with no event
@@ -60,6 +63,11 @@ def moves(now: Whereabouts, event: str, exits: Exits) -> list[Traversal]:
         Traversal(arrow, read + 1) for arrow, read in now.partway if event in arrow.reads[read]
     ]
     return setting_out + going_on
+
+
+def finished(traversals: list[Traversal]) -> frozenset[Transition]:
+    """The arrows whose events have all been read."""
+    return frozenset(arrow for arrow, read in traversals if read == len(arrow.reads))
 
 
 def follow_free_arrows(

@@ -44,6 +44,12 @@ class RuleTable(dict[tuple[str, int], Instruction]):
         """The tape from its first mark to its last, with _ for a blank."""
         return tape.cells.decode("latin-1").translate("_" + self.symbols[1:])
 
+    def quoted(self, tape: Tape) -> str:
+        """The same in a sentence, where a blank that is a letter or digit stands for itself."""
+        if self.program.blank.isalnum():
+            return tape.cells.decode("latin-1").translate(self.symbols)
+        return self.spelled(tape)
+
     def called(self, symbol: int) -> str:
         """A symbol's name in a sentence."""
         if symbol == 0 and not self.program.blank.isalnum():

@@ -12,7 +12,7 @@ def introduce(table: RuleTable, now: Configuration) -> list[Line]:
     symbol = table.called(read(now.tape, now.head))
     return [
         Line("start", f"in state {now.state}, with the head on {symbol}"),
-        Line("tape", table.spelled(now.tape) or "blank"),
+        Line("tape", table.quoted(now.tape) or "blank"),
         Line("a step", "read a cell, write to it, move the head, change state"),
     ]
 
@@ -31,5 +31,5 @@ def explain(table: RuleTable, before: Configuration, after: Configuration) -> li
 def contents(table: RuleTable, tape: Tape, longest: int) -> str:
     """`holds 1011`, or `has 4,098 marks` if the tape is blank or too long to quote."""
     if 0 < len(tape.cells) <= longest:
-        return f"holds {table.spelled(tape)}"
+        return f"holds {table.quoted(tape)}"
     return f"has {count(count_marks(tape), 'mark')}"

@@ -164,7 +164,7 @@ class RegressionScreen(MachineScreen[Regression]):
             draw_chord(plot, ground, loss, h, labelled)
             slope = f", slope {number(self._chord, 5)}" if self.shows("estimate") else ""
             keys.append(
-                ("●─○", f"chord{slope}" if labelled else f"chord, h = {number(h)}", Ink.STEP)
+                ("●─○", f"chord{slope}" if labelled else f"nudge h = {number(h)}", Ink.STEP)
             )
         if self.shows("slope") and labelled:
             name_tangent(plot, ground, loss)
@@ -206,7 +206,7 @@ class RegressionScreen(MachineScreen[Regression]):
         return [handles.STEP_SIZE]
 
     def marker_the_line(self) -> Marker | None:
-        return handles.adding(self.algorithm) or self.marker_three_guesses()
+        return handles.adding(self.algorithm, self.machine.state) or self.marker_three_guesses()
 
     marker_loss = marker_loss_on_a_log_scale = marker_the_line
 

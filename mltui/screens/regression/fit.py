@@ -194,7 +194,7 @@ class Fit:
 
     def _draw_lines(self, plot: Plot) -> None:
         if not self.has_one_feature:
-            plot.ray(0, 0, 1, Ink.GOAL, reach=1e6)
+            plot.line(*plot.through(0, 0, 1, reach=1e6), Ink.GOAL)
             plot.label(plot.x.spread(6)[1], plot.x.spread(6)[1], "perfect", Ink.GOAL)
             return
         if self._shows_goal:

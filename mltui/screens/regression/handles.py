@@ -1,5 +1,6 @@
 """What a student can take hold of in regression's pictures: its sliders and markers."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -37,15 +38,17 @@ def asking(model: Regression, state: Training) -> Marker | None:
     """Ask what the line says of another example."""
     if len(model.samples.x_names) > 1:
         return None
-
-    def read(point: Point) -> str:
-        return f"the line says {number(model.land.predict(state.weights, np.array([point]))[0])}"
-
+    read = partial(_prediction, model, state)
     names, start = (clip(model.samples.x_names[0], 16),), tuple(studies.asked(model).tolist())
     return Marker("ask here", names, start, lambda point: {"ask": list(point)}, read, follows=True)
 
 
-def adding(model: Regression) -> Marker | None:
+def _prediction(model: Regression, state: Training, point: Point) -> str:
+    [predicted] = model.land.predict(state.weights, np.array([point[:1]]))
+    return f"the line says {number(predicted)}"
+
+
+def adding(model: Regression, state: Training) -> Marker | None:
     """Add an example, if the table is just two typed columns. A file is never added to."""
     samples, rows = model.samples, model.rows or model.usual_rows
     names = samples.x_names[0], samples.y_name
@@ -56,7 +59,8 @@ def adding(model: Regression) -> Marker | None:
         return {"rows": f"{rows.rstrip()}\n{','.join(map(exact, point))}\n"}
 
     start = float(samples.x.mean()), float(samples.y.mean())
-    return Marker("add an example", (clip(names[0], 16), clip(names[1], 16)), start, place)
+    read = partial(_prediction, model, state)
+    return Marker("add an example", (clip(names[0], 16), clip(names[1], 16)), start, place, read)
 
 
 def starting_on_slice(model: Regression) -> Marker:

@@ -13,7 +13,7 @@ TANGENT_REACH = 0.15  # of the plot's width
 
 
 def draw_tangent(plot: Plot, ground: studies.Slice, loss: float) -> None:
-    plot.ray(ground.value, loss, ground.slope, Ink.HERE, TANGENT_REACH)
+    plot.tangent(*plot.through(ground.value, loss, ground.slope, TANGENT_REACH), Ink.HERE)
 
 
 def name_tangent(plot: Plot, ground: studies.Slice, loss: float) -> None:

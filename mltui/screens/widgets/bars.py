@@ -8,21 +8,22 @@ from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.text import columns, number
 
 BARS = "▁▂▃▄▅▆▇█"
-COUNT = 12
+COUNT = 8
+CAPTION = "by step "
 NUMBER_COLUMNS = 9
 
 
 def draw_bars(canvas: Canvas, name: str, steps: Sequence[float], values: Sequence[float]) -> Canvas:
-    """Write `loss 7.5  █▇▅▄` at the top right. Returns what is left of that row.
+    """Write `loss 7.5  by step █▇▅▄` at the top right. Returns what is left of that row.
 
     plot.title = draw_bars(plot.title, "loss", *machine.curve("loss"))
     plot.key(...)
     """
-    left = max(canvas.width - columns(name) - 1 - NUMBER_COLUMNS - COUNT, 0)
+    left = max(canvas.width - columns(name) - 1 - NUMBER_COLUMNS - len(CAPTION) - COUNT, 0)
     after = canvas.put(left, 0, name, Ink.FAINT) + 1
     canvas.put(after, 0, number(values[-1], 3))
-    if len(values) > 1:  # one bar alone would look like a cursor
-        canvas.put(after + NUMBER_COLUMNS, 0, bars(steps, values), Ink.STEP)
+    after = canvas.put(after + NUMBER_COLUMNS, 0, CAPTION, Ink.FAINT)
+    canvas.put(after, 0, bars(steps, values), Ink.STEP)
     return canvas.part(0, 0, max(left - 2, 0), 1)
 
 

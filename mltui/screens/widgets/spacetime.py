@@ -113,9 +113,13 @@ def draw_areas(canvas: Canvas, table: RuleTable, rows: Rows, every: int) -> None
             row = [shades[read(tape, start)] for start in starts]
         else:
             row = [_density(tape, range(start, start + ceil(scale))) for start in starts]
+        if scale <= 1 / WIDEST_CELL:  # there is room to part each cell from the next
+            wide = round(1 / scale)
+            row[wide - 1 :: wide] = " " * (width // wide)
         for y in range(band.height):
             band.put(margin, y, "".join(row))
-        band.put(margin + int((head - left + 0.5) / scale), band.height // 2, "●", Ink.HERE)
+        column = margin + ceil((head - left + 0.5) / scale) - 1
+        band.centre(column, band.height // 2, " ● " if band.height > 1 else "●", Ink.HERE)
 
 
 def _density(tape: Tape, positions: range) -> str:

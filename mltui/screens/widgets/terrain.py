@@ -13,7 +13,7 @@ from mltui.screens.widgets.axis import Axis, finite, quantiles
 from mltui.screens.widgets.canvas import EMPTY, Canvas, Ink
 from mltui.screens.widgets.plot import BEFORE, HERE
 from mltui.screens.widgets.window import CELL_SHAPE, Window
-from mltui.text import Charset, columns, number, vector
+from mltui.text import Charset, columns, number, shown, vector
 
 Curve = Callable[[np.ndarray], np.ndarray]
 Surface = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -22,6 +22,7 @@ JOINED = 400  # at least so many of the latest steps are joined by lines
 SIGHT = 3.5  # how many columns a walker in fog can see
 ROOM_FOR_AN_ARROW = 4  # columns; in a shorter move it would crowd the two marks
 HAZE = "~ fog ~"
+WHY_HAZE = "You see only the ground near where you have stood."
 GROUND = " .░▒▓▀▁▂▃▄▅▆▇"  # what a height may be written over
 FINE_ROWS = 16  # a window this tall is not an 80x24 one, and can afford smoother bands
 
@@ -64,12 +65,16 @@ def resting_on_ground(window: Window, heights: ArrayLike) -> np.ndarray:
 
 def draw_haze(window: Window) -> None:
     """Write the word here and there on what is still empty, so that it is not taken for nothing."""
+    _write_if_empty(window.area.part(1, 0), WHY_HAZE)
     down, across = max(window.area.height // 3, 4), max(window.area.width // 4, 18)
     for place, row in enumerate(range(1, window.area.height, down)):
         for column in range(4 + place % 2 * across // 2, window.area.width - len(HAZE), across):
-            patch = window.area.part(column, row, len(HAZE), 1)
-            if all(cell == EMPTY for cell in patch.cells()[0]):
-                patch.put(0, 0, HAZE, Ink.FAINT)
+            _write_if_empty(window.area.part(column, row), HAZE)
+
+
+def _write_if_empty(canvas: Canvas, words: str) -> None:
+    if canvas.part(0, 0, len(words), 1).cells() == [[EMPTY] * len(words)]:
+        canvas.put(0, 0, words, Ink.FAINT)
 
 
 def draw_spot_heights(window: Window, surface: Surface) -> None:
@@ -79,7 +84,7 @@ def draw_spot_heights(window: Window, surface: Surface) -> None:
     for row in range(0, window.area.height, max((window.area.height - 1) // 4, 2)):
         for column in range(5, window.area.width - 4, 12):
             under = [window.area.at(column + offset, row) for offset in range(-4, 5)]
-            if np.isfinite(heights[row, column]) and set(under) <= set(GROUND):
+            if np.isfinite(heights[row, column]) and set(under) <= set(shown(GROUND)):
                 window.area.centre(column, row, number(heights[row, column], 2), Ink.FAINT)
 
 
@@ -88,9 +93,11 @@ def draw_side_heights(window: Window, curve: Curve) -> None:
     xs = window.x.spread(window.area.width)[5:-4:10]
     for x, height in zip(xs, curve(xs), strict=True):
         if cell := window.cell(x, height):
-            column, row = cell[0], min(cell[1] + 1, window.area.height - 1)
-            if {window.area.at(column + offset, row) for offset in range(-2, 3)} <= set(GROUND):
-                window.area.centre(column, row, number(height, 2), Ink.FAINT)
+            column, top = cell[0], min(cell[1] + 1, window.area.height - 1)
+            for row in range(top, top + 3):  # where the surface is a line, it takes up a row or two
+                if all(window.area.at(column + n, row) in set(shown(GROUND)) for n in range(-2, 3)):
+                    window.area.centre(column, row, number(height, 2), Ink.FAINT)
+                    break
 
 
 def _in_sight(window: Window, visited: ArrayLike) -> np.ndarray:

@@ -70,7 +70,7 @@ class WalkPicture:
     def _side(self, window: Window, curve: Curve, words: str) -> None:
         draw_hillside(window, curve, self.fog.xs if self.fog else None)
         if self.shows("slope"):
-            window.ray(*self.trail.end, self.gradient[0], Ink.HERE, TILT)
+            window.tangent(*window.through(*self.trail.end, self.gradient[0], TILT), Ink.HERE)
         walk = self._resting(window)
         if self.shows("path"):
             for trail in (*walk.rivals, walk.fog or walk.trail):
@@ -203,7 +203,7 @@ class WalkPicture:
         if self.rivals:
             name_the_runs(plot.title, [self._own_trail if from_above else self.trail, *self.rivals])
             return
-        plot.title = plot.title.part(0, 0, plot.title.width - 2)  # a gap before what follows
+        plot.title = plot.title.part(0, 0, plot.title.width - 1)  # a gap before what follows
         keys = [(HERE, here, Ink.HERE)]
         if from_above:
             low = f"{height}: low"

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from mltui.screens.widgets import strokes
 from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Canvas, Fill, Ink
-from mltui.text import columns
+from mltui.text import Charset, columns
 
 CELL_SHAPE = 2  # a cell is about twice as tall as it is wide
 FAR = 1e9  # in windows; whatever is further off is drawn as if it were here
@@ -59,6 +59,15 @@ class Window:
         """Join points with a line of dots, or with a heavy one of half blocks."""
         draw, size = strokes.band if heavy else strokes.line, (self.area.width, self.area.height)
         self.stamp(draw(self.x.share(xs), self.y.share(ys), *size), ink)
+
+    def tangent(self, xs: ArrayLike, ys: ArrayLike, ink: Ink) -> None:
+        """A line that lies along a curve. Where colour may not tell them apart, its weight does."""
+        if Charset.shades and Charset.ascii:
+            size = self.area.width, self.area.height
+            marks = strokes.line(self.x.share(xs), self.y.share(ys), *size)
+            self.stamp([(column, row, "=") for column, row, _ in marks], ink)
+        else:
+            self.line(xs, ys, ink, heavy=Charset.shades)
 
     def arrow(self, start: Sequence[float], end: Sequence[float], ink: Ink = Ink.STEP) -> None:
         """A line with a head at its end: plot.arrow((0, 0), (3, 4))."""
@@ -128,10 +137,12 @@ class Window:
         return True
 
     @np.errstate(all="ignore")
-    def ray(self, x: float, y: float, slope: float, ink: Ink, reach: float = 1.0) -> None:
-        """A straight line through a point, this share of the window's width to each side."""
+    def through(
+        self, x: float, y: float, slope: float, reach: float = 1.0
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Points on a straight line through one, this share of the window's width to each side."""
         xs = np.array([x - reach * self.x.span, x, x + reach * self.x.span])
-        self.line(xs, y + slope * (xs - x), ink)
+        return xs, y + slope * (xs - x)
 
     def dots(self, xs: ArrayLike, ys: ArrayLike, ink: Ink = Ink.PLAIN) -> None:
         size = self.area.width, self.area.height
