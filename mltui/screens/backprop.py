@@ -11,7 +11,7 @@ from mltui.screens.base import MachineScreen
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.graph_layout import Edge, GraphLayout, lay_out
-from mltui.screens.widgets.wires import draw_wires
+from mltui.screens.widgets.wires import draw_wires, first_in_view
 from mltui.text import clip, columns, count, number, round_up
 
 # Rows between lanes, columns between nodes, and digits in a number: the most open comes first.
@@ -48,10 +48,28 @@ class BackpropScreen(MachineScreen[Backprop]):
         for edge in active:
             x, y = layout.wires[edge][0 if self._backwards else -1]
             area.put(x - across, y - down, "◄" if self._backwards else "►", Ink.STEP)
+        if self._backwards and len(active) > 1:  # the working numbers the uses in this order
+            for n, edge in enumerate(active, 1):
+                x, y = layout.wires[edge][3]  # where the wire turns towards its user
+                area.put(x - across - 1 - len(f"#{n}"), y - down, f"#{n}", Ink.STEP)
         scrolls = layout.width > area.width or layout.height > area.height
         for place, (x, y) in layout.places.items():
-            if -2 < y - down <= area.height:
+            if -2 < y - down < area.height:
                 self._draw_node(area, place, x - across, y - down, digits, scrolls)
+        if scrolls:
+            self._name_wires(area, layout, across, down)
+
+    def _name_wires(self, canvas: Canvas, layout: GraphLayout, across: int, down: int) -> None:
+        """A wire from a node that is out of view has that node's name where it comes in."""
+        graph, active = self.algorithm.graph, self._active_edges()
+        for (user, side), corners in layout.wires.items():
+            source = graph[user].inputs[side]
+            wire = [(x - across, y - down) for x, y in [layout.places[source], *corners]]
+            x, y = wire[0]
+            in_view = x >= 0 and 0 <= y < canvas.height
+            if not in_view and (entry := first_in_view(canvas, wire)):
+                ink = Ink.STEP if (user, side) in active else Ink.FAINT
+                _write_on_wire(canvas, *entry, clip(graph[source].name, NAME_COLUMNS), ink)
 
     def _draw_heading(self, canvas: Canvas, layout: GraphLayout, across: int, down: int) -> None:
         sweeps, L = self.algorithm, clip(self.algorithm.graph[-1].name, NAME_COLUMNS)
@@ -72,11 +90,11 @@ class BackpropScreen(MachineScreen[Backprop]):
     def _draw_node(
         self, canvas: Canvas, place: int, x: int, y: int, digits: int, scrolls: bool
     ) -> None:
-        """In a graph that `scrolls`, numbers have no fill, since each is sent again as it moves."""
+        """What `scrolls` is sent again as it moves, so it has no fills and no unknown gradients."""
         node, state = self.algorithm.graph[place], self.machine.state
         label, here = self._label(place), place == self._focus
         left, size = x + columns(label), _number_columns(self.algorithm, digits)[place]
-        if left < 0 or left + size > canvas.width:  # part of a number would read as another
+        if x < 0 or left + size > canvas.width:  # part of a name or a number would read as another
             canvas.put(x, y, "─" * (left + size - x), Ink.FAINT)
             return
         canvas.put(x, y, label, Ink.HERE if here else Ink.STRONG)
@@ -102,7 +120,8 @@ class BackpropScreen(MachineScreen[Backprop]):
 
         value = state.values[place] if self.shows("values") or not node.inputs else None
         draw_number(y, value, here and not self._backwards)
-        if self.shows("gradients") and self._backwards:
+        is_known = state.gradients[place] is not None
+        if self.shows("gradients") and self._backwards and (is_known or not scrolls):
             canvas.put(left - columns("∂") - 1, y + 1, "∂", Ink.FAINT)
             draw_number(y + 1, state.gradients[place], here)
 
@@ -190,6 +209,13 @@ def _number_columns(sweeps: Backprop, digits: int) -> list[int]:
     pairs = zip(end.values, end.gradients, strict=True)
     spaces = 2 if digits > 2 else 1
     return [spaces + max(2, *(len(number(n or 0, digits)) for n in pair)) for pair in pairs]
+
+
+def _write_on_wire(canvas: Canvas, x: int, y: int, name: str, ink: Ink) -> None:
+    """The name is left out if it would cover a node or a number."""
+    under = [canvas.at(column, y) for column in range(x, x + columns(name))]
+    if not any(character.isalnum() or character in ("(", "?") for character in under):
+        canvas.put(x, y, name, ink)
 
 
 def _offset(focus: int, size: int, room: int) -> int:

@@ -110,3 +110,14 @@ def test_bad_input_is_refused_with_its_cause(f, values, words):
 
 def test_a_value_that_the_formula_does_not_use_is_pointed_out():
     assert ended("a*a", "a=1,b=2").algorithm.notes() == ["The formula does not use b."]
+
+
+@pytest.mark.parametrize("f", ["a*b + a", "a*a + b", "a/a + b", "a^a*b", "(a*b + a)*b", "a*b - a"])
+def test_no_name_in_the_working_has_two_values(f):
+    machine, values = load("backprop", f=f, values="a=3,b=4"), {}
+    while not machine.stop:
+        machine.step()
+        for part in (part for line in machine.working for part in line.parts):
+            if getattr(part, "name", ""):
+                assert values.setdefault(part.name, part.result) == part.result, part.name
+    assert any("a#2" in name for name in values)

@@ -49,11 +49,14 @@ def explain(sweeps: Sweeps, after: Sweep) -> list[Line]:
 
     users = [graph[use.user] for use in uses]
     slopes = np.array([algorithm.local_slope(graph, use, after.values) for use in uses])
+    # A slope along one use is not the slope along the node, so each of several uses has a number.
+    used = [f"{node.name}#{n + 1}" for n in range(len(uses))] if uses[1:] else [node.name]
+    names = [f"∂{user.name}/∂{each}" for user, each in zip(users, used, strict=True)]
     local = [
-        _equation(sweeps, after, f"∂{user.name}/∂{node.name}", slope, user, user.slopes[use.side])
-        for use, user, slope in zip(uses, users, slopes, strict=True)
+        _equation(sweeps, after, each, slope, user, user.slopes[use.side])
+        for each, use, user, slope in zip(names, uses, users, slopes, strict=True)
     ]
-    symbols = " + ".join(f"∂{L}/∂{user.name}·∂{user.name}/∂{node.name}" for user in users)
+    symbols = " + ".join(f"∂{L}/∂{u.name}·{each}" for u, each in zip(users, names, strict=True))
     working = dot(np.array([after.gradients[use.user] for use in uses]), slopes)
     return [
         Line("local", *(local if len(uses) <= FEW else [Equation("slopes", slopes)])),
@@ -88,8 +91,8 @@ def remark(sweeps: Sweeps, after: Sweep) -> str:
     if not endings.nudging_agrees(sweeps, after, place):
         return f"A nudge does not bear this out: {L} may have a corner or an edge here."
     if len(uses) > 1:
-        times = "twice" if len(uses) == 2 else f"{len(uses)} times"
-        return f"{name} is used {times}, so its gradient is the sum of what each use hands back."
+        times = "twice (#1, #2)" if len(uses) == 2 else f"{len(uses)} times"
+        return f"{name} is used {times}, so its gradient sums what each use hands back."
     return _rule(sweeps, after, uses[0])
 
 
