@@ -41,13 +41,15 @@ def draw_heat_map(
     matrix = np.atleast_2d(np.asarray(values, dtype=float))
     most = most or float(abs(finite(matrix)).max(initial=0)) or 1.0
     left = min(max(map(columns, row_labels)) + 1, canvas.width // 3) if row_labels else 0
-    top = 1 if column_labels else 0
     width = min(max((canvas.width - left) // max(matrix.shape[1], 1), narrowest), WIDEST_CELL)
+    at_row, at_column = cursor or (-1, -1)
+    across = _in_view(matrix.shape[1], (canvas.width - left) // width, at_column)
+    room = canvas.width - left - (1 if across.stop < matrix.shape[1] else 0)
+    headings = _headings(column_labels[across.start : across.stop], width, room)
+    top = max((y + 1 for _, y, _ in headings), default=0)
     tallest = TALLEST_CELL if stretch else min(width // 3, TALLEST_CELL)
     height = max(min((canvas.height - top) // max(len(matrix), 1), tallest), 1)
-    at_row, at_column = cursor or (-1, -1)
     rows = _in_view(len(matrix), (canvas.height - top) // height, at_row)
-    across = _in_view(matrix.shape[1], (canvas.width - left) // width, at_column)
 
     cells = {}
     for y, row in enumerate(rows):
@@ -61,11 +63,9 @@ def draw_heat_map(
             cell = canvas.part(left + x * width, top + y * height, width, height)
             _draw_entry(cell, float(matrix[row, column]), most, numbers, (row, column) == cursor)
             cells[row, column] = cell
-    for x, column in enumerate(across if column_labels else ()):
-        label, ink = column_labels[column], Ink.HERE if column == at_column else Ink.PLAIN
-        label = clip(label, width - 1) if width > 3 else label[: max(width - 1, 1)]
-        heading = canvas.part(left + x * width, 0, width, 1)
-        heading.centre(width // 2, 0, label, ink)
+    for column, (x, y, label) in zip(across, headings, strict=False):
+        heading = canvas.part(left + x, y, columns(label), 1)
+        heading.put(0, 0, label, Ink.HERE if column == at_column else Ink.PLAIN)
         if about_columns:
             heading.tag(about=about_columns[column])
     if across.stop < matrix.shape[1]:
@@ -83,6 +83,33 @@ def draw_heat_key(canvas: Canvas, low: str, high: str, signed: bool = True) -> N
         x = canvas.put(room - swatch * len(scale), 0, low, Ink.FAINT) + 1
         canvas.part(x, 0).paint([[fill for fill in scale for _ in range(swatch)]])
         canvas.right(0, high, Ink.FAINT)
+
+
+def _headings(labels: Sequence[str], width: int, room: int) -> list[tuple[int, int, str]]:
+    """The column and row of each label. Long ones borrow room, or else take turns on two rows."""
+    middles = [n * width + width // 2 for n in range(len(labels))]
+    if width <= 3:
+        labels = [label[: max(width - 1, 1)] for label in labels]
+        return [(x - columns(each) // 2, 0, each) for x, each in zip(middles, labels, strict=True)]
+    starts = _side_by_side(labels, middles, room)
+    placed = zip(starts, labels, middles, strict=True)
+    if all(0 <= x <= middle + 1 and middle <= x + columns(label) for x, label, middle in placed):
+        return [(x, 0, label) for x, label in zip(starts, labels, strict=True)]
+    labels = [clip(label, 2 * width - 1) for label in labels]
+    rows = [_side_by_side(labels[y::2], middles[y::2], room) for y in (0, 1)]
+    return [(rows[n % 2][n // 2], n % 2, label) for n, label in enumerate(labels)]
+
+
+def _side_by_side(labels: Sequence[str], middles: Sequence[int], room: int) -> list[int]:
+    """Where each label starts: about its middle, as nearly as a space between them allows."""
+    starts, free = [], 0
+    for label, middle in zip(labels, middles, strict=True):
+        starts.append(max(middle - columns(label) // 2, free))
+        free = starts[-1] + columns(label) + 1
+    for n in reversed(range(len(labels))):
+        starts[n] = min(starts[n], room - columns(labels[n]))
+        room = starts[n] - 1
+    return starts
 
 
 def _in_view(count: int, room: int, chosen: int) -> range:
