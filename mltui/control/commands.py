@@ -27,6 +27,7 @@ def step(run: Run, by: int) -> None:
 
 def reveal(run: Run) -> None:
     """Show one more line of working. After the last line comes the next step's first."""
+    _back_to_marked_code(run)
     if run.revealed is not None:
         run.revealed = run.revealed + 1 if run.revealed < len(run.working) else None
     elif run.machine.stop or run.player.shut:
@@ -37,9 +38,20 @@ def reveal(run: Run) -> None:
 
 
 def conceal(run: Run) -> None:
+    _back_to_marked_code(run)
     run.player.pause()
     showing = len(run.working) if run.revealed is None else run.revealed
     run.revealed = max(showing - 1, 0)
+
+
+def turn_code(run: Run, by: int) -> None:
+    if run.view == "code" and run.code_page is not None:
+        run.code_page += by
+
+
+def _back_to_marked_code(run: Run) -> None:
+    if run.code_page:
+        run.code_page = 0
 
 
 def play_or_pause(run: Run) -> None:

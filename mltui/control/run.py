@@ -55,6 +55,8 @@ class Run:
         self.player = Player(setup.machine(), self._last_open, habits.speed_of(setup))
         self.setting = 0  # the place of the one that is nudged
         self.revealed: int | None = None  # how many lines of working show, if not all
+        # The pages of code that have been turned. On a lesson's page, those keys are the lesson's.
+        self.code_page: int | None = None if self.on_page else 0
         self.draft: dict[str, str] = {}  # typed into a form, and not applied
         self.wanted: float = 0  # the step to return to when the run is redone
         self.before_replacing: Callable[[], object] = lambda: None  # keeps what was typed

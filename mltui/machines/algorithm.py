@@ -20,6 +20,8 @@ Reason: TypeAlias = Literal[
     "undefined", "finished", "limit",
 ]  # fmt: skip
 
+BARE_LOSS = "loss_before_penalty"  # a curve that is plotted in place of a loss with a penalty
+
 
 class Doubt(str):
     """A note that warns about the user's input, such as a line that was skipped."""

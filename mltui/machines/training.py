@@ -14,10 +14,11 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from mltui.machines.algorithm import Algorithm
+from mltui.machines.algorithm import BARE_LOSS, Algorithm, Reading
 from mltui.machines.params import Choice, Number, param
 from mltui.machines.settling import HUGE, Laps
 from mltui.maths.optimisers import RULES, Carried, Optimiser
+from mltui.maths.weights import Weights, penalised
 
 MOST_WATCHED = 100  # looking for a cycle in more weights than this would slow every step
 CRAWL = 1e-9  # a move this small, as a share of the weights, is worth a closer look
@@ -117,6 +118,11 @@ class Learner(Algorithm[Training]):
         """The number of steps in which the weights repeat, or 0 if they have not been seen to."""
         laps = self.laps_of(state)
         return laps.period if laps and laps.cycling else 0
+
+
+def before_penalty(loss: float, weights: Weights, l2: float) -> dict[str, Reading]:
+    """The curve to plot beside a held-out loss, which has no penalty. With no l2 there is none."""
+    return {BARE_LOSS: float(loss - penalised(0.0, weights, l2))} if l2 else {}
 
 
 def length(vector: np.ndarray) -> float:

@@ -10,7 +10,7 @@ from mltui.engine.changes import Change
 from mltui.engine.comparison import Comparison
 from mltui.engine.machine import Machine
 from mltui.engine.setups import Setup
-from mltui.machines.algorithm import Algorithm
+from mltui.machines.algorithm import BARE_LOSS, Algorithm
 from mltui.screens.widgets import code
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.text import number
@@ -19,7 +19,7 @@ if TYPE_CHECKING:  # this needs numpy, which some machines do without
     from mltui.screens.widgets.window import Window
 
 A = TypeVar("A", bound=Algorithm[Any])
-ROWS_UNDER_CODE = 15  # with so many to spare, the code has the first picture under it
+ROWS_UNDER_CODE = 11  # with so many to spare, the code has the first picture under it
 
 
 class Subject(Protocol):
@@ -41,6 +41,8 @@ class Subject(Protocol):
     def revealed(self) -> int | None: ...
     @property
     def holds_back(self) -> bool: ...
+    @property
+    def code_page(self) -> int | None: ...
 
 
 class Picture(NamedTuple):
@@ -95,11 +97,13 @@ class MachineScreen(Generic[A]):
     layers: ClassVar[dict[str, tuple[str, ...]]] = {}  # by view; lesson files name them
     diagnoses: ClassVar[tuple[str, ...]] = ()  # the views that show why a run goes wrong
     extra_layers: ClassVar[tuple[str, ...]] = ()  # those that show only if a page names them
+    code_parts: ClassVar[dict[str, str]] = {}  # names for runs of code, by their first variables
     picture_rows: ClassVar[int] = 11  # on a lesson page, the working gives way to fewer than this
 
     def __init__(self, run: Subject) -> None:
         self.run = run
         self.marker_plot: Window | None = None
+        self._listed: tuple[object, list[code.CodeRow]] = None, []  # a moment, and its code
 
     @classmethod
     def title_of(cls, view: str) -> str:
@@ -161,10 +165,12 @@ class MachineScreen(Generic[A]):
 
     def draw_code(self, canvas: Canvas) -> None:
         """Draw the source of the step. Every machine has this view, after its own."""
-        y = code.draw_code(canvas, self._code_rows())
+        revealing = self.run.revealed is not None
+        y = self.listing(canvas.width).draw(canvas, self.run.code_page, follows_mark=revealing)
         for note in self.code_notes():
             y = canvas.paragraph(y, note)
-        if canvas.height - y > ROWS_UNDER_CODE and self.run.layers is None:
+        is_large = canvas.height > 2 * ROWS_UNDER_CODE
+        if is_large and canvas.height - y > ROWS_UNDER_CODE and self.run.layers is None:
             self.picture(self.views[0]).draw(canvas.part(0, y + 1))
 
     def describe_code(self) -> list[str]:
@@ -174,8 +180,15 @@ class MachineScreen(Generic[A]):
         """What a reader must be told to make sense of the code's values."""
         return []
 
+    def listing(self, width: int) -> code.Listing:
+        return code.Listing(self._code_rows(), width, self.code_parts)
+
     def _code_rows(self) -> list[code.CodeRow]:
-        return code.code_rows(self.machine, self.run.revealed, has_values=not self.run.holds_back)
+        """They are found by running the step again, so the last are kept."""
+        machine, revealed, has_values = self.machine, self.run.revealed, not self.run.holds_back
+        if self._listed[0] != (moment := (machine, machine.index, revealed, has_values)):
+            self._listed = moment, code.code_rows(machine, revealed, has_values)
+        return self._listed[1]
 
     @property
     def origin(self) -> A:
@@ -243,8 +256,15 @@ class MachineScreen(Generic[A]):
         return f"The {name} is {number(self.machine.curve(curve)[1][-1], 3)}."
 
     def curve_of(self, machine: Machine[Any], name: str) -> tuple[list[float], list[float]]:
-        """The steps and values that `draw_history` plots."""
-        return machine.curve(name)
+        """The steps and values that `draw_history` plots.
+
+        A held-out loss has no penalty in it, so the training loss beside it has none either.
+        """
+        return machine.curve(BARE_LOSS if name == "loss" and machine.has_curve(BARE_LOSS) else name)
+
+    def loss_title(self, title: str) -> str:
+        """A title for what `curve_of` gives as the loss, which says if that leaves anything out."""
+        return f"{title} before the penalty" if self.machine.has_curve(BARE_LOSS) else title
 
     def _words_for(self, change: Change) -> str:
         param = self.setup.params[change.name]

@@ -48,9 +48,9 @@ class Frame:
         elif lesson:
             hints = self._draw_lesson(canvas, body, lesson)
         elif run:
-            self._draw_run(
-                body, run, HandlePanel(run, body.width, 0), run.setup.working_rows + SENTENCE_ROWS
-            )
+            panel, rows = HandlePanel(run, body.width, 0), run.setup.working_rows + SENTENCE_ROWS
+            brief = self._code_needs_rows(run, body.width, body.height - panel.height - rows)
+            self._draw_run(body, run, panel, SENTENCE_ROWS if brief else rows, brief)
             hints = footer.for_run(run)
         else:
             return
@@ -122,14 +122,22 @@ class Frame:
             self._pictures = screen_for(run.setup.name)(run)
         return self._pictures
 
-    def _draw_run(self, canvas: Canvas, run: Run, panel: HandlePanel, working_rows: int) -> None:
+    def _code_needs_rows(self, run: Run, width: int, height: int) -> bool:
+        """Whether the working must give way, for the code view's lines to be read whole."""
+        if run.view != "code":
+            return False
+        return not self._pictures_of(run).listing(width).fits(height - _rows_left_empty(height))
+
+    def _draw_run(
+        self, canvas: Canvas, run: Run, panel: HandlePanel, working_rows: int, brief: bool = False
+    ) -> None:
         picture = canvas.part(0, 0, height=max(canvas.height - panel.height - working_rows, 1))
         layout = run, run.view, canvas.width, canvas.height, picture.height
         if run.player.redoing and self._last[0] == layout:
             canvas.paste(self._last[1])  # a long replay would only flicker, and cost bytes
         else:
             self._draw_picture_or_excuse(picture, run)
-            _draw_working(canvas.part(0, picture.height + panel.height), run)
+            _draw_working(canvas.part(0, picture.height + panel.height), run, brief)
             self._last = layout, canvas.cells()
         panel.draw(canvas.part(0, picture.height, height=panel.height))
 
@@ -143,7 +151,7 @@ class Frame:
     def _draw_picture(self, canvas: Canvas, run: Run) -> None:
         pictures = self._pictures_of(run)
         pictures.marker_plot = None
-        pictures.picture(run.view).draw(canvas.part(0, 1 if canvas.height >= ROOMY_PICTURE else 0))
+        pictures.picture(run.view).draw(canvas.part(0, _rows_left_empty(canvas.height)))
         if plot := pictures.marker_plot:
             run.window = handles.window_of(plot)
             if run.view == run.overlay.view:
@@ -152,6 +160,10 @@ class Frame:
                 draw_overlay(plot, run.overlay)
             if run.marker is not None:
                 handles.draw_marker(plot, run.marker)
+
+
+def _rows_left_empty(height: int) -> int:
+    return 1 if height >= ROOMY_PICTURE else 0
 
 
 def _holds_a_picture(canvas: Canvas) -> bool:
@@ -173,7 +185,8 @@ def _rows_under_picture(run: Run) -> int:
     return run.working_rows + (SENTENCE_ROWS - 1 if run.has_sentence else 0)
 
 
-def _draw_working(canvas: Canvas, run: Run) -> None:
+def _draw_working(canvas: Canvas, run: Run, brief: bool = False) -> None:
+    """A `brief` working is only the line that was last revealed."""
     machine, ink = run.machine, Ink.PLAIN
     if run.limits.hides_working:
         if run.working_rows:
@@ -191,7 +204,11 @@ def _draw_working(canvas: Canvas, run: Run) -> None:
     else:
         sentence = "" if run.on_page else _opening_words(run, canvas.width)
     rows = min(run.working_rows, max(canvas.height - (2 if run.has_sentence else 0), 0))
-    draw_working(canvas, run.working[: run.revealed], rows, _fitted(sentence, canvas, rows), ink)
+    lines = run.working[: run.revealed]
+    if brief:
+        lines = lines[-1:] if run.revealed else []
+        rows = len(lines)
+    draw_working(canvas, lines, rows, _fitted(sentence, canvas, rows), ink)
 
 
 def _fitted(sentence: str, canvas: Canvas, top: int) -> str:

@@ -69,7 +69,7 @@ class LanguageScreen(MachineScreen[Language]):
 
     def describe_accuracy_and_loss(self) -> list[str]:
         language, state = self.algorithm, self.machine.state
-        lines = self.describe_history("loss", "the loss")
+        lines = self.describe_history("loss", self.loss_title("the loss"))
         for kind in language.kinds:
             loss, accuracy = language.marks(state, kind)
             name = f"{NAMES[kind]}, held out" if language.kinds[1:] else "Held out"
@@ -78,8 +78,9 @@ class LanguageScreen(MachineScreen[Language]):
 
     def _draw_losses(self, canvas: Canvas) -> None:
         state, kind = self.machine.state, self.algorithm.memory
-        loss, (held_out, _) = state.last_loss, self.algorithm.marks(state, kind)
-        name = f"loss {loss:.2f}, held out {held_out:.2f}"
+        loss = self.curve_of(self.machine, "loss")[1][-1]
+        held_out, _ = self.algorithm.marks(state, kind)
+        name = f"{self.loss_title(f'loss {loss:.2f}')}, held out {held_out:.2f}"
         self.draw_history(canvas, "loss", name, span=SPAN, beside=[("held_out_loss", "held out")])
 
     def _draw_accuracy(self, canvas: Canvas) -> None:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from mltui.machines.algorithm import Preset, Reading, Stop
+from mltui.machines.algorithm import BARE_LOSS, Preset, Reading, Stop
 from mltui.machines.language import working
 from mltui.machines.language.model import LanguageModel
 from mltui.machines.texts.working import working_rows
-from mltui.machines.training import Training, blown_up
+from mltui.machines.training import Training, before_penalty, blown_up
 from mltui.machines.working import Line
 from mltui.maths.memories import MEMORIES
 from mltui.text import number
@@ -14,8 +14,8 @@ from mltui.text import number
 
 @dataclass(frozen=True)
 class Language(LanguageModel):
-    curves = ("loss", "held_out_loss", "accuracy", *(f"accuracy_{kind}" for kind in MEMORIES))
-    outcomes = curves
+    outcomes = ("loss", "held_out_loss", "accuracy", *(f"accuracy_{kind}" for kind in MEMORIES))
+    curves = (*outcomes, BARE_LOSS)
     long_run = 1000
     presets = {
         "sentences": Preset(
@@ -54,6 +54,11 @@ class Language(LanguageModel):
         )
 
     def plotted(self, state: Training) -> dict[str, Reading]:
+        flat = (state.weights - state.carried.move)[self.spans[self.memory]]
+        before = self.layouts[self.memory].named(flat)
+        return self._scores(state) | before_penalty(state.last_loss, before, self.l2)
+
+    def _scores(self, state: Training) -> dict[str, Reading]:
         held_out_loss, accuracy = self.marks(state, self.memory)
         readings: dict[str, Reading] = {
             "loss": float(state.last_loss),
@@ -66,7 +71,7 @@ class Language(LanguageModel):
 
     def readings(self, state: Training) -> dict[str, Reading]:
         guess, odds = self.asked(state)[0]
-        return self.plotted(state) | {"guess": guess, "odds": odds}
+        return self._scores(state) | {"guess": guess, "odds": odds}
 
     def introduce(self, state: Training) -> list[Line]:
         return working.introduce(self, state)

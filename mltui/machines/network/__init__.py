@@ -1,14 +1,15 @@
 """A small neural network. Start with algorithm.py; this file is what the rest of mltui sees."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
-from mltui.machines.algorithm import Doubt, Reading, Stop
+from mltui.machines.algorithm import BARE_LOSS, Doubt, Reading, Stop
 from mltui.machines.network import endings, working
 from mltui.machines.network.model import MEASURED, Perceptron
 from mltui.machines.network.presets import PRESETS
-from mltui.machines.training import Training
+from mltui.machines.training import Training, before_penalty
 from mltui.machines.working import Line
 from mltui.text import count
 
@@ -17,7 +18,7 @@ REACH = {"sigmoid": (0, 1), "tanh": (-1, 1), "relu": (0, np.inf)}  # what each b
 
 @dataclass(frozen=True)
 class Network(Perceptron):
-    curves = ("loss", "accuracy", "held_out_loss", "held_out_accuracy")
+    curves = ("loss", "accuracy", "held_out_loss", "held_out_accuracy", BARE_LOSS)
     long_run = 5000
     presets = PRESETS
 
@@ -31,7 +32,8 @@ class Network(Perceptron):
         return readings
 
     def plotted(self, state: Training) -> dict[str, Reading]:
-        return self._scores(state, whole=True)
+        scores, weights = self._scores(state, whole=True), self.layout.named(state.weights)
+        return scores | before_penalty(cast(float, scores["loss"]), weights, self.l2)
 
     def _scores(self, state: Training, whole: bool) -> dict[str, Reading]:
         scores: dict[str, Reading] = {}

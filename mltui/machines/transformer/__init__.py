@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 
-from mltui.machines.algorithm import Preset, Reading, Stop
+from mltui.machines.algorithm import BARE_LOSS, Preset, Reading, Stop
 from mltui.machines.texts.working import working_rows
-from mltui.machines.training import Training, blown_up
+from mltui.machines.training import Training, before_penalty, blown_up
 from mltui.machines.transformer import working
 from mltui.machines.transformer.model import TransformerModel
 from mltui.machines.working import Line
 from mltui.maths.operations import softmax
-from mltui.maths.weights import penalised
 from mltui.text import number
 
 LAST_STEP = 20_000  # going back replays from a checkpoint, and this keeps those close together
@@ -26,7 +25,7 @@ def is_marked(step: int) -> bool:
 @dataclass(frozen=True)
 class Transformer(TransformerModel):
     outcomes = ("loss", "held_out_loss", "accuracy")
-    curves = (*outcomes, "loss_before_penalty")
+    curves = (*outcomes, BARE_LOSS)
     long_run, longest_replay = 1000, 72
     presets = {
         "sentences": Preset(
@@ -84,10 +83,8 @@ class Transformer(TransformerModel):
         )
 
     def plotted(self, state: Training) -> dict[str, Reading]:
-        losses: dict[str, Reading] = {"loss": float(state.last_loss)}
-        if self.l2:
-            before = self.layout.named(state.weights - state.carried.move)
-            losses["loss_before_penalty"] = float(state.last_loss - penalised(0.0, before, self.l2))
+        before = self.layout.named(state.weights - state.carried.move)
+        losses = {"loss": float(state.last_loss)} | before_penalty(state.last_loss, before, self.l2)
         return losses | self._marked(state) if is_marked(state.step) else losses
 
     def _marked(self, state: Training) -> dict[str, Reading]:

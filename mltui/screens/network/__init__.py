@@ -7,8 +7,10 @@ import numpy as np
 from mltui.control.views import Marker, Point, Slider
 from mltui.engine.settings import MOST_IN_ROWS
 from mltui.engine.trace import csv_row
+from mltui.machines.algorithm import BARE_LOSS
 from mltui.machines.network import Network, working
 from mltui.machines.working import LABEL_WIDTH, Equation, Line, format_line
+from mltui.maths.weights import penalised
 from mltui.screens.base import MachineScreen
 from mltui.screens.network import crossbar, maps, unit, words
 from mltui.screens.network.wiring import Wiring
@@ -208,9 +210,13 @@ class NetworkScreen(MachineScreen[Network]):
         return next((form for form in forms if len(form) <= plot.title.width), short)
 
     def _draw_loss(self, canvas: Canvas, curve: str = "loss", name: str = "loss") -> None:
+        network, state = self.algorithm, self.machine.state
         steps, losses = self.machine.curve(curve)
         # Unlike the curve, this leaves out any units that are switched off.
-        now = self.algorithm.marks(self.machine.state, held_out=curve != "loss").loss
+        now = network.marks(state, held_out=curve != "loss").loss
+        if curve == "loss" and network.l2 and network.held_out:  # like for like
+            now -= float(penalised(0.0, network.in_use(state), network.l2))
+            name, (steps, losses) = "training", self.curve_of(self.machine, curve)
         x = canvas.put(0, 0, name, Ink.FAINT) + 1
         end = canvas.put(x, 0, number(now, 3))
         if len(losses) > 1:  # one bar alone would look like a cursor
@@ -291,7 +297,8 @@ class NetworkScreen(MachineScreen[Network]):
             self.draw_history(canvas, unseen, f"held-out {name}", log, SPAN, decades=1)
             return
         beside = [(unseen, "held out")] if self.algorithm.held_out else []
-        self.draw_history(canvas, name, name, log, SPAN, beside, decades=1)
+        title = self.loss_title(name) if name == "loss" else name
+        self.draw_history(canvas, name, title, log, SPAN, beside, decades=1)
 
     def draw_accuracy_and_loss(self, canvas: Canvas) -> None:
         if self.algorithm.classes:
@@ -300,10 +307,11 @@ class NetworkScreen(MachineScreen[Network]):
         self._draw_curve(canvas, "loss", log=True)
 
     def describe_accuracy_and_loss(self) -> list[str]:
-        curves = filter(self.machine.has_curve, self.algorithm.curves)
-        return [
-            line for name in curves for line in self.describe_history(name, name.replace("_", " "))
-        ]
+        titles = {name: name.replace("_", " ") for name in self.algorithm.curves}
+        titles["loss"] = self.loss_title("loss")
+        del titles[BARE_LOSS]  # that is what is described as the loss
+        curves = filter(self.machine.has_curve, titles)
+        return [line for name in curves for line in self.describe_history(name, titles[name])]
 
     def draw_every_unit(self, canvas: Canvas) -> None:
         """Each hidden unit's map, as large as they will all go."""

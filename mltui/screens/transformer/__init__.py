@@ -117,13 +117,9 @@ class TransformerScreen(MachineScreen[Transformer]):
     # Learning
 
     def curve_of(self, machine: Machine[Transformer], name: str) -> tuple[list[float], list[float]]:
-        """The held-out text is marked only at some steps, and at the present one.
-
-        Its loss has no penalty in it, so the training loss beside it has none either.
-        """
+        """The held-out text is marked only at some steps, and at the present one."""
         if name == "loss":
-            bare = "loss_before_penalty"
-            return machine.curve(bare if machine.has_curve(bare) else name)
+            return super().curve_of(machine, name)
         steps, values = machine.curve(name)
         marks = {n: value for n, value in zip(steps, values, strict=True) if is_marked(int(n))}
         marks[machine.index] = cast(float, machine.readings[name])
@@ -140,9 +136,7 @@ class TransformerScreen(MachineScreen[Transformer]):
             canvas, right = canvas.halves()
             self._draw_accuracy(right)
         state, beside = self.machine.state, []
-        name = f"loss {self.curve_of(self.machine, 'loss')[1][-1]:.2f}"
-        if self.algorithm.l2:
-            name += " before the penalty"
+        name = self.loss_title(f"loss {self.curve_of(self.machine, 'loss')[1][-1]:.2f}")
         if self.shows("held_out_loss"):
             name += f", held out {self.algorithm.marks(state)[0]:.2f}"
             beside = [("held_out_loss", "held out")]
@@ -154,7 +148,11 @@ class TransformerScreen(MachineScreen[Transformer]):
         self.draw_history(canvas, "accuracy", name, span=SPAN, held_out=True)
 
     def describe_learning(self) -> list[str]:
-        names = {"loss": "loss", "held_out_loss": "held-out loss", "accuracy": "held-out accuracy"}
+        names = {
+            "loss": self.loss_title("loss"),
+            "held_out_loss": "held-out loss",
+            "accuracy": "held-out accuracy",
+        }
         shown = [name for name in names if self.shows(name)]
         return [line for name in shown for line in self.describe_history(name, names[name])]
 

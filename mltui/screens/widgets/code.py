@@ -1,22 +1,22 @@
 """The code view, which every machine has: the source of its step, beside its variables' values."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from mltui.engine.machine import Machine
 from mltui.machines.working import Equation, Line, format_line
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.text import clip, columns, count, pad
+from mltui.text import columns, count, pad, wrap
 
 LEAST_VALUE, SNUG_VALUE, ROOMY_VALUE = 18, 24, 34  # columns that the code leaves for the values
 LEAST_COMMENT = 40  # columns
-LEAST_UNDER_HEADINGS = 6  # rows
 ARRAY_KEY = "size: [first, …]"
 NO_CODE = "This run takes no step, so there is no code to show."
 
 
 class CodeRow(NamedTuple):
-    function: str  # on the first row of each
+    function: str
     code: str
     value: str
     comment: str
@@ -37,7 +37,7 @@ def code_rows(machine: Machine[Any], revealed: int | None, has_values: bool) -> 
     makers = [made_by(line, code, symbols) for line in wanted]
     reached = max((place for found in makers for place in found), default=-1)
     marked = makers[-1:] if revealing else makers
-    rows, function = [], ""
+    rows = []
     for place, line in enumerate(code):
         value = line.value_text if has_values and (place <= reached or not revealing) else ""
         made = {each.name: _result(each) for found in makers for each in found.get(place, ())}
@@ -45,11 +45,11 @@ def code_rows(machine: Machine[Any], revealed: int | None, has_values: bool) -> 
             value = ", ".join(made[name] for name in made if name)
         elif made and "…" in value:  # of a large array, the entries that the working follows
             value = ", ".join(made.values())
-        heading, function = "" if line.function == function else line.function, line.function
         # A result with no name is a check on the code's own, and may equal any of its values.
         only_checked = staged and list(made) == [""]
         is_marked = any(place in found for found in marked) and not only_checked
-        rows.append(CodeRow(heading, line.statement.code, value, line.statement.comment, is_marked))
+        source = line.statement
+        rows.append(CodeRow(line.function, source.code, value, source.comment, is_marked))
     return rows
 
 
@@ -57,66 +57,138 @@ def _result(equation: Equation) -> str:
     return format_line(Line("", Equation(equation.name, equation.result)), 60).body
 
 
-def draw_code(canvas: Canvas, rows: Sequence[CodeRow]) -> int:
-    """Comments go beside the code, or else under it, or else under the ► line alone.
+class Piece(NamedTuple):
+    x: int
+    y: int  # from the first row of its line of code
+    text: str
+    ink: Ink
 
-    Returns the row after the last.
-    """
-    if not rows:
-        return canvas.paragraph(0, NO_CODE, Ink.FAINT)
-    widest = max(columns(row.code) for row in (HEADINGS, *rows))
-    names = max(columns(row.function) for row in (HEADINGS, *rows)) + 1
-    names = names if names + widest + LEAST_VALUE + 12 <= canvas.width else 0
-    code_width = min(widest, canvas.width - names - LEAST_VALUE - 4)
-    values = names + code_width + 4
-    comments = values + ROOMY_VALUE + 2
-    beside = comments + max(columns(row.comment) for row in rows) + 2 <= canvas.width
-    under = not beside and 2 * len(rows) < canvas.height
-    if not (beside or under) and values - names + SNUG_VALUE + LEAST_COMMENT <= canvas.width:
+
+class Listing:
+    """Each line of code whole, with its value and its comment beside it or else under it."""
+
+    def __init__(self, rows: Sequence[CodeRow], width: int, parts: Mapping[str, str]) -> None:
+        """`parts` names runs of lines by the variable that opens each, in place of functions."""
+        self.rows, self.width = _in_parts(rows, parts) if parts else rows, width
+        self.heading = "part" if parts else HEADINGS.function
+        widest = max(columns(row.code) for row in (HEADINGS, *rows)) + 2
+        names = max(map(columns, [self.heading, *(row.function for row in self.rows)])) + 1
+        spare = width - widest - 2
+        longest = max((columns(row.comment) for row in rows), default=0) + 4
+        roomy = spare >= names + ROOMY_VALUE + longest
+        beside = roomy or spare >= SNUG_VALUE + LEAST_COMMENT
         # The comments tell a reader more than the functions' names do.
-        names, values, beside = 0, values - names, True
-        comments = values + SNUG_VALUE + 2
-    marked = [place for place, row in enumerate(rows) if row.marked]
+        named = parts or roomy or (not beside and spare >= names + LEAST_VALUE + 8)
+        self.left = names if named else 0
+        self.is_narrow = spare - self.left < SNUG_VALUE
+        self.values = width - SNUG_VALUE if self.is_narrow else self.left + widest + 2
+        self.comments = self.values + (ROOMY_VALUE if roomy else SNUG_VALUE) + 2
 
-    y = 0
-    if canvas.height >= min(len(rows) + 2, LEAST_UNDER_HEADINGS):
-        canvas.put(0, 0, HEADINGS.function[:names], Ink.STRONG)
-        canvas.put(names + 2, 0, HEADINGS.code, Ink.STRONG)
-        _draw_values_heading(canvas.part(values, 0), rows)
-        y = 1
-    room = canvas.height - y
-    if not beside or len(rows) > room:
-        room -= 1
-    first = max(min(max(marked, default=0) - room + 2, len(rows) - room), 0)
-    for place, row in enumerate(rows[first : first + room], first):
-        line = canvas.part(0, y, comments - 2 if beside else None)
-        line.put(0, 0, row.function[:names], Ink.FAINT)
-        mark, ink = ("►", Ink.HERE) if row.marked else (" ", Ink.PLAIN)
-        end = line.put(names, 0, f"{mark} {clip(row.code, code_width)}", ink)
-        too_long = under and values + columns(row.value) > line.width
-        line.line(end + 2 if too_long else values, 0, row.value, Ink.STEP)
-        if beside:
-            canvas.line(comments, y, f"# {row.comment}", Ink.FAINT)
-        elif under or marked[-1:] == [place]:
-            y += 1
-            canvas.line(names + 4, y, f"# {row.comment}", Ink.FAINT)
-        y += 1
-    if (hidden := len(rows) - first - room) > 0:
-        more = f"{count(hidden, 'more line')}: j goes through the code"
-        canvas.line(names + 2, y, more, Ink.FAINT)
-    elif not (beside or under or marked):
-        canvas.line(names + 2, y, "j goes through the code, and explains each line", Ink.FAINT)
-    else:
+    def fits(self, height: int) -> bool:
+        """Whether all the code can be seen at once, if need be with a comment at a time."""
+        has_comments_beside = self.comments < self.width - LEAST_VALUE
+        in_brief = not (self.is_narrow or has_comments_beside) and len(self.rows) + 2 <= height
+        return in_brief or len(self._pages(height - 1)) == 1
+
+    def draw(self, canvas: Canvas, page: int | None, follows_mark: bool) -> int:
+        """Returns the row after the last. With no `page`, no key is free to turn one."""
+        if not self.rows:
+            return canvas.paragraph(0, NO_CODE, Ink.FAINT)
+        pages = self._pages(canvas.height - 1)
+        marked = max((place for place, row in enumerate(self.rows) if row.marked), default=-1)
+        if pages[1:] and (page is None or self.fits(canvas.height)):
+            return self._draw_in_brief(canvas, marked)
+        first = next((n for n, each in enumerate(pages) if follows_mark and marked in each), 0)
+        shown = (first + (page or 0)) % len(pages)
+        turning = f", page {shown + 1} of {len(pages)}: PgDn turns" if pages[1:] else ""
+        self._draw_headings(canvas, turning)
+        y = self._draw_lines(canvas, pages[shown], pages[shown])
+        return canvas.height if pages[1:] else y
+
+    def _draw_in_brief(self, canvas: Canvas, marked: int) -> int:
+        """Only the ► line has its comment, and the page that holds that line is shown."""
+        self._draw_headings(canvas)
+        pages = self._pages(canvas.height - 1, [marked])
+        if pages[1:]:  # a row is needed to say so
+            pages = self._pages(canvas.height - 2, [marked])
+        page = next((each for each in pages if marked in each), pages[0])
+        y = self._draw_lines(canvas, page, [marked])
+        if hidden := len(self.rows) - page.stop:
+            words = f"{count(hidden, 'more line')}: j goes through the code"
+        elif marked < 0:
+            words = "j goes through the code, and explains each line"
+        else:
+            return y
+        canvas.line(self.left + 2, y, words, Ink.FAINT)
+        return y + 1
+
+    def _draw_headings(self, canvas: Canvas, turning: str = "") -> None:
+        canvas.put(0, 0, self.heading[: self.left], Ink.STRONG)
+        end = canvas.put(self.left + 2, 0, HEADINGS.code + turning, Ink.STRONG)
+        x, heading = max(self.values, end + 2), HEADINGS.value
+        if any(": [" in row.value for row in self.rows):  # a large array is written in short
+            heading = f"{heading}, as {ARRAY_KEY}"
+            heading = heading if x + columns(heading) <= self.width else ARRAY_KEY
+        canvas.line(x, 0, heading, Ink.STRONG)
+
+    def _draw_lines(self, canvas: Canvas, places: range, explained: Container[int]) -> int:
+        y, function = 1, ""
+        for place in places:
+            row = self.rows[place]
+            if row.function != function:
+                function = row.function
+                canvas.put(0, y, function[: self.left], Ink.FAINT)
+            pieces = self._pieces(row, place in explained)
+            for piece in pieces:
+                canvas.line(piece.x, y + piece.y, piece.text, piece.ink)
+            y += _height(pieces)
         return y
-    return y + 1
+
+    def _pieces(self, row: CodeRow, explained: bool) -> list[Piece]:
+        mark, ink = ("►", Ink.HERE) if row.marked else (" ", Ink.PLAIN)
+        indent, comment = self.left + 4, f"# {row.comment}"
+        pieces = [Piece(self.left, 0, mark, ink)]
+        for y, text in enumerate(self._wrapped(row.code, self.left + 2)):
+            pieces.append(Piece(self.left + 2, y, text, ink))
+        # The same room is kept for any short value, so that lines stay in place between steps.
+        size = max(columns(row.value), SNUG_VALUE if explained else 0)
+        if self.comments + columns(comment) <= self.width and self.values + size < self.comments:
+            pieces.append(Piece(self.comments, 0, comment, Ink.FAINT))
+        elif explained:
+            for y, text in enumerate(self._wrapped(comment, indent), _height(pieces)):
+                pieces.append(Piece(indent, y, text, Ink.FAINT))
+        if row.value:
+            ends = {p.y: p.x + columns(p.text) + 2 for p in pieces if p.x < self.comments}
+            y = next((y for y, end in ends.items() if end + size <= self.width), len(ends))
+            x = max(min(self.values, self.width - size), ends.get(y, indent))
+            pieces.append(Piece(x, y, row.value, Ink.STEP))
+        return pieces
+
+    def _wrapped(self, text: str, x: int) -> list[str]:
+        return [text] if x + columns(text) <= self.width else wrap(text, self.width - x)
+
+    def _pages(self, height: int, explained: Container[int] | None = None) -> list[range]:
+        """The places of the lines on each page. By default every line has its comment."""
+        starts, used = [0], 0
+        for place, row in enumerate(self.rows):
+            rows = _height(self._pieces(row, explained is None or place in explained))
+            if used and used + rows > height:
+                starts.append(place)
+                used = 0
+            used += rows
+        return [range(*ends) for ends in pairwise([*starts, len(self.rows)])]
 
 
-def _draw_values_heading(canvas: Canvas, rows: Sequence[CodeRow]) -> None:
-    """A large array is written in short, which needs a key."""
-    heading = HEADINGS.value
-    if any(": [" in row.value for row in rows):
-        heading = f"{heading}, as {ARRAY_KEY}"
-    canvas.line(0, 0, heading if columns(heading) <= canvas.width else ARRAY_KEY, Ink.STRONG)
+def _height(pieces: Sequence[Piece]) -> int:
+    return max(piece.y for piece in pieces) + 1
+
+
+def _in_parts(rows: Sequence[CodeRow], parts: Mapping[str, str]) -> list[CodeRow]:
+    named, part = [], ""
+    for row in rows:
+        part = parts.get(row.code.partition(" = ")[0], part)
+        named.append(row._replace(function=part))
+    return named
 
 
 def describe_code(rows: Sequence[CodeRow]) -> list[str]:

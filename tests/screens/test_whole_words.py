@@ -1,0 +1,60 @@
+"""At 80x24 nothing that a reader needs is cut short, unnamed or compared unfairly."""
+
+import pytest
+
+from benchmarks.frames import on_view, press
+from mltui.screens.frame import Frame
+from mltui.screens.widgets.canvas import drawn_in_margins
+from tests.screens.drawing import drawn, screen_of, text_of
+
+
+def shown(controller):
+    return text_of(drawn_in_margins(Frame(controller).draw, 80, 24))
+
+
+@pytest.mark.parametrize("name", ["memory", "language", "transformer", "network"])
+def test_every_line_of_code_can_be_read_whole_with_its_comment(name):
+    controller, read = on_view(name, "code"), ""
+    press(controller, "right")
+    for _ in range(5):
+        read += shown(controller)
+        press(controller, "pagedown")
+    for line in controller.run.machine.code:
+        assert line.statement.code in read
+        assert f"# {line.statement.comment}" in read
+
+
+def test_the_code_turns_to_the_line_that_made_the_working():
+    controller = on_view("transformer", "code")
+    for key in ["right", "pagedown", *"jjjjjj"]:
+        press(controller, key)
+    assert "► weights = " in shown(controller)
+    assert "update   b ← " in shown(controller)
+
+
+def test_the_code_of_each_memory_is_under_its_name():
+    starts = [line.split()[:2] for line in shown(on_view("memory", "code")).splitlines()]
+    for start in ["none", "latest"], ["running", "W"], ["gates", "keep_bias"]:
+        assert start in starts
+
+
+@pytest.mark.parametrize("prompt", ["the hungry cats in the garden eat", "hungry garden " * 3])
+def test_the_block_names_its_columns_in_whole_words(prompt):
+    picture = text_of(drawn(screen_of("transformer", prompt=prompt), "the_block", (78, 11)))
+    headings = "".join(picture.splitlines()[1:3])
+    assert "…" not in headings
+    assert headings.count("hungry") == prompt.count("hungry")
+
+
+def test_a_wire_from_off_the_screen_is_named():
+    picture = text_of(drawn(screen_of("backprop", "two-layers", at=14), "graph", (78, 14)))
+    assert {"n5", "b2", "v2", "n9"} <= set(picture.replace("─", " ").split())
+
+
+@pytest.mark.parametrize(("name", "at"), [("language", 1), ("network", 0)])
+def test_the_plotted_loss_leaves_out_the_penalty(name, at):
+    """So far both runs have measured the same weights, whatever the penalty is."""
+    free, fined = (screen_of(name, at=at, l2=l2) for l2 in (0, 0.01))
+    assert fined.machine.readings["loss"] > free.machine.readings["loss"] + 0.01
+    assert fined.machine.readings.keys() == free.machine.readings.keys()
+    assert fined.curve_of(fined.machine, "loss")[1] == pytest.approx(free.machine.curve("loss")[1])
