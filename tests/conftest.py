@@ -10,7 +10,7 @@ os.environ.setdefault("TEXTUAL_FPS", "500")
 import pytest
 from hypothesis import HealthCheck, settings
 
-from mltui.control import player
+from mltui.control import courtesy, player
 from mltui.control.courtesy import Courtesy
 from mltui.lessons.authoring import TEMPLATE
 from mltui.text import Charset
@@ -40,6 +40,7 @@ def own_folders(tmp_path, monkeypatch):
     monkeypatch.delenv("COLUMNS", raising=False)
     # Work never gives way to the tests that run beside it.
     monkeypatch.setattr(player, "Courtesy", partial(Courtesy, cpu=lambda: 0.0))
+    monkeypatch.setattr(courtesy, "queue_for_cores", lambda: 0)
     for name in "ascii", "blocks", "keeps_wide", "shades":
         monkeypatch.setattr(Charset, name, False)
 

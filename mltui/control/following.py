@@ -1,6 +1,7 @@
 """A student in a class: they follow the teacher's machine, hear the staff, and are seen by them."""
 
 import contextlib
+import random
 import time
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ import msgspec
 from mltui.classroom import live, presence
 from mltui.classroom.term import Term
 from mltui.control import classes
+from mltui.control.courtesy import BACK_OFF, Turn
 from mltui.control.dialogs import Item
 from mltui.control.lesson import OpenLesson
 from mltui.control.presenting import with_files
@@ -17,6 +19,7 @@ from mltui.control.snapshot import Recipe, Snapshot
 from mltui.errors import InputError
 
 WAITING, WATCHING = 0.5, 0.2  # seconds between looks at the board, before and during a show
+PATIENCE = 2, 4  # seconds that a step may wait for a core; if all gave up together, none would gain
 LOOK_FOR_LESSONS = 3  # seconds between looks for one that has opened
 FRESH = 600  # seconds for which an announcement is told to those who come in late
 READING = 30  # seconds for which an announcement stays, whatever keys are pressed
@@ -38,6 +41,7 @@ class Follower(Room):
         self._announcement: live.Announcement | None = None
         self._announced_until = 0.0
         self._show: live.Show | None = None
+        self._turn = Turn(most_queueing=3, patience=random.uniform(*PATIENCE))
         self._declined = ""  # the id of the show that the student has broken off from
         self._shown: Snapshot | None = None  # while they follow
         self._away = False  # the teacher's machine, or a copy, is in front of their own work
@@ -47,6 +51,8 @@ class Follower(Room):
 
     @property
     def pause(self) -> float:
+        if self.following and self._turn.waiting:
+            return BACK_OFF
         return WATCHING if self.following else WAITING
 
     @property
@@ -139,14 +145,17 @@ class Follower(Room):
     # The teacher's machine
 
     def _follow(self, show: live.Show | None) -> bool:
-        before, self._show = self._show, show
+        before = self._show
+        unchanged = before and show and (before.id, before.snapshot) == (show.id, show.snapshot)
+        if self.following and not unchanged and not self._turn.has_come():
+            return False  # a whole class drawing at once would hold up everyone's keys
+        self._show = show
         if show is None:
             if not self.following:
                 return False
             self.steps_back()
             self.occupant.outbox.tell("Your teacher has finished showing.", good_news=True)
             return True
-        unchanged = before and (before.id, before.snapshot) == (show.id, show.snapshot)
         return not (unchanged or show.id == self._declined) and self._join(show)
 
     def _join(self, show: live.Show) -> bool:

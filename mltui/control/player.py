@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import Any
 
-from mltui.control.courtesy import Courtesy
+from mltui.control.courtesy import BACK_OFF, Courtesy
 from mltui.engine.comparison import Comparison
 from mltui.engine.machine import Machine
 from mltui.text import count
@@ -44,6 +44,7 @@ class Player:
         self.redoing = False  # the seek is back to the same step, after a slider has moved
         self.arriving = False  # the seek is to the step that a page speaks of, so no key stops it
         self._until = math.inf  # the step at which play by itself ends
+        self._queued = 0.0  # seconds that the job has waited for a core since it was last shown
         self._at_breakpoint = False
         self._between_frames = False  # the job is on its way to a step, and has not got there
         self._put_off = False  # the job is a seek that has not yet been tried at once
@@ -59,7 +60,9 @@ class Player:
 
     def work(self) -> float | None:
         """Do one piece of the job. Returns the seconds to rest, or None if nothing is left."""
-        self.courtesy.begin_piece()
+        if self.job and not self.courtesy.begin_piece():
+            self._queued += BACK_OFF
+            return BACK_OFF
         rest = next(self.job, None) if self.job else None
         if rest is None:
             self.pause()
@@ -69,9 +72,12 @@ class Player:
 
     def is_worth_showing(self, seconds_since_shown: float) -> bool:
         """Whether the piece of work just done should be drawn."""
-        if self.job is None or not (self._between_frames or self.courtesy.busy):
-            return True
-        return seconds_since_shown > min(FRAME / self.courtesy.share, SLOWEST_FRAME)
+        on_the_way = self._between_frames or self.courtesy.busy or self._queued
+        due = min(FRAME / self.courtesy.share + self._queued, SLOWEST_FRAME)
+        if self.job and on_the_way and seconds_since_shown <= due:
+            return False
+        self._queued = 0.0
+        return True
 
     def pause(self) -> None:
         self.job, self.playing, self.target, self._until = None, False, None, math.inf

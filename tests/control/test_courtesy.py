@@ -1,6 +1,7 @@
 import pytest
 
-from mltui.control.courtesy import Courtesy
+from mltui.control import courtesy
+from mltui.control.courtesy import Courtesy, Turn
 
 
 class Server:
@@ -49,3 +50,27 @@ def test_a_short_job_is_not_held_back_however_busy_the_server():
     server.work(1, stretch=4)
     server.courtesy.new_job()
     assert server.work(0.2, stretch=4) == pytest.approx(0)
+
+
+def test_a_class_that_sets_off_together_gets_no_head_start(monkeypatch):
+    monkeypatch.setattr(courtesy, "queue_for_cores", lambda: 58)
+    assert Server().work(0.2, stretch=4) > 0.9
+
+
+@pytest.mark.parametrize(("stretch", "put_off"), [(2, True), (1.05, False)])
+def test_a_piece_waits_for_a_queue_unless_that_is_of_nice_programs(monkeypatch, stretch, put_off):
+    server = Server()
+    server.work(1, stretch)
+    assert server.courtesy.begin_piece()
+    monkeypatch.setattr(courtesy, "queue_for_cores", lambda: 5)
+    assert server.courtesy.begin_piece() is not put_off
+
+
+def test_a_turn_comes_in_the_end_however_long_the_queue(monkeypatch):
+    monkeypatch.setattr(courtesy, "queue_for_cores", lambda: 100)
+    server, came = Server(), []
+    turn = Turn(most_queueing=1, patience=2, clock=lambda: server.now)
+    for _ in range(6):
+        came.append(turn.has_come())
+        server.now += 1
+    assert came == [False, False, True, False, False, True]

@@ -1,5 +1,6 @@
 """Watching a class, showing it a machine, and speaking to it."""
 
+import math
 from pathlib import Path
 
 import pytest
@@ -77,6 +78,16 @@ def test_a_student_follows_and_their_half_typed_answer_waits(folder, teacher):
     assert "newton" not in Saves().latest
     shown.close()
     assert hears(student) and (student.lesson.page.number, student.lesson.box.text) == (2, "1.")
+
+
+def test_a_step_waits_while_the_server_has_a_queue_and_is_not_lost(folder, teacher, monkeypatch):
+    student, shown = started(lesson=folder), teacher("descent")
+    hears(student)
+    with monkeypatch.context() as busy:
+        busy.setattr("mltui.control.courtesy.queue_for_cores", lambda: 50)
+        busy.setattr(student.room._turn, "_patience", math.inf)
+        assert not hears(student, shown, "l") and student.run.machine.index == 0
+    assert hears(student) and student.run.machine.index == 1
 
 
 def test_a_student_breaks_off_to_play_with_a_copy_and_can_rejoin(folder, teacher):
