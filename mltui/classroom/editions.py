@@ -62,7 +62,9 @@ def _unedited(folder: ClassFolder) -> Lesson | None:
         with contextlib.suppress(InputError, OSError):
             files = {path.relative_to(latest.parent): path.read_bytes() for path in paths}
             if _holds(folder.path, files.items()):
-                lesson = replace(load(latest), checksum=zlib.crc32(b"".join(files.values())))
+                lesson = replace(
+                    load(latest, is_utf8=True), checksum=zlib.crc32(b"".join(files.values()))
+                )
                 return with_history(folder, lesson)
     return None
 
@@ -73,7 +75,7 @@ def with_history(folder: ClassFolder, lesson: Lesson, *unkept: Lesson) -> Lesson
     for path in kept(folder):
         if path != lesson.path:
             with contextlib.suppress(InputError):
-                editions.append(load(path))
+                editions.append(load(path, is_utf8=True))
     latest, *later = [*editions, *unkept, lesson]
     for edition in later:
         latest = edition.succeeding(latest)

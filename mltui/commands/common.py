@@ -114,6 +114,8 @@ def on_a_terminal() -> bool:
 
 
 def before_importing_textual() -> None:
+    # asyncio loads OpenSSL if it can, which costs each student a megabyte and is never used.
+    sys.modules.setdefault("ssl", None)  # type: ignore[arg-type]
     os.environ.setdefault("TEXTUAL_FPS", "500")  # read at import; the link sets our pace
     os.environ["TEXTUAL_THEME"] = "ansi-dark"  # the app's own, without a change at start-up
 

@@ -91,8 +91,9 @@ def locate(name: str) -> Path:
     return path / IN_A_CLASS if path.is_dir() else path
 
 
-def load(path: Path, beside: Path | None = None) -> Lesson:
-    lesson, mistakes = read(path, beside)
+def load(path: Path, beside: Path | None = None, is_utf8: bool = False) -> Lesson:
+    """Say `is_utf8` of a file that mltui wrote. The library that finds out takes a megabyte."""
+    lesson, mistakes = read(path, beside, is_utf8)
     if mistakes:
         more = f" (and {len(mistakes) - 1} more; try mltui author check)" if mistakes[1:] else ""
         raise InputError(f"{path.name}: {mistakes[0]}{more}")
@@ -115,14 +116,15 @@ def load_whole(path: Path, beside: Path | None = None) -> Lesson:
     return replace(lesson, checksum=checksum)
 
 
-def read(path: Path, beside: Path | None = None) -> tuple[Lesson, list[str]]:
+def read(path: Path, beside: Path | None = None, is_utf8: bool = False) -> tuple[Lesson, list[str]]:
     """The pages that are in good shape, and what is wrong with the others.
 
     If the file is a spare copy, `beside` is the lesson file that it stands in for.
     """
+    is_utf8 = is_utf8 or path in built_in().values()
     data, path = File().read(path).data, beside or path
     try:
-        text = decode(data, MAX_BYTES, "a lesson")
+        text = decode(data.decode() if is_utf8 else data, MAX_BYTES, "a lesson")
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path.name}: {error}") from error

@@ -91,7 +91,7 @@ def mark_changes(plot: Plot, changes: Sequence[tuple[int, str]]) -> None:
 
 def describe_series(name: str, steps: Sequence[float], values: Sequence[float]) -> str:
     """A reading at its first step, its last, and a few between."""
-    places = np.unique(np.linspace(0, len(steps) - 1, 5).round().astype(int)).tolist()
+    places = sorted(set(np.linspace(0, len(steps) - 1, 5).round().astype(int).tolist()))
     readings = [f"{number(values[place])} at step {steps[place]:,}" for place in places]
     return f"By step, {name}: {', '.join(readings)}."
 

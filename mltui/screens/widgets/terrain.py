@@ -102,7 +102,7 @@ def draw_side_heights(window: Window, curve: Curve) -> None:
 
 def _in_sight(window: Window, visited: ArrayLike) -> np.ndarray:
     places = np.clip(window.x.share(visited), -1, 2) * (window.area.width - 1)
-    gaps = np.arange(window.area.width)[:, None] - np.unique(places.round())
+    gaps = np.arange(window.area.width)[:, None] - np.unique_counts(places.round()).values
     return np.asarray((abs(gaps) < SIGHT).any(axis=1))
 
 
