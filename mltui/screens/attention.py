@@ -169,7 +169,8 @@ class AttentionScreen(MachineScreen[Attention]):
         if blended:  # first, so that no label takes its place
             plane.marks(blend[0], blend[1], HERE, Ink.HERE)
         crowded = blended and len(values) > CROWD and plane.area.width <= TABLE
-        unnamed = np.flatnonzero(self._worked.weights < SLIGHT).tolist() if crowded else []
+        slight = self._worked.weights[: len(values)] < SLIGHT  # of those that the mask leaves
+        unnamed = np.flatnonzero(slight).tolist() if crowded else []
         self._label_points(plane, values, "value", unnamed=unnamed)
         if blended:
             plane.marks(blend[0], blend[1], HERE, Ink.HERE)

@@ -58,3 +58,10 @@ def test_the_axes_have_numbers_and_plain_mode_names_each_value():
     assert " 4 ─" in text_of(drawn(screen, "values_and_blend"))
     assert '(4, 1) for "cat"' in said(screen, "values_and_blend")
     assert '"cat" pulls hardest' in said(screen, "values_and_blend")
+
+
+def test_a_crowded_blend_leaves_out_the_values_behind_the_mask():
+    vectors = [[n % 4, n // 4] for n in range(12)]
+    screen = screen_of("attention", at=8, query=vectors, keys=vectors, values=vectors, causal=True)
+    text = text_of(drawn(screen, "ask_and_blend"))
+    assert "output" in text and "value 12" not in text
