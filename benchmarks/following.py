@@ -21,13 +21,13 @@ def start_showing(stack, folder, students):
     return teacher
 
 
-def report_delays(students, presses, arrivals):
+def report_delays(students, presses, arrivals, within=1):
     delays = [
         max(server.until_a_frame(arrivals[student], at) for student in students)
         for at, _, _ in presses
     ]
     figures = f"{median(delays):.2f} s, and {max(delays):.2f} s at worst"
-    report(f"a step reaches the last of {len(students)}", figures, max(delays) < 1)
+    report(f"a step reaches the last of {len(students)}", figures, max(delays) < within)
 
 
 def cost_of_waiting(name, students):

@@ -40,7 +40,7 @@ def main(students=300):
     server.report_keys("keys in all", in_lessons + in_training)
     server.report_keys("of them in the lesson", in_lessons)
     server.report_keys("of them while training", in_training)
-    following.report_delays(followers, shown, arrivals)
+    following.report_delays(followers, shown, arrivals, within=TEACHERS_GAP)
     report("cores left for training", f"{cores:.2f}")
 
 

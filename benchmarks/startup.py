@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import server
-from benchmarks.common import MLTUI, STOCK, Session, command_seconds, report
+from benchmarks.common import MLTUI, QUESTION, STOCK, Session, command_seconds, report
 from benchmarks.slowlink import RIGHT, Terminal
 from mltui.machines import MACHINES
 
@@ -62,7 +62,8 @@ def whole_class():
                     del blank[fd]
         shown = time.perf_counter() - began
         for session in sessions:
-            session.settle(0)
+            while session.received.count(QUESTION) < 2:  # it asks again once it reads keys
+                session.read()
         figures = f"all shown in {shown:.1f} s, and ready in {time.perf_counter() - began:.1f}"
         report(f"{CLASS} students open the lab together", figures)
 

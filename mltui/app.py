@@ -164,7 +164,6 @@ class Mltui(App[None], inherit_bindings=False):
 def run(controller: control.Controller, wire: Wire) -> int:
     """Returns the exit status."""
     app = Mltui(controller, partial(ThinWireDriver, wire=wire))
-    gc.collect()
     gc.freeze()  # what is loaded by now stays, so collections need not pause to look at it
     gc.set_threshold(2000, 5, 2)  # often enough that a long session does not swell
     app.run(mouse=False)

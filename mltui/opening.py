@@ -5,9 +5,11 @@ from __future__ import annotations
 import contextlib
 import signal
 import sys
+import time
 from typing import TYPE_CHECKING
 
 from mltui.control.controller import Controller, Errand
+from mltui.control.courtesy import BACK_OFF, STAMPEDE, Turn
 from mltui.screens import views_of
 from mltui.screens.still import has_fixed_colours, still
 from mltui.terminal.cells import Grid
@@ -39,6 +41,7 @@ def launch(
     try:
         if not controller.at_menu:  # the menu is made of Textual's own widgets
             _show_first_frame(controller, wire)
+            _let_others_show_theirs()
         from mltui.app import run
 
         status = run(controller, wire)
@@ -61,3 +64,10 @@ def _show_first_frame(controller: Controller, wire: Wire) -> None:
     grid.feed(still(Frame(controller).draw, *size))
     wire.open()
     wire.show(grid, size)
+
+
+def _let_others_show_theirs() -> None:
+    """When a whole class starts together, all can be reading before any goes on loading."""
+    turn = Turn(most_queueing=STAMPEDE, patience=4)
+    while not turn.has_come():
+        time.sleep(BACK_OFF)

@@ -15,7 +15,7 @@ SAMPLE = 0.008  # seconds of work over which the stretch is measured
 TRUST = 0.2  # how far one sample moves the estimate
 NOISE, WORST = 1.15, 4.0  # a quiet server shows this much stretch, and more than this says no more
 STEEPNESS = 6  # with this, sixty students settle where work takes about twice its time
-LEAST_SHARE = 0.01
+LEAST_SHARE = 0.04  # more than each of sixty can have, so that an unlucky estimate starves nobody
 HARDLY_SLOWED = 0.8  # with this share, whatever is queueing has been made nice, and can wait
 GRACE = 0.5  # seconds of work that a job may do at full speed, since someone is waiting for it
 STAMPEDE = 8  # a queue this long ends that grace: a whole class has set off together
@@ -55,7 +55,7 @@ class Turn:
 class Courtesy:
     def __init__(self, clock: Clock = time.monotonic, cpu: Clock = time.thread_time) -> None:
         self._clock, self._cpu = clock, cpu
-        self._turn = Turn(most_queueing=1, patience=LONGEST_REST, clock=clock)
+        self._turn = Turn(most_queueing=2, patience=LONGEST_REST, clock=clock)
         self._stretch = 1.0
         self._sample_clock = self._sample_cpu = 0.0
         self._began = self._paid = clock(), cpu()

@@ -16,7 +16,7 @@ from mltui.text import number
 class Language(LanguageModel):
     outcomes = ("loss", "held_out_loss", "accuracy", *(f"accuracy_{kind}" for kind in MEMORIES))
     curves = (*outcomes, BARE_LOSS)
-    long_run = 1000
+    long_run, longest_replay = 1000, 20
     presets = {
         "sentences": Preset(
             "what comes next?", "The sample starts as noise, and turns into words, then sentences."
