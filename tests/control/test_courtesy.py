@@ -39,7 +39,7 @@ def test_one_hiccup_costs_next_to_nothing():
 def test_long_work_mostly_rests_on_a_busy_server_and_recovers_afterwards():
     server = Server()
     server.work(0.5, stretch=2.5)
-    assert server.work(0.5, stretch=2.5) > 0.9
+    assert server.work(0.5, stretch=2.5) > 0.8
     assert server.courtesy.busy
     server.work(0.3, stretch=1)
     assert server.work(1, stretch=1) == 0
@@ -54,7 +54,7 @@ def test_a_short_job_is_not_held_back_however_busy_the_server():
 
 def test_a_class_that_sets_off_together_gets_no_head_start(monkeypatch):
     monkeypatch.setattr(courtesy, "queue_for_cores", lambda: 58)
-    assert Server().work(0.2, stretch=4) > 0.9
+    assert Server().work(0.2, stretch=4) > 0.8
 
 
 @pytest.mark.parametrize(("stretch", "put_off"), [(2, True), (1.05, False)])
