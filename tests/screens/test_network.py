@@ -41,6 +41,18 @@ def test_every_map_of_regions_says_what_a_capital_means(preset, view):
     assert "capitals" in text_of(drawn(screen_of("network", preset), view, (78, 12)))
 
 
+@pytest.mark.parametrize("view", ["units_and_weights", "regions_alone", "regions_and_loss"])
+def test_a_map_with_no_mistakes_has_no_key_to_them(view):
+    text = text_of(drawn(screen_of("network", at=300), view, (78, 12)))
+    assert "4 of 4 right" in text and "capitals" not in text
+
+
+@pytest.mark.parametrize("view", ["every_unit", "one_unit"])
+def test_the_letters_on_a_units_map_have_a_key(view):
+    text = text_of(drawn(screen_of("network", at=150), view, (78, 12)))
+    assert "o marks xor = 0  x marks xor = 1" in text
+
+
 async def test_a_digit_switches_a_unit_off_and_keeps_the_step():
     async with opened("network", at=300) as student:
         await student.press("3")

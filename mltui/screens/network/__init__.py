@@ -18,12 +18,13 @@ from mltui.screens.widgets.bars import bars
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.heat_map import draw_heat_key, draw_heat_map
 from mltui.screens.widgets.plot import Plot
-from mltui.text import clip, number, vector
+from mltui.text import clip, columns, number, vector
 
 SPAN = 100  # steps on a new plot
 SHORTEST_PLOT = 8  # rows
 ROOM_FOR_A_KEY = 10  # rows
 KEY = 25  # columns beside a large map
+UNIT_KEY = 31  # columns for the scale of the units' maps, and the key to mistakes after it
 SMALLEST_MAP = 7, 3  # columns and rows for one unit in the gallery
 STAGE, TALLEST_STAGE = 4, 11  # rows for a layer's rule and numbers, and with an arrow under them
 ANSWERS = ("regions", "examples", "held_out")
@@ -60,7 +61,7 @@ class NetworkScreen(MachineScreen[Network]):
             wiring.draw_weights(with_numbers=self.shows("numbers"))
         wiring.draw_units(with_maps=self.shows("unit_maps"))
         if has_key:
-            self._draw_colour_key(key, wiring.has_bare_numbers)
+            self._draw_colour_key(key, wiring)
         rows = min(right.width // 2, right.height * 2 // 3)
         if self.shows("loss") and right.height - rows > SHORTEST_PLOT:
             self._draw_curve(right.part(0, rows + 1), "loss")
@@ -70,23 +71,26 @@ class NetworkScreen(MachineScreen[Network]):
             right = right.part(0, 0, height=right.height - 1)
         self._draw_answers(right)
 
-    def _draw_colour_key(self, canvas: Canvas, has_bare_numbers: bool) -> None:
-        network, x, units = self.algorithm, 0, "where a hidden unit gives"
-        if self.shows("weights") and canvas.width > 4 * KEY:
+    def _draw_colour_key(self, canvas: Canvas, wiring: Wiring) -> None:
+        network, x = self.algorithm, 0
+        if wiring.has_coloured_wires and canvas.width > 4 * KEY:
             x = canvas.put(canvas.put(x, 0, "weights: "), 0, "+ above 0  ", Ink.STEP)
             x = canvas.put(x, 0, "- below 0", Ink.NEGATIVE) + 4
-        elif has_bare_numbers and network.hidden:
-            x, units = canvas.put(x, 0, "numbers: weights", Ink.FAINT) + 3, "hidden units give"
+        elif wiring.has_bare_numbers and network.hidden:
+            x = canvas.put(x, 0, "numbers: weights", Ink.FAINT) + 3
         if self.shows("unit_maps") and network.hidden and network.sizes[0] <= 2:
+            axes, room = maps.axes_in_words(network), canvas.width - x - UNIT_KEY
+            forms = f"hidden units ({axes}) give", f"units ({axes}) give"
+            units = next((form for form in forms if columns(form) <= room), "hidden units give")
             x = canvas.put(x, 0, units, Ink.FAINT) + 1
-            x = maps.draw_unit_key(canvas, x, network.activation)
+            x = maps.draw_unit_key(canvas, x, network.activation) + 2
         elif network.sizes[0] > 2 and network.hidden and not (network.steady or network.ask):
             note = f"Units stay on row {network.example}, as the working's row changes."
             x = canvas.put(x, 0, note, Ink.FAINT) + 2
         elif network.classes and not network.hidden:
-            maps.draw_key_row(canvas, network, self.shows("examples"))
+            maps.draw_key_row(canvas, network, self._shows_mistakes)
             return
-        if network.classes and self.shows("examples"):
+        if self._shows_mistakes:
             maps.draw_mistakes_key(canvas.part(max(x, canvas.width - KEY), 0), network)
 
     def describe_units_and_weights(self) -> list[str]:
@@ -137,6 +141,16 @@ class NetworkScreen(MachineScreen[Network]):
     @property
     def _single(self) -> bool:
         return len(self.algorithm.samples.y) == 1
+
+    @property
+    def _shows_mistakes(self) -> bool:
+        """Whether any example on the map is wrong. If none is, a key to them would only alarm."""
+        network, state = self.algorithm, self.machine.state
+        if not network.classes:
+            return False
+        if network.held_out and self.shows("held_out") and network.marks(state, True).accuracy < 1:
+            return True
+        return self.shows("examples") and network.marks(state).accuracy < 1
 
     @property
     def _has_plane(self) -> bool:
@@ -231,7 +245,11 @@ class NetworkScreen(MachineScreen[Network]):
         key = canvas.part(width + 2, 1)
         if network.classes and self.shows("regions"):
             canvas.put(width + 2, 0, "the areas are its answers", Ink.FAINT)
-        y = maps.draw_key(key, network, self._scores()) if network.classes else 0
+        y = (
+            maps.draw_key(key, network, self._scores(), self._shows_mistakes)
+            if network.classes
+            else 0
+        )
         if self.shows("loss"):
             self._draw_loss(key.part(0, y))
             if network.held_out:
@@ -282,7 +300,7 @@ class NetworkScreen(MachineScreen[Network]):
     def draw_regions_and_loss(self, canvas: Canvas) -> None:
         left, right = canvas.halves(0.5)
         if self.algorithm.classes and canvas.height >= ROOM_FOR_A_KEY:
-            maps.draw_key_row(left.part(0, left.height - 1), self.algorithm, self.shows("examples"))
+            maps.draw_key_row(left.part(0, left.height - 1), self.algorithm, self._shows_mistakes)
             left = left.part(0, 0, height=left.height - 1)
         self._draw_answers(left)
         self._draw_curve(right, "loss")
@@ -319,10 +337,11 @@ class NetworkScreen(MachineScreen[Network]):
         if not (units := sum(network.hidden)):
             canvas.paragraph(0, "This network has no hidden units. Press e to give it some.")
             return
-        ways = zip(network.samples.x_names, ("across", "up"), strict=False)
-        axes = " and ".join(f"{clip(name, 12)} {way}" for name, way in ways)
-        canvas.line(0, 0, f"What each hidden unit gives at each point, with {axes}")
-        maps.draw_unit_key(canvas.part(0, 1), 0, network.activation)
+        axes = maps.axes_in_words(network)
+        canvas.line(0, 0, f"What each hidden unit gives at each point ({axes})")
+        x = maps.draw_unit_key(canvas.part(0, 1), 0, network.activation)
+        if self.shows("examples"):
+            maps.draw_key_to_few(canvas.part(x + 2, 1), network)
         gallery = canvas.part(0, 2)
         across, width, height = _gallery(units, gallery.width + 1, gallery.height)
         pictures = [
@@ -349,7 +368,8 @@ class NetworkScreen(MachineScreen[Network]):
 
     def draw_one_unit(self, canvas: Canvas) -> None:
         network, state = self.algorithm, self.machine.state
-        canvas.line(0, 0, f"{unit.name_of(network)}: {unit.sum_of(network, state)}", Ink.STRONG)
+        x = canvas.line(0, 0, f"{unit.name_of(network)}: {unit.sum_of(network, state)}", Ink.STRONG)
+        maps.draw_key_to_few(canvas.part(x + 2, 0), network)
         parts = list(filter(self.shows, self.layers["one_unit"]))
         for n, part in enumerate(parts):
             width = (canvas.width + 2) // len(parts)
@@ -376,21 +396,23 @@ class NetworkScreen(MachineScreen[Network]):
     def draw_every_layer(self, canvas: Canvas) -> None:
         trip = working.journey(self.algorithm, self.machine.before)
         x = canvas.line(0, 0, self._journey_heading(trip))
-        draw_heat_key(canvas.part(x + 2, 0), "below 0", "above")
-        sides = {"values": "↓ values go forwards", "gradients": "↑ gradients come back"}
+        draw_heat_key(canvas.part(x + 2, 0), "-1", "+1")
+        sides = {
+            "values": "↓ values go forwards",
+            "gradients": "↑ gradients (effects on e) come back",
+        }
         tall = min(max((canvas.height - 2) // len(trip.stages), 1), TALLEST_STAGE)
         for (side, heading), half in zip(sides.items(), canvas.part(0, 1).halves(), strict=True):
             if not self.shows(side):
                 continue
             half.put(0, 0, heading, Ink.STRONG)
             for k in range(len(trip.stages)):
-                name, rule, values = _stage(trip, k, side)
+                name, caption, values = _stage(trip, k, side)
                 block = half.part(0, 1 + k * tall, height=max(tall - 1, 1) if tall > 2 else tall)
                 if tall > 1:
-                    block.line(0, 0, f"{name} = {rule}" if rule else name, Ink.FAINT)
-                most = 1.0 if side == "values" else None
+                    block.line(0, 0, caption, Ink.FAINT)
                 labels = [] if tall > 1 else [f"{name:<7}"]
-                cells = draw_heat_map(block.part(0, min(tall - 1, 1)), values, labels, most=most)
+                cells = draw_heat_map(block.part(0, min(tall - 1, 1)), values, labels, most=1)
                 for (_, place), cell in cells.items() if side == "values" and k else ():
                     cell.tag(working.name_for_why(self.algorithm, trip, k, place))
                 if k + 1 < len(trip.stages) and tall > STAGE + 1:
@@ -420,13 +442,21 @@ class NetworkScreen(MachineScreen[Network]):
 
 
 def _stage(trip: working.Journey, k: int, side: str) -> tuple[str, str, np.ndarray]:
-    """The name, the rule and the numbers of one layer, going forwards or coming back."""
+    """The name, the caption and the numbers of one layer, going forwards or coming back."""
     stage = trip.stages[k]
+    name, is_last = stage.name, stage is trip.stages[-1]
     if side == "values":
-        return stage.name, stage.rule, stage.values
-    if stage is not trip.stages[-1]:
-        return f"∂e/∂{stage.name}", f"W{k + 1}ᵀ·∂e/∂z{k + 1}", stage.gradient
-    return f"∂e/∂z{k}" if stage.name == "p" else "∂e/∂out", f"{stage.name} - y", stage.gradient
+        if not k:
+            return name, f"inputs {name}", stage.values
+        if name == "p":
+            sums = stage.rule.removeprefix("softmax")
+            return name, f"p = {sums} made into chances", stage.values
+        return name, f"{'' if is_last else 'hidden units '}{name} = {stage.rule}", stage.values
+    if not is_last:
+        return f"∂e/∂{name}", f"∂e/∂{name}: sent back through weights W{k + 1}", stage.gradient
+    if name == "p":
+        return "p - y", "p - y: the chances minus the truth", stage.gradient
+    return "∂e/∂out", "∂e/∂out = out - y, the miss", stage.gradient
 
 
 def _draw_link(canvas: Canvas, k: int, side: str) -> None:

@@ -84,11 +84,11 @@ class Crossbar(Wiring):
             places = [(1, n, m) for m in range(len(inputs))]
             places += [(2, m, n) for m in range(len(outputs))]
             for box, (k, row, column) in zip([*inputs, *outputs], places, strict=True):
-                ink = Ink.STEP if self.weights[f"W{k}"][row, column] > 0 else Ink.NEGATIVE
                 if with_numbers:  # a wire that touched one would read as its minus sign
                     canvas.put(middle - 3, box.y, " " * LEAST_PITCH)
-                    self._draw_weight(canvas.part(0, box.y, middle + 3), k, row, column, ink)
+                    self._draw_weight(canvas.part(0, box.y, middle + 3), k, row, column)
                 else:
+                    ink = self._wire_ink(self.weights[f"W{k}"][row, column], numbered=False)
                     canvas.put(middle, box.y, "●", ink)
         if with_numbers:
             canvas.line(MARGIN, 0, "a unit's weights are above and below it", Ink.FAINT)

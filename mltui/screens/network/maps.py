@@ -10,12 +10,16 @@ from mltui.screens.widgets import fills, strokes
 from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Canvas, Fill, Ink
 from mltui.screens.widgets.plot import Plot
+from mltui.screens.widgets.plot import draw_key as draw_symbols
 from mltui.text import clip, columns, number
 
 LETTERS = "oxv" + "".join(letter for letter in ascii_lowercase if letter not in "oxv")
-# Few levels, because a map moves at every step and each edge in it costs bytes.
-QUIET = fills.NOTHING._replace(shade=".", ink=Ink.FAINT)  # a map keeps its shape with no colour
-UNIT_SCALE = (fills.ORANGE[1], QUIET, fills.BLUE[2])
+# A unit is grey, since the colours stand for classes. It is lighter where it gives more.
+GREYS = (
+    Fill(235, "="), Fill(237, "~"), Fill(241, ".", Ink.FAINT),
+    Fill(246, "░", light=True), Fill(252, "▓", light=True),
+)  # fmt: skip
+UNIT_SCALE = (GREYS[1], GREYS[2], GREYS[4])  # few, as each edge in a moving map costs bytes
 UNIT_KEYS = {"relu": ("0", "> 0"), "sigmoid": ("< 0.5", "> 0.5")}
 MISTAKES, BRIEF_MISTAKES = "capitals are mistakes", "capitals=wrong"
 NEAR_ZERO = 0.15
@@ -62,7 +66,7 @@ def unit_maps(network: Network, state: Training, width: int, height: int) -> lis
 
 
 def unit_fills(values: np.ndarray, bend: str) -> list[list[Fill | None]]:
-    """Blue where a unit fires, orange where it gives less than 0, and grey along its edge."""
+    """Light where a unit fires, dark where it gives less than 0, and between along its edge."""
     edge = {"relu": 0, "sigmoid": 0.5}.get(bend, NEAR_ZERO)
     levels = np.select([values > edge, values < -edge], [2, 0], default=1)
     return [[UNIT_SCALE[level] for level in row] for row in levels.tolist()]
@@ -70,9 +74,13 @@ def unit_fills(values: np.ndarray, bend: str) -> list[list[Fill | None]]:
 
 def draw_unit_key(canvas: Canvas, x: int, bend: str) -> int:
     """What the fills of `unit_fills` mean. Returns the column after them."""
-    meanings = UNIT_KEYS.get(bend, ("< 0", "≈ 0", "> 0"))
-    entries = zip(UNIT_SCALE[-len(meanings) :], meanings, strict=True)
-    return fills.draw_swatches(canvas, x, 0, *entries)
+    scale = UNIT_SCALE[1:] if bend in UNIT_KEYS else UNIT_SCALE
+    return fills.draw_scale(canvas, x, 0, scale, *UNIT_KEYS.get(bend, ("< 0", "> 0")))
+
+
+def axes_in_words(network: Network) -> str:
+    ways = zip(network.samples.x_names, ("across", "up"), strict=False)
+    return ", ".join(f"{clip(name, 12)} {way}" for name, way in ways)
 
 
 def shows_doubt(plot: Plot) -> bool:
@@ -131,12 +139,24 @@ def _mistakes_ink(network: Network) -> Ink:
 
 def mark_few(canvas: Canvas, network: Network, x: Axis, y: Axis) -> None:
     """The examples' letters on a unit's map, if there are so few that they would not hide it."""
-    seen = network.parts.seen
-    if not network.classes or network.sizes[0] != 2 or len(seen.y) > FEW:
+    if not _has_few(network):
         return
+    seen = network.parts.seen
     across, down = _cells(canvas, x, y, seen.x[:, 0], seen.x[:, 1])
     letters = map(letter_of, seen.y.astype(int).ravel())
     canvas.stamp(zip(across.tolist(), down.tolist(), letters, strict=True), Ink.STRONG)
+
+
+def draw_key_to_few(canvas: Canvas, network: Network) -> None:
+    """What the letters of `mark_few` stand for, at the right of the top row."""
+    if _has_few(network):
+        classes = range(len(network.classes))
+        meanings = ((letter_of(n), f"marks {class_name(network, n)}") for n in classes)
+        draw_symbols(canvas, *((letter, words, Ink.STRONG) for letter, words in meanings))
+
+
+def _has_few(network: Network) -> bool:
+    return bool(network.classes) and network.sizes[0] == 2 and len(network.parts.seen.y) <= FEW
 
 
 def _cells(
@@ -160,12 +180,13 @@ def class_name(network: Network, index: int) -> str:
     return f"{clip(network.samples.y_name, 8)} = {name}" if name[:1].isdigit() else name
 
 
-def draw_key(canvas: Canvas, network: Network, scores: list[str]) -> int:
+def draw_key(canvas: Canvas, network: Network, scores: list[str], with_mistakes: bool) -> int:
     """The classes and the scores, down the side of a map. Returns the row after them."""
     listed = min(len(network.classes), max(canvas.height - 6, 1))
     for n in range(listed):
         draw_class(canvas, 0, n, n, class_name(network, n))
-    draw_mistakes_key(canvas.part(0, listed), network)
+    if with_mistakes:
+        draw_mistakes_key(canvas.part(0, listed), network)
     for y, score in enumerate(scores, listed + 2):
         canvas.line(0, y, score, Ink.STRONG)
     return listed + 2 + len(scores)

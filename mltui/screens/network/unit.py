@@ -7,15 +7,22 @@ from mltui.machines.training import Training
 from mltui.maths.operations import ACTIVATIONS
 from mltui.screens.network import maps
 from mltui.screens.widgets import fills
-from mltui.screens.widgets.axis import Axis
+from mltui.screens.widgets.axis import Axis, finite
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.plot import Plot
-from mltui.text import clip, number
+from mltui.text import clip, number, round_up
 
 MOST_TERMS = 4
 REACH = 4.0  # the bends do all of their bending within this of 0
-SCALE = (fills.ORANGE[2], fills.ORANGE[1], maps.QUIET, fills.BLUE[0], fills.BLUE[2])
+SCALE = maps.GREYS
 KEYS = {"relu": SCALE[2:], "sigmoid": SCALE[3:]}  # for the bends that give nothing below 0
+
+
+class SumAxis(Axis):
+    """An axis about 0 that has numbers on both sides of it, however narrow the plot is."""
+
+    def unit(self, most: int) -> float:
+        return self.high / 2
 
 
 def bend_of(network: Network) -> str:
@@ -52,20 +59,20 @@ def sum_of(network: Network, state: Training) -> str:
 def draw_sum_and_result(canvas: Canvas, network: Network, state: Training, bent: bool) -> Plot:
     """The unit's z over the plane or, once `bent`, what it passes on."""
     layer, unit, _ = network.followed
-    plot = maps.plot_of_inputs(canvas, network)
+    plot = maps.plot_of_inputs(canvas.part(0, 0, height=canvas.height - 1), network)
     across, up = plot.grid()
     z, h = network.layers_at(state, maps.points_of(network, across, up))[layer - 1]
     values = (h if bent else z)[:, unit - 1].reshape(across.shape)
     bounded = bent and bend_of(network) in ("tanh", "sigmoid")
     most = 1.0 if bounded else float(np.nan_to_num(abs(values)).max()) or 1.0
-    # Rounding away from 0 gives even a small negative sum its colour, for relu to take away.
+    # Rounding away from 0 gives even a small negative sum its shade, for relu to take away.
     shares = np.sign(values) * np.ceil(2 * abs(values) / most)
     plot.fill(fills.levels(shares, -2, 2, SCALE), SCALE)
     if bent and bend_of(network) in KEYS:
         scale, low = KEYS[bend_of(network)], "h: 0"
     else:
         scale, low = (*SCALE[:2], *SCALE[3:]), f"{'h' if bent else 'z'}: {number(-most, 1)}"
-    fills.draw_scale(plot.title, 1, 0, scale, low, number(most, 1))
+    fills.draw_scale(canvas, 5, canvas.height - 1, scale, low, number(most, 1))
     return plot
 
 
@@ -82,9 +89,11 @@ def draw_bend(canvas: Canvas, network: Network, state: Training) -> None:
     with np.errstate(all="ignore"):
         z, h = network.forward(network.in_use(state), rows.x[: maps.MOST_MARKS])[layer - 1]
     z, h = z[:, unit - 1], h[:, unit - 1]
-    x = Axis(-REACH, REACH).holding([*z, *-z])
+    furthest = float(abs(finite(z)).max(initial=0))
+    reach = round_up(furthest) if furthest > REACH else REACH
+    x = SumAxis(-reach, reach)
     y = Axis.about(ACTIVATIONS[bend](np.array([x.low, x.high])))
-    plot = Plot(canvas, x, y, "z", "h", compact=True)
+    plot = Plot(canvas.part(0, 0, height=canvas.height - 1), x, y, "z", "h", compact=True)
     plot.function(ACTIVATIONS[bend], Ink.STEP)
     if len(z) > maps.FEW:  # they would cover the bend, and each other
         return

@@ -21,9 +21,8 @@ TALLEST, IN_A_GRID = 7, 3  # rows for a unit
 NARROWEST = 7  # columns for a unit that has wires
 LEAST_GAP, ROOM_FOR_NUMBERS = 2, 9  # columns between two layers
 LONGEST_NAME = 8
-MOST_WIRES, MOST_SLANTING = 64, 8  # more slanting wires than this cannot be told apart
+MOST_WIRES, MOST_SLANTING = 64, 4  # more slanting wires than this cannot be told apart
 BRANCH = 6  # columns for a wire that leaves a trunk, with its number
-WEAK = 0.25  # a weight below this is drawn faintly, if its number is there to give its sign
 
 
 class UnitBox(NamedTuple):
@@ -58,6 +57,7 @@ class Wiring:
         self.mapped = network.sizes[0] <= 2 and not self.exact
         self.inputs_heading = "inputs" if self.mapped or self.exact else name
         self.has_bare_numbers = False  # whether it has written weights that nothing names
+        self.has_coloured_wires = False
         self.values = []
         if example is not None:
             *hidden, last = network.layers_at(state, example[None])
@@ -210,8 +210,7 @@ class Wiring:
         """Whether slanting wires would be a tangle, and there is room to run them squarely."""
         sources, ends = self.boxes[k - 1], self.boxes[k]
         few, many = sorted([sources, ends], key=len)
-        most = MOST_SLANTING // 2 if Charset.ascii or Charset.blocks else MOST_SLANTING
-        tangled = len(few) * len(many) > most or many[0].height == 2
+        tangled = len(few) * len(many) > MOST_SLANTING or many[0].height == 2
         tangled = tangled and not self.exact  # its long numbers would not fit on a branch
         room = ends[0].x - _span(sources)[1] > BRANCH + 2 * len(few) + 2
         return tangled and room and _in_one_column(many) and len(few) <= many[0].height
@@ -234,19 +233,25 @@ class Wiring:
             draw_wires(gap, ([*stem, (trunk, y), (tip, y)] for y in rows.values()), Ink.FAINT)
             for j, y in rows.items():
                 n, m = (j, i) if spreads else (i, j)
-                ink = Ink.STEP if W[n, m] > 0 else Ink.NEGATIVE
-                gap.put(left, y, "─" * BRANCH, ink)
+                gap.put(left, y, "─" * BRANCH, self._wire_ink(W[n, m], numbered))
                 if numbered:
                     gap.put(left, y, " ")  # the wire would read as a minus sign
-                    self._draw_weight(gap.part(left, y, BRANCH), k, n, m, ink)
+                    self._draw_weight(gap.part(left, y, BRANCH), k, n, m)
 
-    def _draw_weight(self, canvas: Canvas, k: int, n: int, m: int, ink: Ink) -> None:
+    def _wire_ink(self, weight: float, numbered: bool) -> Ink:
+        """Blue and orange are the classes' colours, so a wire has one only if it has no number."""
+        if numbered:
+            return Ink.FAINT
+        self.has_coloured_wires = True
+        return Ink.STEP if weight > 0 else Ink.NEGATIVE
+
+    def _draw_weight(self, canvas: Canvas, k: int, n: int, m: int) -> None:
         """A weight's number, one column in from the right."""
         W, chosen = self.weights[f"W{k}"], self.network.followed == (k, n + 1, m + 1)
         text = _written(W[n, m], 4 if self.exact else 1, "+")
         name = entry_name(f"W{k}", W.shape, n, m)
         label = canvas.part(canvas.width - 1 - len(text), 0, len(text), 1)
-        label.put(0, 0, text, Ink.HERE_CHOSEN if chosen else ink)
+        label.put(0, 0, text, Ink.HERE_CHOSEN if chosen else Ink.PLAIN)
         label.tag(name, about=f".*{re.escape(name)}")
         self.has_bare_numbers = True
 
@@ -260,17 +265,15 @@ class Wiring:
             if not (self._is_off(k, n) or self._is_off(k - 1, m))
         ]
         length = gap.width - (places + 4 if numbered else 0)
-        for size, n, m in sorted(wires):
+        for _, n, m in sorted(wires):
             end, sources = self.boxes[k][n], self.boxes[k - 1]
             y = end.y + (end.height - len(sources)) // 2 + m if numbered else end.middle
-            ink = Ink.STEP if W[n, m] > 0 else Ink.NEGATIVE
-            ink = Ink.FAINT if size < WEAK and numbered and not self.exact else ink
             wire = _wire(sources[m].middle, y, length, gap.height)
             if Charset.blocks:  # so many lines of half blocks would merge
                 wire = tuple((column, row, in_ascii(dots)) for column, row, dots in wire)
-            gap.stamp(wire, ink)
+            gap.stamp(wire, self._wire_ink(W[n, m], numbered))
             if numbered:
-                self._draw_weight(gap.part(0, y), k, n, m, ink)
+                self._draw_weight(gap.part(0, y), k, n, m)
 
     def _is_off(self, k: int, n: int) -> bool:
         return 0 < k < len(self.boxes) - 1 and self._number(k, n) in self.network.off
