@@ -1,5 +1,7 @@
 """Four memories side by side: the sentence as each of them holds it, and the first word's fate."""
 
+from itertools import product
+
 import numpy as np
 
 from mltui.control.views import Slider
@@ -11,20 +13,21 @@ from mltui.screens.widgets.axis import PERCENT, Axis
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.heat_map import draw_heat_key, draw_heat_map
 from mltui.screens.widgets.lit_words import LONGEST, STRONG, WEAK, draw_word, places_of
-from mltui.screens.widgets.plot import Plot
+from mltui.screens.widgets.plot import USUAL_MARGIN, Plot
 from mltui.text import clip, columns, listing, number, vector
 
 TABLE, NAME = 40, 13  # columns
 TALL = 26  # with this many rows, a second picture goes under the first
 GONE = 0.05  # a word with less than this left is shown as dots
+MOST_DECADES = 6  # on the log scale
 SHORT = 30  # a sentence with fewer words is repeated at its end, to show where the curves lead
 WAYS = {
     "none": "holds only the latest word",
     "rnn": "writes each word over the ones before",
     "lstm": "choose what to keep, and what to let in",
-    "attention": "stores every word, and weighs them",
+    "attention": "stores every word, and picks out a few",
 }
-KEY = "lit: held   dots: forgotten"
+KEYS = "lit: strong   unlit: weak   dots: gone", "unlit: weak   dots: gone"
 GATES = {"keep": "keep", "let_in": "let in", "weight": "weight"}
 GATE_NAMES = {  # what asking why calls each
     "keep": "keep{word}[1,1]",
@@ -38,7 +41,7 @@ class LogPercent(Axis):
     """A share on a log scale, which ends at 100%."""
 
     def on_rows(self, rows: int) -> tuple[Axis, float]:  # type: ignore[override]
-        return self, 1 if rows > 12 else 2
+        return self, 1 if rows > -2 * self.low else 2
 
     def _label(self, place: float, digits: int) -> str:
         return fine_percent(10**place)
@@ -196,14 +199,17 @@ class MemoryScreen(MachineScreen[Memory]):
     def _draw_table(self, canvas: Canvas) -> None:
         memory, done = self.algorithm, self.machine.index
         top = 1 if canvas.height > 9 else 0
-        canvas.put(NAME, top, "its three numbers", Ink.FAINT)
+        if top:
+            canvas.put(0, 0, "What each has now, in three numbers:", Ink.FAINT)
+        canvas.put(NAME, top, "name?   meaning", Ink.FAINT)
         canvas.right(top, "kept", Ink.FAINT)
         pitch = min(max((canvas.height - top) // 4, 1), 5)
         tall = 3 if pitch > 3 else 1
         for n, kind in enumerate(self._kinds):
             row = canvas.part(0, top + 1 + n * pitch, height=tall)
             memories.label(row, tall // 2, kind)
-            draw_heat_map(row.part(12, 0, 18), memory.held(kind, done), most=1, stretch=True)
+            held = " ".join(f"{value:z5.2f}" for value in memory.held(kind, done))
+            row.put(NAME, tall // 2, held)
             if done:
                 row.right(tall // 2, fine_percent(memory.kept[kind][done - 1]), Ink.STRONG)
 
@@ -212,8 +218,9 @@ class MemoryScreen(MachineScreen[Memory]):
         repeats = self.machine.stop and done < SHORT
         upto = memory.x.shape[1] if repeats else done
         name = f"share of {self._first} kept{', log scale' if log else ''}"
-        x, y = Axis(0, max(upto, len(memory.words))), LogPercent(-6, 0, True) if log else PERCENT
-        plot = Plot(canvas, x, y, "words", name, compact=True)
+        x, y = Axis(0, max(upto, len(memory.words))), self._log_axis(upto) if log else PERCENT
+        margin = len(fine_percent(10**-MOST_DECADES)) if log else USUAL_MARGIN
+        plot = Plot(canvas, x, y, "words", name, compact=True, margin=margin)
         if repeats:
             plot.upright(done, 1e-6, 1, Ink.FAINT)
             row = plot.area.height - (2 if log else 3)
@@ -226,6 +233,12 @@ class MemoryScreen(MachineScreen[Memory]):
                 plot.area.line(1, plot.area.height - 1, f"▼ {letters} is at 0%")
             memories.race(plot, {kind: curves[kind] for kind in curves if kind not in gone})
         return plot
+
+    def _log_axis(self, upto: int) -> Axis:
+        """It goes no deeper than the curves have gone, so that the highest of them can part."""
+        shares = np.ravel([self.algorithm.kept[kind][:upto] for kind in self._kinds])
+        decades = np.ceil(-2 * np.log10(shares[shares > 0].min(initial=0.1))) / 2
+        return LogPercent(-min(float(decades), MOST_DECADES), 0, True)
 
     def _gates(self) -> dict[str, np.ndarray]:
         """Each word's gates and weight, with NaN for the words still to be read."""
@@ -287,8 +300,8 @@ class MemoryScreen(MachineScreen[Memory]):
 
 def _draw_key(canvas: Canvas) -> None:
     """The key takes the lowest row that has room at its right, if there is one."""
-    for y in reversed(range(canvas.height)):
-        corner = canvas.part(max(canvas.width - len(KEY) - 1, 0), y, height=1)
+    for key, y in product(KEYS, reversed(range(canvas.height))):
+        corner = canvas.part(max(canvas.width - len(key) - 1, 0), y, height=1)
         if all(text == " " for text, _ in corner.cells()[0]):
-            corner.right(0, KEY, Ink.FAINT)
+            corner.right(0, key, Ink.FAINT)
             return

@@ -10,7 +10,7 @@ def test_words_that_a_memory_has_lost_are_dots():
     assert running.startswith("..... ... ...")
     assert gates.startswith("Gauss ... ...")
     assert attention.startswith("Gauss the cat")
-    assert rows[-1].endswith("dots: forgotten")
+    assert rows[-1].endswith("dots: gone")
 
 
 @pytest.mark.parametrize("height", [7, 10])

@@ -9,7 +9,7 @@ from mltui.screens.widgets.plot import Plot
 
 KeptCurve = tuple[Sequence[float], Sequence[float]]
 
-INKS = {"none": Ink.FAINT, "rnn": Ink.PLAIN, "lstm": Ink.STEP, "attention": Ink.GOAL}
+INKS = {"none": Ink.FAINT, "rnn": Ink.KEPT, "lstm": Ink.STEP, "attention": Ink.GOAL}
 LETTERS = {"none": "N", "rnn": "R", "lstm": "G", "attention": "A"}
 DASH = 2  # columns
 
@@ -24,21 +24,23 @@ def race(plot: Plot, curves: Mapping[str, KeptCurve]) -> None:
     for kind, curve in curves.items():
         earlier = plot.area.cells()
         plot.series(*curve, INKS[kind])
-        # Where two curves run through the same cells, they take turns.
+        # Where two curves run through the same cells, they take turns, until near the end.
+        end = round(plot.x.share(curve[0][-1]) * (plot.area.width - 1))
         rows = plot.area.cells()
-        for y, x in product(range(plot.area.height), range(plot.area.width)):
+        for y, x in product(range(plot.area.height), range(min(end - 1, plot.area.width))):
             if x // DASH % 2 and earlier[y][x] != ground[y][x]:
                 rows[y][x] = earlier[y][x]
         plot.area.paste(rows)
     taken: set[tuple[int, int]] = set()
-    for kind, (steps, values) in curves.items():
+    for kind, (steps, values) in reversed(list(curves.items())):  # the curve on top is named first
         across, up = plot.x.share(steps[-1]), plot.y.share(values[-1]).clip(0, 1)
-        # Letters that would cover each other line up instead, towards the middle.
         column, row = round(across * (plot.area.width - 1)), round(up * (plot.area.height - 1))
+        column = min(column + 1, plot.area.width - 1)  # clear of the curve's end, if there is room
+        # Letters that would cover each other line up instead, towards the middle.
         while (column, row) in taken:
             column += 2 if across < 0.5 else -2
         taken.add((column, row))
-        plot.area.put(column, plot.area.height - 1 - row, LETTERS[kind], Ink.STRONG)
+        plot.area.put(column, plot.area.height - 1 - row, LETTERS[kind], INKS[kind])
 
 
 def name_curves(plot: Plot, kinds: Sequence[str]) -> None:
