@@ -30,6 +30,7 @@ KEYS, VALUES = ("keys", "query", "agreement"), ("values", "output")
 
 class AttentionScreen(MachineScreen[Attention]):
     picture_rows = 10
+    code_runs_once = True
     views = (
         "ask_and_blend",
         "keys_and_query",
@@ -139,6 +140,7 @@ class AttentionScreen(MachineScreen[Attention]):
         self._label_points(plane, seen, "key", fresh=scored if scoring else 0)
         if self.shows("query") and not plane.pointer(query[0], query[1], "query", Ink.HERE):
             plane.label(query[0], query[1], "query ", Ink.HERE)
+        plane.name_axes()
         plane.number_axes()
         self.put_marker_on(plane)
 
@@ -175,6 +177,7 @@ class AttentionScreen(MachineScreen[Attention]):
         if blended:
             plane.marks(blend[0], blend[1], HERE, Ink.HERE)
             plane.label(blend[0], blend[1], "output", Ink.HERE)
+        plane.name_axes()
         plane.number_axes()
         return plane
 
@@ -220,7 +223,8 @@ class AttentionScreen(MachineScreen[Attention]):
             words = clip(name, 10) if attention.named else f"{kind} {name}"
             if kind == "value" and len(points) <= 4 and plane.area.width > TABLE:
                 words += f" {vector(point, 3)}"  # the table has only the keys' numbers
-            plane.label(point[0], point[1], words, Ink.GOAL if n == fresh else Ink.STRONG)
+            ink = Ink.GOAL if n == fresh else Ink.STRONG
+            plane.label(point[0], point[1], words, ink, level=kind == "value")
 
     def _draw_table(self, canvas: Canvas) -> None:
         """A row for each key, which fills in stage by stage. Its weight is a bar beneath it."""
@@ -228,10 +232,10 @@ class AttentionScreen(MachineScreen[Attention]):
             return
         attention, state, names = self.algorithm, self.machine.state, self.algorithm.names
         canvas.line(0, 0, f"{self._asker} {vector(self._query[:40])}", Ink.HERE)
-        cell = min(max(CELL, canvas.width // 6), 12)
+        cell = min(max(CELL + 1, canvas.width // 6), 12)
         left = canvas.width - 3 * cell
         canvas.put(0, 1, "key", Ink.FAINT)
-        for n, stage in enumerate(("score", "exp", "weight")):
+        for n, stage in enumerate(("score", "exp ", "weight")):
             canvas.part(left + n * cell, 1, cell).right(0, stage, Ink.FAINT)
         tall = min(max((canvas.height - 2) // len(names), 1), 9)
         note_rows = 1 if len(names) > canvas.height - 2 else 0
@@ -242,7 +246,7 @@ class AttentionScreen(MachineScreen[Attention]):
         for n in range(first, min(first + room, len(names))):
             row = canvas.part(0, 2 + (n - first) * tall, height=tall)
             known = attention.row(state, n)
-            self._draw_key_name(row.part(0, 0, left), n)
+            self._draw_key_name(row.part(0, 0, left + 2), n)
             if tall == 1 and "weight" in known:
                 row.fill(left + 2 * cell + 1, 0, cell - 1, 1, fills.amount(known["weight"]))
             elif "weight" in known:
@@ -254,8 +258,8 @@ class AttentionScreen(MachineScreen[Attention]):
             for place, (stage, value) in enumerate(known.items()):
                 fresh = attention.stages[state - 1] == stage and (not scoring or n == current)
                 ink = Ink.GOAL if fresh else Ink.PLAIN
-                row.part(left + place * cell, 0, cell).right(0, _fitted(value, cell - 1), ink)
-                size = len(_fitted(value, cell - 1))
+                size = len(text := _fitted(value, cell - 2))
+                row.part(left + place * cell, 0, cell).right(0, text, ink)
                 row.part(left + (place + 1) * cell - size, 0, size, 1).tag(self._name_of(stage, n))
         if len(names) > room:
             where = f"{first + 1} to {min(first + room, len(names))} of {count(len(names), 'key')}"

@@ -98,6 +98,7 @@ class MachineScreen(Generic[A]):
     diagnoses: ClassVar[tuple[str, ...]] = ()  # the views that show why a run goes wrong
     extra_layers: ClassVar[tuple[str, ...]] = ()  # those that show only if a page names them
     code_parts: ClassVar[dict[str, str]] = {}  # names for runs of code, by their first variables
+    code_runs_once: ClassVar[bool] = False  # its steps are stages of one pass down the code
     picture_rows: ClassVar[int] = 11  # on a lesson page, the working gives way to fewer than this
 
     def __init__(self, run: Subject) -> None:
@@ -176,6 +177,10 @@ class MachineScreen(Generic[A]):
     def describe_code(self) -> list[str]:
         return code.describe_code(self._code_rows()) + self.code_notes()
 
+    def note_on_setting(self) -> str:
+        """Words to follow the setting on the top line, if a step does not use it as it is."""
+        return ""
+
     def code_notes(self) -> list[str]:
         """What a reader must be told to make sense of the code's values."""
         return []
@@ -187,7 +192,8 @@ class MachineScreen(Generic[A]):
         """They are found by running the step again, so the last are kept."""
         machine, revealed, has_values = self.machine, self.run.revealed, not self.run.holds_back
         if self._listed[0] != (moment := (machine, machine.index, revealed, has_values)):
-            self._listed = moment, code.code_rows(machine, revealed, has_values)
+            rows = code.code_rows(machine, revealed, has_values, self.code_runs_once)
+            self._listed = moment, rows
         return self._listed[1]
 
     @property

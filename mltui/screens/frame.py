@@ -42,7 +42,8 @@ class Frame:
         body = canvas.part(0, 1, height=canvas.height - 2)
         self.page_rows, self._window = 0, f"{canvas.width + MARGINS}x{canvas.height}"
         if run:
-            _draw_top_line(canvas, lesson.sitting.lesson.title if lesson else run.setup.title, run)
+            title = lesson.sitting.lesson.title if lesson else run.setup.title
+            _draw_top_line(canvas, title, run, self._pictures_of(run).note_on_setting())
         if asking := why.open_in(run):
             hints = self._draw_asking(body, asking)
         elif lesson:
@@ -126,7 +127,11 @@ class Frame:
         """Whether the working must give way, for the code view's lines to be read whole."""
         if run.view != "code":
             return False
-        return not self._pictures_of(run).listing(width).fits(height - _rows_left_empty(height))
+        listing = self._pictures_of(run).listing(width)
+        beside, alone = (n - _rows_left_empty(n) for n in (height, height + run.setup.working_rows))
+        if listing.fits_whole(alone):
+            return not listing.fits_whole(beside)
+        return not listing.fits(beside)
 
     def _draw_run(
         self, canvas: Canvas, run: Run, panel: HandlePanel, working_rows: int, brief: bool = False
@@ -170,11 +175,11 @@ def _holds_a_picture(canvas: Canvas) -> bool:
     return canvas.width >= SMALLEST_PICTURE[0] and canvas.height >= SMALLEST_PICTURE[1]
 
 
-def _draw_top_line(canvas: Canvas, title: str, run: Run) -> None:
+def _draw_top_line(canvas: Canvas, title: str, run: Run, note: str) -> None:
     if run.direction is None:
-        draw_status(canvas, title, run.setting_text, run.player)
+        draw_status(canvas, title, run.setting_text + note, run.player)
     elif run.direction.steps:  # a slider cannot show that its setting changed in mid-run
-        setting = run.setting_text if run.setup.changes else ""
+        setting = run.setting_text + note if run.setup.changes else ""
         draw_status(canvas, title, setting, run.player, judging=run.has_sentence)
     else:
         canvas.line(0, 0, title, Ink.STRONG)

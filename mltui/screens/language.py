@@ -177,9 +177,10 @@ class LanguageScreen(MachineScreen[Language]):
         heading = "What it writes"
         if self.shows("odds"):
             prompt = language.question[-20:]
-            heading += f", at temperature {language.temperature:g}"
+            draw = language.draws(state, 1, 1)[0][0]
+            heading += f", at temperature {language.temperature:g}{self._change_in_odds(draw)}"
             canvas.line(0, 0, f'Its odds after "{prompt}", end to end. A random point picks one.')
-            self._draw_wheel(canvas.part(0, 1, height=1), language.draws(state, 1, 1)[0][0])
+            self._draw_wheel(canvas.part(0, 1, height=1), draw)
             canvas = canvas.part(0, 3)
         if self.shows("writing"):
             canvas.line(0, 0, heading)
@@ -204,6 +205,15 @@ class LanguageScreen(MachineScreen[Language]):
             typed = shortened(language.typed, 36)
             lines += [typed + sample for sample in language.samples(state, 4, 76 - columns(typed))]
         return [*lines, language.skipped] if language.skipped else lines
+
+    def _change_in_odds(self, draw: Draw) -> str:
+        """What the temperature does to the model's own odds, which the first view gives."""
+        language = self.algorithm
+        if language.temperature == 1:
+            return ""
+        token, own = language.asked(self.machine.state)[0]
+        now = np.nan_to_num(draw.odds).max()
+        return f', which takes "{token}" from {own:.0%} to {now:.0%}'
 
     def _draw_wheel(self, canvas: Canvas, draw: Draw) -> None:
         """Each token takes a stretch of the row as long as its odds."""
@@ -256,7 +266,8 @@ class LanguageScreen(MachineScreen[Language]):
             self._draw_odds(canvas, invite=True)
             return
         prompt = clip(self.algorithm.question[-20:], 20)
-        canvas.line(0, 0, f'It writes on from "{prompt}", drawing each letter by its odds.')
+        odds = f"its odds at temperature {self.algorithm.temperature:g}"
+        canvas.line(0, 0, f'It writes on from "{prompt}", by {odds}.')
         across, bands = canvas.width // DRAW_COLUMNS, max((canvas.height - 3) // BAND, 1)
         pitch = (canvas.height - 2) // bands
         rows = max(min(pitch - 3, 5), 2)

@@ -156,10 +156,10 @@ def _bare(value: Any) -> Any:
 
 
 def _written(value: Any) -> str:
-    """A value in a few characters. A large array is given by its shape and its first entry."""
+    """A value in a few characters. A large array is given by its first entry and its shape."""
     if shape := getattr(value, "shape", ()):
         if value.size > FEW or len(value) != value.size:
-            return f"{'×'.join(map(str, shape))}: [{_written(value.flat[0])}, …]"
+            return f"[{_written(value.flat[0])}, …] size {'×'.join(map(str, shape))}"
         return "[" + ", ".join(map(_written, value.ravel().tolist())) + "]"
     if hasattr(value, "_fields"):
         return ", ".join(f"{name} {_written(each)}" for name, each in value._asdict().items())

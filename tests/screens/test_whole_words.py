@@ -41,7 +41,8 @@ def test_the_code_of_each_memory_is_under_its_name():
 @pytest.mark.parametrize("prompt", ["the hungry cats in the garden eat", "hungry garden " * 3])
 def test_the_block_names_its_columns_in_whole_words(prompt):
     picture = text_of(drawn(screen_of("transformer", prompt=prompt), "the_block", (78, 11)))
-    headings = "".join(picture.splitlines()[1:3])
+    # The rows' names begin beside the map, and the columns' are further right.
+    headings = " ".join(line.partition("║")[2][8:] for line in picture.splitlines())
     assert "…" not in headings
     assert headings.count("hungry") == prompt.count("hungry")
 
@@ -58,3 +59,19 @@ def test_the_plotted_loss_leaves_out_the_penalty(name, at):
     assert fined.machine.readings["loss"] > free.machine.readings["loss"] + 0.01
     assert fined.machine.readings.keys() == free.machine.readings.keys()
     assert fined.curve_of(fined.machine, "loss")[1] == pytest.approx(free.machine.curve("loss")[1])
+
+
+def test_the_top_line_gives_the_decayed_eta_that_the_update_uses():
+    controller = on_view("transformer", "heads")
+    controller.run.machine.seek(11)
+    text = shown(controller)
+    assert "η 0.02, now 0.01982" in text  # 0.02·(1 - 0.9·10/1000)
+    assert " - 0.01982(" in text
+
+
+def test_attentions_code_keeps_the_stages_that_are_over_and_hides_those_to_come():
+    controller = on_view("attention", "code")
+    controller.run.machine.seek(4)
+    text = shown(controller)
+    assert "[3, 1, 0]" in text and "# how well a key fits the query" in text
+    assert "23.8" not in text and "0.8438" not in text

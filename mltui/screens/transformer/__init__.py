@@ -11,6 +11,7 @@ from mltui.screens.base import MachineScreen
 from mltui.screens.transformer import block, heads, samples, writing
 from mltui.screens.widgets.bars import draw_bars
 from mltui.screens.widgets.canvas import Canvas
+from mltui.text import number
 
 SPAN = 200  # steps on a new plot
 TALL = 22  # with this many rows, the accuracy has a plot of its own
@@ -40,6 +41,14 @@ class TransformerScreen(MachineScreen[Transformer]):
 
     def usual_sliders(self) -> list[Slider]:
         return [Slider("positions"), Slider("mask"), Slider("residual")]
+
+    def note_on_setting(self) -> str:
+        """η decays, so the update uses less than was set. The note keeps its width."""
+        run, used = self.run, self.machine.state.rule or self.algorithm.rule
+        setting = run.chosen_setting if isinstance(run, Run) else None
+        if setting and setting.param.name == "eta" and self.algorithm.decay:
+            return f", now {number(used.eta):8}"
+        return ""
 
     # Where each head looks
 

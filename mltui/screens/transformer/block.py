@@ -1,4 +1,4 @@
-"""A map of the block, with what each array is for, and one of those arrays as a heat map."""
+"""The stages of the block in plain words, and one of their arrays as a heat map."""
 
 import numpy as np
 
@@ -9,25 +9,27 @@ from mltui.screens.transformer.odds import Shows, label, labels
 from mltui.screens.widgets.axis import finite
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.heat_map import draw_heat_key, draw_heat_map
-from mltui.text import columns, number
+from mltui.text import columns, count, number
 
-# Each row has its piece of the residual path, its arrays, what they are, and how they are made.
+# Each stage has its arrays, what it does, and how it does that.
 MAP = (
-    ("  ", ("embedding", "position"), "", "looked up in E and P"),
-    ("┌─", ("x",), "what goes in", "a vector for each token"),
-    ("│ ", ("q", "k", "v"), "ask and answer", "W·norm(x), by head"),
-    ("│ ", ("scores", "attention"), "", "softmax(q·k/√(entries))"),
-    ("│ ", ("blend",), "what it finds", "attention·v"),
-    ("├+", ("informed",), "after looking", "W·blend"),
-    ("│ ", ("hidden",), "a wide layer", "relu(W·norm(informed))"),
-    ("└+", ("output",), "what comes out", "W·hidden"),
-    ("  ", ("logits",), "the next token", "W·norm(output) + b"),
+    (("embedding",), "look up tokens", "embedding = E[token]"),
+    (("position", "x"), "add places", "x = embedding + position"),
+    (("q", "k", "v"), "make query, key, value", "q, k, v = W·norm(x)"),
+    (("scores", "attention"), "match them up", "softmax(q·k/√(entries))"),
+    (("blend",), "blend the values", "attention·v"),
+    (("informed",), "add the blend", "informed = x + W·blend"),
+    (("hidden",), "run a wide layer", "relu(W·norm(informed))"),
+    (("output",), "add its result", "informed + W·hidden"),
+    (("logits",), "score what's next", "W·norm(output) + b"),
 )
-ADDED_TO = {"informed": "x + ", "output": "informed + "}
-ON_THE_PATH = {"x": "carried down", "informed": "x, plus blend", "output": "plus hidden"}
-MAP_HEADING = "The arrays"
+WITHOUT_RESIDUAL = {
+    "informed": ("keep the blend", "informed = W·blend"),
+    "output": ("keep its result", "W·hidden"),
+}
+WITHOUT_POSITIONS = {"position": ("add no places", "x = embedding")}
+MASK_NOTE = "the mask hides later tokens"
 MAP_WIDTH, SHAPE_WIDTH, WIDEST_LABEL = 27, 13, 5
-GLOSS = 13  # the column where the map says what an array is
 WIDE = 110  # with this many columns, the map has every array's shape
 BY_TOKEN = "scores", "attention"  # the arrays that have a column for each token
 MOST_DESCRIBED, STRONGEST = 16, 4  # entries of a row
@@ -52,20 +54,15 @@ class OpenArray:
         self.row, self.column = min(max(row, 0), down - 1), min(max(column, 0), across - 1)
 
     def draw(self, canvas: Canvas, shows: Shows) -> None:
-        body, left = canvas.part(0, 1, height=canvas.height - 2), 0
+        body = canvas.part(0, 1, height=canvas.height - 2)
         title = f"{self.name}: {ARRAYS[self.name]}"
         if shows("map"):
             width = MAP_WIDTH + (SHAPE_WIDTH if canvas.width >= WIDE else 0)
             self._draw_map(body.part(0, 0, width))
             body.stamp(((width + 1, y, "║") for y in range(body.height)), Ink.FAINT)
             body = body.part(width + 3, 0)
-            title = f"{self.name}, shape {self._shape(self.name)}: {ARRAYS[self.name]}"
-            left = max(min(width + 3, canvas.width - columns(title)), 0)
-            if left > len(MAP_HEADING) + 2:
-                canvas.put(0, 0, MAP_HEADING, Ink.STRONG)
-        x = canvas.line(left, 0, title, Ink.STRONG)
-        if shows("map") and canvas.width >= WIDE:
-            canvas.part(x + 2, 0).right(0, self._axes_in_words(), Ink.FAINT)
+            title = f"{self.name} {self._shape_in_words()}: {ARRAYS[self.name]}"
+        canvas.line(0, 0, title, Ink.STRONG)
         if shows("array"):
             self._draw_array(body)
             foot = canvas.part(0, canvas.height - 1)
@@ -90,11 +87,15 @@ class OpenArray:
             heading = f"a column for each of its {len(self.columns)} entries"
             canvas.line(canvas.width - room, 0, heading, Ink.FAINT)
             canvas = canvas.part(0, 1)
+        masked = self.name in BY_TOKEN and self.model.mask
+        # Words that would run together stand on the stairs that the mask leaves.
+        crowded = label_width <= room // len(self.columns) < max(map(columns, self.columns)) + 2
+        on_stairs = masked and crowded and canvas.height > len(self.tokens)
         cells = draw_heat_map(
-            canvas,
+            canvas.part(0, 1) if on_stairs else canvas,
             self.values,
             self.tokens,
-            self.columns if named else (),
+            self.columns if named and not on_stairs else (),
             cursor=(self.row, self.column),
             most=1 if self.name == "attention" else None,
             stretch=True,
@@ -104,10 +105,17 @@ class OpenArray:
         for place, cell in cells.items():
             if np.isfinite(self.values[place]):
                 cell.tag(self._name_of(*place), chosen=place == (self.row, self.column))
-        if self.name in BY_TOKEN and self.model.mask and (0, 2) in cells:
-            x, y = (a - b for a, b in zip(cells[0, 2].corner, canvas.corner, strict=True))
+        if on_stairs:
+            canvas.right(0, MASK_NOTE, Ink.FAINT)
+            for n, token in enumerate(self.columns):
+                (x, y), word = _place_in(canvas, cells[n, n]), f"↓{token}"
+                if (self.row, self.column) != (n - 1, n):  # the cursor is not under this word
+                    ink = Ink.HERE if n == self.column else Ink.PLAIN
+                    canvas.put(min(x + 1, canvas.width - columns(word)), y - 1, word, ink)
+        elif masked and (0, 2) in cells:
+            x, y = _place_in(canvas, cells[0, 2])
             if self.row or not self.column:  # the cursor is not under these words
-                canvas.line(x + 1, y, "the mask hides later tokens", Ink.FAINT)
+                canvas.line(x + 1, y, MASK_NOTE, Ink.FAINT)
 
     def _name_of(self, row: int, column: int) -> str:
         index = (self.model.head - 1, row, column) if self.by_head else (row, column)
@@ -115,36 +123,29 @@ class OpenArray:
 
     def _draw_map(self, canvas: Canvas) -> None:
         apart = max(min((canvas.height + 2) // len(MAP), 4), 1)
-        chosen = next(n for n, (_, names, _, _) in enumerate(MAP) if self.name in names)
+        chosen = next(n for n, (names, _, _) in enumerate(MAP) if self.name in names)
         first = max(chosen + 1 - canvas.height, 0)
-        for n, (path, names, gloss, made) in enumerate(MAP[first:]):
-            y, x = n * apart, 2
-            if self.model.residual:
-                canvas.put(0, y, path, Ink.STEP)
-                for below in range(1, apart) if path[0] in "┌│├" else ():
-                    canvas.put(0, y + below, "│", Ink.STEP)
-            for name in (name for name in names if name in self.arrays):
-                if name == self.name:
-                    x = canvas.put(x, y, f"►{name}", Ink.HERE) + 1
-                else:
-                    x = canvas.put(x + 1, y, name) + 1
-            if self.model.residual and names[0] in ON_THE_PATH:
-                canvas.put(GLOSS, y, ON_THE_PATH[names[0]], Ink.STEP)
+        changed = {} if self.model.residual else WITHOUT_RESIDUAL
+        changed = changed if self.model.positions else changed | WITHOUT_POSITIONS
+        for n, (names, does, made) in enumerate(MAP[first:], first):
+            y, (does, made) = (n - first) * apart, changed.get(names[0], (does, made))
+            if n == chosen:
+                canvas.put(0, y, f"{n + 1} {does} ►{self.name}", Ink.HERE)
             else:
-                canvas.put(GLOSS, y, gloss, Ink.FAINT)
+                canvas.put(0, y, f"{n + 1} {does}")
             if canvas.width > MAP_WIDTH:
-                canvas.right(y, self._shape(names[0]), Ink.FAINT)
+                canvas.right(y, self._shape(names[-1]), Ink.FAINT)
             if apart > 1:
-                added = ADDED_TO.get(names[0], "") if self.model.residual else ""
-                canvas.line(3, y + 1, added + made, Ink.FAINT)
+                canvas.line(2, y + 1, made, Ink.FAINT)
 
     def _shape(self, name: str) -> str:
         return f"({', '.join(map(str, self.arrays[name].shape))})"
 
-    def _axes_in_words(self) -> str:
-        across = "answers" if self.name == "logits" else "entries"
-        axes = ["tokens", "tokens" if self.name in BY_TOKEN else across]
-        return f"({', '.join(['heads', *axes] if self.by_head else axes)})"
+    def _shape_in_words(self) -> str:
+        *heads, down, across = self.arrays[self.name].shape
+        kind = "tokens" if self.name in BY_TOKEN else "answers" if self.name == "logits" else "wide"
+        sizes = [*(count(n, "head") for n in heads), count(down, "token"), f"{across} {kind}"]
+        return f"({', '.join(sizes)})"
 
     def _where(self) -> str:
         """The block and the head, as the start of a sentence, if there is a choice of them."""
@@ -194,3 +195,7 @@ class OpenArray:
                 name = self._name_of(self.row, self.column)
                 lines.append(f"Asking why knows that cell as {name}.")
         return lines
+
+
+def _place_in(canvas: Canvas, cell: Canvas) -> tuple[int, int]:
+    return cell.corner[0] - canvas.corner[0], cell.corner[1] - canvas.corner[1]

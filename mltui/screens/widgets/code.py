@@ -11,7 +11,7 @@ from mltui.text import columns, count, pad, wrap
 
 LEAST_VALUE, SNUG_VALUE, ROOMY_VALUE = 18, 24, 34  # columns that the code leaves for the values
 LEAST_COMMENT = 40  # columns
-ARRAY_KEY = "size: [first, …]"
+MARKED_HEADING = "the code (► just ran)"
 NO_CODE = "This run takes no step, so there is no code to show."
 
 
@@ -26,8 +26,13 @@ class CodeRow(NamedTuple):
 HEADINGS = CodeRow("function", "the code of a step", "what it gave", "", False)
 
 
-def code_rows(machine: Machine[Any], revealed: int | None, has_values: bool) -> list[CodeRow]:
-    """The last line of the working marks its code. No value shows before the working gets to it."""
+def code_rows(
+    machine: Machine[Any], revealed: int | None, has_values: bool, runs_once: bool = False
+) -> list[CodeRow]:
+    """The last line of the working marks its code. No value shows before the working gets to it.
+
+    Code that `runs_once`, from top to bottom, keeps the values of the stages that are over.
+    """
     from mltui.why.listing import made_by  # the other views open sooner without it
 
     code, staged, revealing = machine.code, machine.algorithm.fills_in, revealed is not None
@@ -41,7 +46,8 @@ def code_rows(machine: Machine[Any], revealed: int | None, has_values: bool) -> 
     for place, line in enumerate(code):
         value = line.value_text if has_values and (place <= reached or not revealing) else ""
         made = {each.name: _result(each) for found in makers for each in found.get(place, ())}
-        if staged:  # its arrays hold the stages that are still to come, too
+        is_over = runs_once and place < reached and not made
+        if staged and not is_over:  # its arrays hold the stages that are still to come, too
             value = ", ".join(made[name] for name in made if name)
         elif made and "…" in value:  # of a large array, the entries that the working follows
             value = ", ".join(made.values())
@@ -88,7 +94,11 @@ class Listing:
         """Whether all the code can be seen at once, if need be with a comment at a time."""
         has_comments_beside = self.comments < self.width - LEAST_VALUE
         in_brief = not (self.is_narrow or has_comments_beside) and len(self.rows) + 2 <= height
-        return in_brief or len(self._pages(height - 1)) == 1
+        return in_brief or self.fits_whole(height)
+
+    def fits_whole(self, height: int) -> bool:
+        """Whether all the code can be seen at once, with every comment."""
+        return len(self._pages(height - 1)) == 1
 
     def draw(self, canvas: Canvas, page: int | None, follows_mark: bool) -> int:
         """Returns the row after the last. With no `page`, no key is free to turn one."""
@@ -100,7 +110,7 @@ class Listing:
             return self._draw_in_brief(canvas, marked)
         first = next((n for n, each in enumerate(pages) if follows_mark and marked in each), 0)
         shown = (first + (page or 0)) % len(pages)
-        turning = f", page {shown + 1} of {len(pages)}: PgDn turns" if pages[1:] else ""
+        turning = f", page {shown + 1}/{len(pages)}: PgDn" if pages[1:] else ""
         self._draw_headings(canvas, turning)
         y = self._draw_lines(canvas, pages[shown], pages[shown])
         return canvas.height if pages[1:] else y
@@ -114,9 +124,9 @@ class Listing:
         page = next((each for each in pages if marked in each), pages[0])
         y = self._draw_lines(canvas, page, [marked])
         if hidden := len(self.rows) - page.stop:
-            words = f"{count(hidden, 'more line')}: j goes through the code"
+            words = f"{count(hidden, 'more line')}: press j to go through them"
         elif marked < 0:
-            words = "j goes through the code, and explains each line"
+            words = "Press j to have the lines explained, one at a time."
         else:
             return y
         canvas.line(self.left + 2, y, words, Ink.FAINT)
@@ -124,12 +134,9 @@ class Listing:
 
     def _draw_headings(self, canvas: Canvas, turning: str = "") -> None:
         canvas.put(0, 0, self.heading[: self.left], Ink.STRONG)
-        end = canvas.put(self.left + 2, 0, HEADINGS.code + turning, Ink.STRONG)
-        x, heading = max(self.values, end + 2), HEADINGS.value
-        if any(": [" in row.value for row in self.rows):  # a large array is written in short
-            heading = f"{heading}, as {ARRAY_KEY}"
-            heading = heading if x + columns(heading) <= self.width else ARRAY_KEY
-        canvas.line(x, 0, heading, Ink.STRONG)
+        heading = MARKED_HEADING if any(row.marked for row in self.rows) else HEADINGS.code
+        end = canvas.put(self.left + 2, 0, heading + turning, Ink.STRONG)
+        canvas.line(max(self.values, end + 3), 0, HEADINGS.value, Ink.STRONG)
 
     def _draw_lines(self, canvas: Canvas, places: range, explained: Container[int]) -> int:
         y, function = 1, ""

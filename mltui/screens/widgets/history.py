@@ -11,6 +11,7 @@ from mltui.screens.widgets.plot import HERE, Plot
 from mltui.text import clip, columns, number
 
 KEPT_LOOKS = ("A", Ink.KEPT), ("B", Ink.KEPT_TOO), ("C", Ink.PLAIN)
+BEAD_COLUMNS = 6  # between the symbols along a second curve
 
 
 class Series(NamedTuple):
@@ -53,16 +54,26 @@ def draw_together(
     key = _key_places(own + kept, canvas.width - len("  step")) if own[1:] or kept else []
     foot = canvas.height - 1 - max((row for _, row, _ in key), default=0)
     plot = Plot(canvas.part(0, 0, height=foot + 1), x, y, "step", name)
+    paired = len(own) > 1
     for series, (column, row, label) in zip(own + kept, key, strict=False):
-        canvas.put(column, foot + row, series.symbol, _end_ink(series))
+        canvas.put(column, foot + row, series.symbol, _end_ink(series, paired))
         canvas.put(column + 2, foot + row, label, series.ink)
     for series in [*kept, *reversed(own)]:
         plot.series(series.steps, series.values, series.ink)
-    _mark_ends(plot, own + kept)
+    for series in own[1:]:
+        _mark_along(plot, series)
+    _mark_ends(plot, own + kept, paired)
     return plot
 
 
-def _mark_ends(plot: Plot, every: list[Series]) -> None:
+def _mark_along(plot: Plot, series: Series) -> None:
+    """A curve that lies under another can still be followed by its symbols."""
+    steps = plot.x.spread(plot.area.width)[BEAD_COLUMNS // 2 :: BEAD_COLUMNS]
+    values = np.interp(steps, series.steps, series.values, left=np.nan, right=np.nan)
+    plot.marks(steps, values, series.symbol, series.ink)
+
+
+def _mark_ends(plot: Plot, every: list[Series], paired: bool) -> None:
     """Symbols that would cover each other stand side by side."""
     taken = set()
     for series in every:
@@ -74,7 +85,7 @@ def _mark_ends(plot: Plot, every: list[Series]) -> None:
             while (column, row) in taken:
                 column += aside
             taken.add((column, row))
-            plot.area.put(column, row, series.symbol, _end_ink(series))
+            plot.area.put(column, row, series.symbol, _end_ink(series, paired))
 
 
 def mark_changes(plot: Plot, changes: Sequence[tuple[int, str]]) -> None:
@@ -106,5 +117,6 @@ def _key_places(every: list[Series], width: int) -> list[tuple[int, int, str]]:
     return places
 
 
-def _end_ink(series: Series) -> Ink:
-    return Ink.HERE if series.symbol == HERE else series.ink
+def _end_ink(series: Series, paired: bool) -> Ink:
+    """When a run has two curves, each symbol has the colour of its own."""
+    return Ink.HERE if series.symbol == HERE and not paired else series.ink

@@ -33,6 +33,28 @@ class Plane(Window):
         for y in range(self.area.height):
             self.area.put(column, y, "┼" if y == row else "│", Ink.FAINT)
 
+    def name_axes(self) -> None:
+        """Say which of a vector's numbers each axis is, wherever the labels have left room."""
+        area, (column, row) = self.area, self.cell(0, 0) or (0, 0)
+        across = [
+            (name, area.width - len(name), row + down)
+            for name in ("1st entry →", "1st →")
+            for down in (1, -1)
+        ]
+        up = [
+            (name, x, y)
+            for name in ("↑2nd entry", "↑2nd")
+            for y in (0, 1)
+            for x in (column + 2, column - len(name) - 2)
+        ]
+        for choices in across, up:
+            for name, x, y in choices:
+                around = range(max(x - 1, 0), min(x + len(name) + 1, area.width))
+                is_bare = {area.at(each, y) for each in around} <= BARE
+                if is_bare and 0 <= x <= area.width - len(name) and 0 <= y < area.height:
+                    area.put(x, y, name, Ink.FAINT)
+                    break
+
     def number_axes(self) -> None:
         """Call this last. It writes a number only where an axis is still bare."""
         area, (column, row) = self.area, self.cell(0, 0) or (0, 0)

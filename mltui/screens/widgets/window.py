@@ -96,8 +96,19 @@ class Window:
         shares = np.clip([self.x.share(x), self.y.share(y)], -FAR, FAR)
         return np.asarray(shares * [self.area.width - 1, self.area.height - 1])
 
-    def label(self, x: float, y: float, words: str, ink: Ink = Ink.PLAIN, about: str = "") -> None:
-        """Write beside a point, on whichever side covers least: plot.label(3, 4, "key 1")."""
+    def label(
+        self,
+        x: float,
+        y: float,
+        words: str,
+        ink: Ink = Ink.PLAIN,
+        about: str = "",
+        level: bool = False,
+    ) -> None:
+        """Write beside a point, on whichever side covers least: plot.label(3, 4, "key 1").
+
+        With `level`, it keeps to the point's own row even if it must cover a little of a line.
+        """
         if (cell := self.cell(x, y)) is None:
             return
         (column, row), size = cell, columns(words)
@@ -113,6 +124,7 @@ class Window:
             if place[1] != row:  # above or below another mark, it would seem to name that one
                 across = set(range(place[0], place[0] + size)) - {column}
                 cost += 3 * sum(self.area.at(each, row) in MARKS for each in across)
+                cost += 5 if level else 0
             return cost
 
         place = min(places, key=covered)
