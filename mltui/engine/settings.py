@@ -56,7 +56,8 @@ class Setting(NamedTuple):
     @property
     def symbol(self) -> str:
         alone = len(self.path) == 1 and len(self.whole) == 1
-        return self._own_name or self.param.symbol + ("" if alone else self._indices)
+        indices = "" if alone else self._indices.replace("][", ",")  # as the working writes them
+        return self._own_name or self.param.symbol + indices
 
     def is_called(self, name: str) -> bool:
         """An entry also goes by the name of the vector that it is in."""

@@ -9,26 +9,19 @@ from mltui.machines.layer import LinearLayer, binary, working
 from mltui.machines.layer.algorithm import Affine
 from mltui.machines.layer.model import Addition
 from mltui.screens.base import MachineScreen
-from mltui.screens.widgets import adder, fills, strokes
-from mltui.screens.widgets.axis import Axis
-from mltui.screens.widgets.canvas import Canvas, Fill, Ink
+from mltui.screens.widgets import adder, moved_square
+from mltui.screens.widgets.axis import finite
+from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.layer_equation import Block, LayerEquation
 from mltui.screens.widgets.plane import Plane
 from mltui.screens.widgets.plot import BEFORE, HERE
-from mltui.screens.widgets.wires import draw_wires
-from mltui.text import Charset, listing, number, round_up, vector
+from mltui.text import listing, number, round_up, vector, wrap
 
-ALONG = 41  # points on each line of the grid, so that a bend shows
 EQUATION_COLUMNS = 28  # at least, so that the plane stays put as a slider adds digits
 MARGIN = 3  # columns for the numbers up the side of the plane
 BOTH_FLOORS = 26  # with this many rows, the columns and the gates are drawn together
-QUARTERS = (  # each has a fill of its own, so that a turn can be told from a mirror
-    ((1, 1), fills.BLUE[0]),
-    ((1, -1), fills.ORANGE[0]),
-    ((-1, 1), fills.HEIGHT[5]),
-    ((-1, -1), fills.HEIGHT[4]._replace(colour=237)),
-)
-SQUARE = (1, 1), (1, -1), (-1, -1), (-1, 1), (1, 1)  # the way round its corners
+LONGEST_SUM = 25  # columns for the example of reading a row of bits
+CAPTION = "Every point of this grid moves as x does. Its four squares keep their fills."
 LISTED = 8  # entries of a vector that are put into words
 
 
@@ -51,10 +44,14 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
                 equation.draw(canvas.part(0, y, width))
                 y += equation.height + 1
             if self.shows("grid") and len(self.algorithm.x) > 1:
-                _name_quarters(canvas.part(0, y, width))
+                room = canvas.part(0, y, width - 2)
+                if len(wrap(CAPTION, max(room.width, 1))) <= room.height:
+                    room.paragraph(0, CAPTION, Ink.FAINT)
             canvas = canvas.part(width + 2, 0)
-        if self.shows("grid") or self.shows("point"):
-            self._draw_plane(canvas)
+        if self.shows("grid"):
+            self._draw_before_and_after(canvas)
+        elif self.shows("point"):
+            self._draw_move(canvas)
 
     def _equations(self, step: int) -> list[LayerEquation]:
         """One for each layer and, once two have been merged, one for the third."""
@@ -86,63 +83,78 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
         stages = [x, h, y] if layer.w2 else [x, y]
         return [np.vstack([stage, 0 * stage[:1]])[:2] for stage in stages]
 
-    def _draw_plane(self, canvas: Canvas) -> None:
-        layer, done = self.algorithm, self._layers_done
-        reach = 2 * round_up(max(*np.abs(layer.x[:2]), 4) / 4)
-        grids = self._stages(reach * _lines(3))
-        points = [(stage[0, 0], stage[1, 0]) for stage in self._stages(np.resize(layer.x, (2, 1)))]
-        names = "xhy" if layer.w2 else "xy"
-        name, size = names[done], [len(layer.x), *(len(W) for W, _ in layer.layers)][done]
-        title = f"plane of {name}" if size <= 2 else f"2 entries of {size}"
-        # With round limits, the scale seldom changes while a slider stretches the grid.
-        limits = [Axis.about(row)[:2] for row in np.column_stack([*grids, *points])]
+    @property
+    def _names(self) -> str:
+        return "xhy" if self.algorithm.w2 else "xy"
+
+    @property
+    def _points(self) -> list[tuple[float, float]]:
+        """Where x is at first, and after each layer."""
+        stages = self._stages(np.resize(self.algorithm.x, (2, 1)))
+        return [(stage[0, 0], stage[1, 0]) for stage in stages]
+
+    @property
+    def _sizes(self) -> list[int]:
+        return [len(self.algorithm.x), *(len(W) for W, _ in self.algorithm.layers)]
+
+    def _moved_squares(self) -> tuple[list[np.ndarray], list[np.ndarray]]:
+        """The square at each stage, and the lowest and highest points of a plane that holds it."""
+        half = round_up(max(*np.abs(self.algorithm.x[:2]), 4) / 4)
+        squares, limits = self._stages(2 * half * moved_square.quarters()), []
+        for square, point in zip(squares, self._points, strict=True):
+            rows = [
+                finite([*row, at, -2 * half, 2 * half])
+                for row, at in zip(square, point, strict=True)
+            ]
+            # With round limits, the scale seldom changes while a slider stretches the square.
+            ends = np.array([[row.min(), row.max()] for row in rows]).T / half
+            limits.append(half * np.array([np.floor(ends[0]), np.ceil(ends[1])]))
+        heights = np.array(limits)[:, :, 1]
+        for each in limits:
+            each[:, 1] = heights.min(), heights.max()
+        return squares, limits
+
+    def _draw_before_and_after(self, canvas: Canvas) -> None:
+        """x and y have a plane each, so that neither square is drawn over the other."""
+        (squares, limits), last = self._moved_squares(), len(self.algorithm.layers)
+        # There is room to move the marker beyond x.
+        limits[0][:, 0] += np.array([-1, 1]) * limits[0][1, 0] / 4
         inside = canvas.part(MARGIN, 0, height=canvas.height - 1)
-        plot = Plane(inside, np.array(limits).T, "")
+        before, after = moved_square.side_by_side(inside, [limits[0], limits[last]])
+        # A question asks where y is. At any other time the marker moves x.
+        self.put_marker_on(after if self.run.overlay.view or self.run.overlay.pins else before)
+        unit = _unit(after)
+        _number_side(canvas, before, unit)
+        moved = "after both layers" if self.algorithm.w2 else "after W"
+        for stage, plane, title in (0, before, "before"), (last, after, moved):
+            strip = canvas.part(plane.area.corner[0] - canvas.corner[0], 0, plane.area.width)
+            if self._sizes[stage] > 2:
+                title = f"{self._names[stage]}: 2 of {self._sizes[stage]}"
+            strip.centre(plane.column_of(0), 0, title, Ink.STRONG)
+            _number_foot(strip.part(0, strip.height - 1), plane, unit, "y[1]" if stage else "")
+            plane.draw_axes()
+            moved_square.fill_quarters(plane, squares[stage])
+            if self.shows("point") and stage <= self._layers_done:
+                plane.marks(*self._points[stage], HERE, Ink.HERE)
+                plane.label(*self._points[stage], self._names[stage], Ink.HERE)
+            elif self.shows("point") and stage == self._layers_done + 1:
+                self._draw_first_entry(plane)
+
+    def _draw_move(self, canvas: Canvas) -> None:
+        """One plane, with an arrow from where the point was."""
+        done, points, names = self._layers_done, self._points, self._names
+        name, size = names[done], self._sizes[done]
+        title = f"plane of {name}" if size <= 2 else f"2 entries of {size}"
+        inside = canvas.part(MARGIN, 0, height=canvas.height - 1)
+        plot = Plane(inside, np.vstack(self._moved_squares()[1]), "")
         up = canvas.put(0, 0, f"{name}[2]  ") if size > 1 else 0
-        plot.title = canvas.part(canvas.line(up, 0, title, Ink.STRONG) + 2, 0, height=1)
+        canvas.line(up, 0, title, Ink.STRONG)
         plot.draw_axes()
         self.put_marker_on(plot)
-
-        if self.shows("grid"):
-            self._draw_squares(plot, reach, grids[done])
-        _number_edges(canvas, plot, f"{name}[1]")
-        if self.shows("point"):
-            self._draw_points(plot, points, names)
-
-    def _draw_squares(self, plot: Plane, reach: float, lines: np.ndarray) -> None:
-        """Thick lines would hide the grid. So without braille it is four filled quarters."""
-        done, fine = self._layers_done, _has_fine_lines()
-        outline = self._stages(reach * _lines(2))[-1]
-        # A grid that has arrived is filled only inside its outline, which then need not be resent.
-        arrived = fine and done == len(self.algorithm.layers)
-        edge = _cells_along(plot, outline) if arrived else set()
-        for corner, fill in _filled_quarters():
-            quarter = self._stages(reach * _quarter(corner))[done]
-            for x, y in _cells_under(plot, quarter) - edge:
-                plot.area.fill(x, y, 1, 1, fill)
-        if fine:
-            plot.line(lines[0], lines[1], Ink.PLAIN)
-        words, ink = "filled: after", Ink.PLAIN
-        if fine or not done:
-            plot.line(outline[0], outline[1], Ink.KEPT)
-            words, ink = ":: after both" if self.algorithm.w2 else ":: after W", Ink.KEPT
-        plot.title.right(0, words, ink)
-        plot.title = plot.title.part(0, 0, plot.title.width - len(words) - 2)
-        corners = [plot.cell(reach * x, reach * y) for x, y in SQUARE]
-        if len(self.algorithm.x) > 1 and len(set(corners) - {None}) == 4:
-            draw_wires(plot.area, [[each for each in corners if each]], Ink.STRONG)
-            plot.title.right(0, "── before W", Ink.STRONG)
-
-    def _draw_points(self, plot: Plane, points: list[tuple[float, float]], names: str) -> None:
-        layer, done = self.algorithm, self._layers_done
-        if done < len(layer.layers):
-            across = layer.results(self.machine.index, done)[0]
-            if across is not None:
-                low, high = plot.y.low + plot.y.span / 8, plot.y.high - plot.y.span / 8
-                plot.upright(across, low, high, Ink.STEP)
-                words = f"{names[done + 1]}[1] = {number(across, 3)}"
-                plot.label(across, low, words, Ink.STEP)
-        name = names[done]
+        _number_side(canvas, plot, _unit(plot))
+        _number_foot(canvas.part(MARGIN, canvas.height - 1), plot, _unit(plot), f"{name}[1]")
+        if done < len(self.algorithm.layers):
+            self._draw_first_entry(plot)
         if done and plot.cell(*points[done - 1]) == plot.cell(*points[done]):
             name = f"{names[done - 1]} and {name}"
         elif done:
@@ -151,6 +163,15 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
             plot.label(*points[done - 1], names[done - 1], Ink.HERE)
         plot.marks(*points[done], HERE, Ink.HERE)
         plot.label(*points[done], name, Ink.HERE)
+
+    def _draw_first_entry(self, plot: Plane) -> None:
+        """Half way through a layer, the point is known only to lie on an upright line."""
+        done = self._layers_done
+        across = self.algorithm.results(self.machine.index, done)[0]
+        if across is not None:
+            low, high = plot.y.low + plot.y.span / 8, plot.y.high - plot.y.span / 8
+            plot.upright(across, low, high, Ink.STEP)
+            plot.label(across, low, f"{self._names[done + 1]}[1] = {number(across, 3)}", Ink.STEP)
 
     def describe_grid(self) -> list[str]:
         layer, step, lines = self.algorithm, self.machine.index, []
@@ -173,7 +194,7 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
 
     def sliders_grid(self) -> Sequence[Slider]:
         rows, across = (range(1, min(size, 2) + 1) for size in self.algorithm.layers[0].W.shape)
-        sliders = [Slider(f"w[{r}][{c}]", -3, 3, 0.1, f"W[{r},{c}]") for r in rows for c in across]
+        sliders = [Slider(f"w[{r}][{c}]", -3, 3, 0.1) for r in rows for c in across]
         return sliders + [Slider(f"b[{r}]", -3, 3, 0.5) for r in rows]
 
     def marker_grid(self) -> Marker:
@@ -202,18 +223,22 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
         every = [*(row.weights * row.inputs), row.b]
         terms = " + ".join(map(number, every)) if len(every) <= 5 else f"{len(every)} terms"
         one = f"{number(so_far)} + {number(added)}"
+        in_binary = ", in binary" if self._opened()[0] else ""
         alone = row.name == "y[1]" and len(self.algorithm.worked.y) == 1
-        return f"{'y' if alone else row.name} is {terms}, added two at a time. Here is {one}."
+        name = "y" if alone else row.name
+        return f"{name} is {terms}, added two at a time. Here is {one}{in_binary}."
 
     def _worth_in_words(self) -> str:
         """How to read a row of bits, with a number below 0 as the example if there is one."""
         _, _, so_far, added = self._addition
-        left = binary.place_values(len(self._opened()[0]))[-1]
-        lowest = min(so_far, added, so_far + added)
-        if lowest >= 0:
-            return "A number is the worth of its 1s. The left column is for numbers below 0."
-        example = f"{number(lowest)} is {left} + {number(lowest - left)}"
-        return f"The left column is negative, so {example}. Its carry is dropped."
+        worths = binary.place_values(len(self._opened()[0]))
+        lowest = int(min(so_far, added, so_far + added))
+        example = lowest if lowest < 0 else int(so_far + added)
+        ones = [str(worth) for place, worth in enumerate(worths) if example >> place & 1]
+        words, terms = "Each box is a bit. Add the worth of the 1s", "+".join(reversed(ones))
+        if len(ones) < 2 or len(terms) > LONGEST_SUM:
+            return f"{words} to read a row's number."
+        return f"{words}: {example} is {terms}."
 
     def _why_not_binary(self) -> str:
         limit = f"whole numbers from -{binary.LARGEST:,} to {binary.LARGEST:,}"
@@ -223,9 +248,10 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
         adders, place = self._opened()
         column, worth = adders[place], binary.place_values(len(adders))[place]
         bits = f"{column.a} + {column.b} + a carry of {column.carry_in}"
-        return (
-            f"The column worth {worth} has {bits}: write {column.digit}, carry {column.carry_out}."
-        )
+        carry = f"carry {column.carry_out}"
+        if worth < 0 and column.carry_out:
+            carry = "and drop the carry"
+        return f"The column worth {worth} has {bits}: write {column.digit}, {carry}."
 
     def draw_columns(self, canvas: Canvas) -> None:
         self._draw_tower(canvas, with_columns=True, with_gates=canvas.height >= BOTH_FLOORS)
@@ -285,62 +311,24 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
         return [Slider("column", 1, width), Slider("addition", 1, additions)]
 
 
-def _has_fine_lines() -> bool:
-    return not (Charset.ascii or Charset.blocks)
+def _unit(plot: Plane) -> float:
+    return plot.x.unit(min(plot.area.width // 4, 10))
 
 
-def _filled_quarters() -> Sequence[tuple[tuple[int, int], Fill]]:
-    return QUARTERS[:2] if _has_fine_lines() else QUARTERS
-
-
-def _name_quarters(canvas: Canvas) -> None:
-    """The square in small, as it is before it moves."""
-    if canvas.height < 4:
-        return
-    draw_wires(canvas, [[(0, 0), (5, 0), (5, 3), (0, 3), (0, 0)]], Ink.STRONG)
-    for (x, y), fill in _filled_quarters():
-        canvas.fill(3 if x > 0 else 1, 1 if y > 0 else 2, 2, 1, fill)
-    words = "The square before W. Each quarter keeps its fill when it is moved."
-    canvas.part(7, 0, 21).paragraph(0, words, Ink.FAINT)
-
-
-def _number_edges(canvas: Canvas, plot: Plane, across: str) -> None:
-    """The scale goes in the margins, since the grid may cover any part of the plane."""
-    area, foot = plot.area, canvas.part(MARGIN, canvas.height - 1)
-    unit = plot.x.unit(min(area.width // 5, 12))
+def _number_side(canvas: Canvas, plot: Plane, unit: float) -> None:
+    """The scale goes in the margins, since the square may cover any part of the plane."""
+    area = plot.area
     for share, label in plot.y.ticks(unit):
         canvas.put(0, 1 + round((1 - share) * (area.height - 1)), label.rjust(2), Ink.FAINT)
+
+
+def _number_foot(foot: Canvas, plot: Plane, unit: float, across: str) -> None:
+    width = plot.area.width
     for share, label in plot.x.ticks(unit):
-        if (column := round(share * (area.width - 1))) + len(label) < area.width - len(across):
+        if (column := round(share * (width - 1))) + len(label) < width - len(across):
             foot.centre(column, 0, label, Ink.FAINT)
     foot.right(0, across)
 
 
 def _in_words(entries: Iterable[float]) -> str:
     return f"({listing(map(number, entries), LISTED)})"
-
-
-def _lines(count: int) -> np.ndarray:
-    """So many lines each way over the square from -1 to 1, with a break between each two."""
-    along, level = np.meshgrid(np.linspace(-1, 1, ALONG), np.linspace(-1, 1, count))
-    broken = np.pad([along, level], ((0, 0), (0, 0), (0, 1)), constant_values=np.nan).reshape(2, -1)
-    return np.hstack([broken, broken[::-1]])
-
-
-def _quarter(corner: tuple[int, int]) -> np.ndarray:
-    """Many points in the quarter of that square which has this corner."""
-    across, up = np.meshgrid(*[np.linspace(0.08, 0.92, 60)] * 2)
-    return np.vstack([corner[0] * across.ravel(), corner[1] * up.ravel()])
-
-
-def _cells_along(plot: Plane, points: np.ndarray) -> set[tuple[int, int]]:
-    across, up = plot.x.share(points[0]), plot.y.share(points[1])
-    return {(x, y) for x, y, _ in strokes.line(across, up, plot.area.width, plot.area.height)}
-
-
-def _cells_under(plot: Plane, points: np.ndarray) -> set[tuple[int, int]]:
-    area = plot.area
-    shares = np.vstack([plot.x.share(points[0]), 1 - plot.y.share(points[1])])
-    shares = shares[:, np.isfinite(shares).all(axis=0)].clip(0, 1)
-    cells = np.rint(shares.T * [area.width - 1, area.height - 1]).astype(int)
-    return {(x, y) for x, y in cells.tolist()}

@@ -30,6 +30,15 @@ RATES = {
 }
 
 
+class ChanceAxis(Axis):
+    """An axis of scores, numbered with the chances that they stand for."""
+
+    def ticks(self, unit: float) -> list[tuple[float, str]]:
+        chances = np.array([0.001, 0.01, 0.1, 0.5, 0.9, 0.99, 0.999])
+        shares = self.share(np.log(chances / (1 - chances)))
+        return list(zip(shares.tolist(), map(number, chances), strict=True))
+
+
 class LogisticScreen(MachineScreen[Logistic]):
     views = ("fit", "threshold", "cost", "loss")
     titles = {
@@ -307,14 +316,15 @@ class LogisticScreen(MachineScreen[Logistic]):
 
     def draw_cost(self, canvas: Canvas) -> None:
         """Each row sits on its loss's curve, and learns only as fast as the curve slopes there."""
-        axis, name = Axis(-FAR_SCORE, FAR_SCORE), "right answer's score"
-        plot = Plot(canvas, axis, Axis(0, 3), name, "cost of one row", compact=True)
+        axis = ChanceAxis(-FAR_SCORE, FAR_SCORE)
+        plot = Plot(canvas, axis, Axis(0, 3), "p", "cost of one row", compact=True)
         self.put_marker_on(plot)
         for loss, cost in COSTS.items():
             if self.shows(loss):
                 plot.function(cost, Ink.STEP if loss == self.algorithm.loss else Ink.FAINT)
+        plot.area.right(0, "p is the chance given to the right answer", Ink.FAINT)
         if self.shows("log"):
-            plot.label(-2.3, 2.7, "-ln p: steep where it is wrong")
+            plot.label(-1.75, 2, "-ln p: steep where it is wrong")
         if self.shows("squared"):
             above = 1 + plot.y.span / max(plot.area.height - 1, 1)
             contrast = ": flat" if self.shows("log") else ""
@@ -328,7 +338,8 @@ class LogisticScreen(MachineScreen[Logistic]):
             plot.marks(margins[~high], costs[~high], "●", Ink.HERE)
             plot.marks(margins[high], np.full(high.sum(), plot.y.high), "▲", Ink.HERE)
             plot.title = draw_bars(plot.title, "loss", *self.machine.curve("loss"))
-            plot.key(("●", "a row", Ink.HERE), ("▲", "off the top", Ink.HERE))
+            off_the_top = [("▲", "off the top", Ink.HERE)] if high.any() else []
+            plot.key(("●", "a row", Ink.HERE), *off_the_top)
 
     def describe_cost(self) -> list[str]:
         chances, lines = np.array([0.9, 0.5, 0.1, 0.01, 0.001]), []

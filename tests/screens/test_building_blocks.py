@@ -143,6 +143,13 @@ def test_a_slider_changes_one_entry_of_the_matrix():
     assert controller.run.machine.readings["y"] == pytest.approx([5.1, 1])
 
 
+def test_a_layer_draws_x_and_y_on_planes_of_their_own():
+    titles, *rows = drawn(screen_of("layer", at=2), "grid").splitlines()
+    points = sorted(row.index("●") for row in rows if "●" in row)
+    assert titles.split() == ["before", "after", "W"]
+    assert len(points) == 2 and points[0] < titles.index("before") + 8 < points[1]
+
+
 def test_a_layers_equation_can_be_shown_with_no_plane():
     screen = screen_of("layer", layers=["equation"])
     assert "plane" not in drawn(screen, "grid")
@@ -150,8 +157,8 @@ def test_a_layers_equation_can_be_shown_with_no_plane():
 
 
 def test_a_number_below_zero_is_explained_in_binary():
-    assert "-1 is -128 + 127" in drawn(screen_of("layer", at=2), "columns")
-    assert "-1 is -128 + 127" in said(screen_of("layer", at=2), "columns")
+    assert "-1 is -128+64+32+16+8+4+2+1" in drawn(screen_of("layer", at=2), "columns")
+    assert "-1 is -128+64+32+16+8+4+2+1" in said(screen_of("layer", at=2), "columns")
 
 
 @pytest.mark.parametrize("view", ["fit", "threshold"])

@@ -30,7 +30,8 @@ def test_the_walker_shows_through_the_marker():
 
 
 def test_the_plane_keeps_its_scale_clear_and_names_two_points_in_one_place():
-    text = text_of(drawn(screen_of("layer", at=2, w="1,0; 0,1", x="2,2", b="0,0"), "grid"))
+    unmoved = {"w": "1,0; 0,1", "x": "2,2", "b": "0,0"}
+    text = text_of(drawn(screen_of("layer", at=2, layers=["point"], **unmoved), "grid"))
     *numbers, name = text.split("\n")[-1].split()
     assert {"-2", "0", "2"} <= set(numbers) and name == "y[1]" and "x and y" in text
 

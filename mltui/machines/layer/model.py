@@ -46,12 +46,12 @@ class Layers(Algorithm[int]):
     """The state is the number of steps taken."""
 
     w: tuple[tuple[float, ...], ...] = param(
-        ((2, 1), (-1, 1)), Vectors("row"), "the matrix W, by rows", subject=True
+        ((2, 1), (-1, 1)), Vectors("row"), "the matrix W, by rows", symbol="W", subject=True
     )
     x: tuple[float, ...] = param((1, 2), Vector(), "the vector that goes in")
     b: tuple[float, ...] | None = param(None, Vector(), "what is added to each row; unset, 0")
     w2: tuple[tuple[float, ...], ...] | None = param(
-        None, Vectors("row"), "the matrix of a second layer"
+        None, Vectors("row"), "the matrix of a second layer", symbol="W2"
     )
     b2: tuple[float, ...] | None = param(None, Vector(), "what the second layer adds")
     bend: str = param("none", Choice(*ACTIVATIONS), "the bend between two layers")

@@ -134,7 +134,7 @@ def nudge_of(model: LinearModel) -> float:
     return model.h or usual_nudge(model)
 
 
-def cliff(model: LinearModel, state: Training) -> Study:
+def cliff(model: LinearModel, state: Training, with_hessian: bool = True) -> Study:
     """The largest safe step size, from the data alone."""
     if model.safe_eta is None:
         note = "There is one safe limit only for a squared loss, by sgd on all of the rows."
@@ -147,10 +147,10 @@ def cliff(model: LinearModel, state: Training) -> Study:
     else:
         rows += [["η now", eta], ["multiplier 1 - ηλ", 1 - eta * bend]]
     notes = [f"η is {'above the limit, so misses grow' if eta > model.safe_eta else 'safe'}."]
-    if len(hessian) <= 2:
+    if with_hessian and len(hessian) <= 2:
         table = ", ".join(vector(row) for row in hessian)
-        notes.insert(0, f"Its table is the Hessian: {table}.")
-    notes.insert(0, "Curvature is how fast the loss's slope changes.")
+        notes.insert(0, f"The table of curvatures is the Hessian: {table}.")
+    notes.insert(0, "λ (lambda) is how sharply the loss curves, where it curves most.")
     return Study("The largest safe η", ["from the data", "value"], rows, notes)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from mltui.control.views import Marker, Slider
 from mltui.machines.regression import Regression, studies
+from mltui.machines.regression.working import names
 from mltui.machines.study import Study
 from mltui.screens.base import MachineScreen, Subject
 from mltui.screens.regression import handles
@@ -15,13 +16,15 @@ from mltui.screens.widgets.bars import draw_bars
 from mltui.screens.widgets.canvas import EMPTY, Canvas, Ink
 from mltui.screens.widgets.findings import draw_study
 from mltui.screens.widgets.history import Series, draw_together
-from mltui.screens.widgets.plot import BEFORE, Plot
+from mltui.screens.widgets.plot import BEFORE, HERE, Plot, draw_key
 from mltui.screens.widgets.terrain import draw_hillside
 from mltui.screens.widgets.walk import WALK_LAYERS
-from mltui.text import number
+from mltui.text import clip, number
 
 FIRST_STEPS = 40  # how many the axis of the loss has room for, until the run outgrows it
 TIMING = "This is drawn after each step.", "The sums below start before it."
+SHORT_TIMING = ("Sums below are a step behind.",)
+HEADED_ROWS = 12  # with fewer, two pictures cannot spare a row to say how they are linked
 
 
 class RegressionScreen(MachineScreen[Regression]):
@@ -75,26 +78,39 @@ class RegressionScreen(MachineScreen[Regression]):
         """Say why the picture's numbers differ from the working's, in a corner that is free."""
         if self.run.layers is not None:  # a page that picks the layers has words of its own
             return
-        width = max(map(len, TIMING))
-        spare = area.width - width
-        for left in (1, spare, spare // 2) if spare > 0 else ():
-            corner = area.part(left, 0, width, len(TIMING))
-            if all(cell == EMPTY for row in corner.cells() for cell in row):
-                for row, words in enumerate(TIMING):
-                    corner.put(0, row, words, Ink.FAINT)
-                return
+        for lines in TIMING, SHORT_TIMING:
+            width = max(map(len, lines))
+            spare = area.width - width
+            for left in (1, spare, spare // 2) if spare > 0 else ():
+                corner = area.part(left, 0, width, len(lines))
+                if all(cell == EMPTY for row in corner.cells() for cell in row):
+                    for row, words in enumerate(lines):
+                        corner.put(0, row, words, Ink.FAINT)
+                    return
 
-    def _draw_fit_beside(self, canvas: Canvas) -> Plot:
+    def _draw_fit_beside(self, canvas: Canvas, name_line: bool = True) -> Plot:
         """The key stops short of the edge, or it would run into the next picture's title."""
         plot = self._fit.draw(canvas)
-        plot.title = plot.title.part(0, 0, plot.title.width - 3)
-        self._fit.draw_key(plot)
+        plot.title = plot.title.part(0, 0, plot.title.width - (3 if name_line else 8))
+        self._fit.draw_key(plot, name_line)
+        self._draw_timing(plot.area)
         return plot
 
     def draw_line_and_landscape(self, canvas: Canvas) -> None:
-        left, right = canvas.halves()
-        self._draw_fit_beside(left)
-        self._landscape.draw(right, fog=False, here="the line")
+        model, (left, right) = self.algorithm, canvas.halves()
+        simple = len(model.goal) == 2 and model.hold == "none" and not self.run.comparison.kept
+        if not (simple and canvas.height >= HEADED_ROWS and self.run.layers is None):
+            self._draw_fit_beside(left)
+            self._landscape.draw(right, fog=False)
+            return
+        x, w, b = names(model)
+        x = clip(model.samples.x_names[0], 10) if x == "x" else x
+        left.line(0, 0, f"The line: {clip(model.samples.y_name, 8)} = {w}·{x} + {b}", Ink.STEP)
+        after = right.put(0, 0, f"Its {w} and {b}:", Ink.STEP)
+        marks = (HERE, "now", Ink.HERE), (BEFORE, "a step ago", Ink.STEP)
+        draw_key(right.part(after, 0, 21), *marks)
+        self._draw_fit_beside(left.part(0, 1), name_line=False)
+        self._landscape.draw_bowl(right.part(0, 1), fog=False, marks=False)
 
     def draw_fog(self, canvas: Canvas) -> None:
         self._landscape.draw(canvas, fog=True, bars=True)
@@ -141,6 +157,8 @@ class RegressionScreen(MachineScreen[Regression]):
     def _study(self, name: str) -> Study:
         if name == "landscape":  # with fewer digits, its formula fits on one line
             return studies.landscape(self.algorithm, self.machine.state, digits=4)
+        if name == "cliff":
+            return studies.cliff(self.algorithm, self.machine.state, with_hessian=False)
         if name == "nudging" and self.machine.index:  # all its numbers change at every step
             return self.machine.study(name)._replace(digits=5)
         return self.machine.study(name)

@@ -23,7 +23,6 @@ LISTED_ROWS = 8  # the most that a description lists
 SQUARE_COLUMNS = 7  # the room that each row needs for its square
 GHOST_GAP = 6  # columns between the dots of the last line
 ZOOM_STEP = 1.5
-KEY_COLUMNS = 8  # about what one entry of the key takes
 WILD_MARGIN = 7  # columns for a number such as -1.5e10, so that the x axis stays put
 LEAP = 0.2  # of the plot's height; a line that moves further in a step has rough squares
 WIDE = 50  # columns; in fewer, a heavy line would hide the data
@@ -90,27 +89,26 @@ class Fit:
         if self.model.ask and self.has_one_feature:
             self._draw_answer(plot)
         if times > 1:
-            after = plot.title.put(0, 0, f"zoomed out ×{number(times, 2)}", Ink.TROUBLE)
+            after = plot.title.put(0, 0, f"zoom out ×{number(times, 2)}", Ink.TROUBLE)
             plot.title = plot.title.part(after + 2, 0)
         return plot
 
-    def draw_key(self, plot: Plot) -> None:
+    def draw_key(self, plot: Plot, name_line: bool = True) -> None:
         land = self.model.land
         keys = [("o", "data" if self.has_one_feature else "a row", Ink.STRONG)]
         if land.unseen and self.shows("unseen"):
             keys = [("o", "seen", Ink.STRONG), ("x", "unseen", Ink.GOAL)]
-        if (
-            self.has_one_feature
-            and self.shows("line")
-            and plot.title.width >= 2 * KEY_COLUMNS * len(keys) + KEY_COLUMNS
-        ):
-            keys.append(_line_key(plot))
+        place_of_line = len(keys)
         if self._shows_goal:
             keys.append(("+", "best line", Ink.GOAL))
         if self._has_squares(plot):
             keys.append(("▒" if Charset.shades else "■", "miss²", Ink.TROUBLE))
         elif self.shows("misses") and len(self.model.samples.y) <= FEW_ROWS:
             keys.append((":", "miss", Ink.TROUBLE))
+        if name_line and self.has_one_feature and self.shows("line"):
+            named = [*keys[:place_of_line], _line_key(plot), *keys[place_of_line:]]
+            if sum(len(f"{mark} {words}  ") for mark, words, _ in named) - 2 <= plot.title.width:
+                keys = named
         plot.key(*keys)
 
     def draw_question(self, canvas: Canvas) -> Plot:

@@ -37,16 +37,16 @@ class LandscapePictures:
         self._held_side, self._held_above = HeldAxes(), HeldAxes()
         self._footprints = Footprints()
 
-    def draw(self, canvas: Canvas, fog: bool, bars: bool = False, here: str = "now") -> Plot:
+    def draw(self, canvas: Canvas, fog: bool, bars: bool = False) -> Plot:
         draw = self.draw_bowl if self._screen.algorithm.hold == "none" else self.draw_slice
-        return draw(canvas, fog, bars, here)
+        return draw(canvas, fog, bars)
 
     def _draw_title(
-        self, plot: Plot, walk: WalkPicture, above: bool, bars: bool, here: str
+        self, plot: Plot, walk: WalkPicture, above: bool, bars: bool, marks: bool = True
     ) -> None:
         if bars and not walk.rivals and self._screen.shows("loss"):
             plot.title = draw_bars(plot.title, "loss", *self._screen.machine.curve("loss"))
-        walk.draw_key(plot, above, "loss", here)
+        walk.draw_key(plot, above, "loss", marks)
 
     def plot_of_slice(self, canvas: Canvas, fog: bool = False, close: bool = False) -> Plot:
         """Axes for the loss along one weight. `close` keeps to the side that the walk is on."""
@@ -70,12 +70,12 @@ class LandscapePictures:
         self._screen.put_marker_on(plot := Plot(canvas, x, y, start.name, "loss", compact=True))
         return plot
 
-    def draw_slice(self, canvas: Canvas, fog: bool, bars: bool = False, here: str = "now") -> Plot:
+    def draw_slice(self, canvas: Canvas, fog: bool, bars: bool = False) -> Plot:
         ground = studies.slice_of(self._screen.algorithm, self._screen.machine.state)
         walk = self._walk_from_the_side(ground, fog)
         plot = self.plot_of_slice(canvas, bool(walk.fog))
         walk.from_the_side(plot, ground.loss, ground.name)
-        self._draw_title(plot, walk, False, bars, here)
+        self._draw_title(plot, walk, False, bars)
         return plot
 
     @np.errstate(all="ignore")
@@ -98,7 +98,7 @@ class LandscapePictures:
         walk = WalkPicture(trail, before, [ground.slope], bottom, [], self._screen.shows)
         return self._with_fog(walk, fog, ground.name)
 
-    def draw_bowl(self, canvas: Canvas, fog: bool, bars: bool = False, here: str = "now") -> Plot:
+    def draw_bowl(self, canvas: Canvas, fog: bool, bars: bool = False, marks: bool = True) -> Plot:
         model, walk = self._screen.algorithm, self._walk_from_above(fog)
         origin, about_start = self._screen.origin, bool(walk.fog or self._screen.run.overlay.path)
         start, reaches = _point(origin.start()), studies.reach_of_bowl(origin)
@@ -107,7 +107,7 @@ class LandscapePictures:
         x, y = self._held_above.of((model.land, about_start), wanted, start)
         self._screen.put_marker_on(plot := Plot(canvas, x, y, *self.weight_names, compact=True))
         walk.from_above(plot, _bowl(model.land, tuple(model.goal)))
-        self._draw_title(plot, walk, True, bars, here)
+        self._draw_title(plot, walk, True, bars, marks)
         return plot
 
     def _walk_from_above(self, fog: bool) -> WalkPicture:

@@ -7,7 +7,7 @@ from mltui.screens.widgets import fills
 from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.plot import BEFORE, HERE, Plot
-from mltui.text import number
+from mltui.text import number, shown
 
 TANGENT_REACH = 0.15  # of the plot's width
 
@@ -64,4 +64,16 @@ def draw_cliff(canvas: Canvas, model: Regression, limit: float) -> None:
     plot.area.line(1, 0, "above 1, each miss grows", Ink.STRONG)
     if not plot.pointer(eta, growth, f"your η, {number(eta)}"):
         plot.marks(eta, growth, HERE, Ink.HERE)
-        plot.label(eta, growth, "your η", Ink.HERE)
+        _label_clear(plot, eta, growth, "your η", Ink.HERE)
+    _label_clear(plot, 1.25 * limit, 1.5, "the multiplier", Ink.STEP)
+
+
+def _label_clear(plot: Plot, x: float, y: float, words: str, ink: Ink) -> None:
+    """Write on a point's row, at the nearest place that covers none of the curve."""
+    column, row = plot.cell(x, y) or (0, -1)
+    for gap in range(2, plot.area.width):
+        for left in column + gap, column + 1 - gap - len(words):
+            under = {plot.area.at(left + n, row) for n in range(len(words))}
+            if under <= {" ", shown("─"), shown(fills.MISS.shade)}:
+                plot.area.put(left, row, words, ink)
+                return

@@ -14,14 +14,17 @@ BARE = {"", " ", "░"}
 class Plane(Window):
     """A window with no margins, for vectors. It holds the origin and these points."""
 
-    def __init__(self, canvas: Canvas, points: np.ndarray, title: str) -> None:
+    def __init__(
+        self, canvas: Canvas, points: np.ndarray, title: str, least_column: float = 0
+    ) -> None:
+        """A column stands for a distance of at least `least_column`."""
         self.title = canvas.part(canvas.line(0, 0, title, Ink.STRONG) + 2, 0, height=1)
         area = canvas.part(0, 1)
         low, high = points.min(axis=0, initial=0), points.max(axis=0, initial=0)
         cells = np.maximum([area.width - 1, area.height - 1], 3)
         shape = np.array([1, CELL_SHAPE])
         # Rounding the origin to a whole cell may cost one on each side.
-        column = float(((high - low) / (cells - [2, 1]) / shape).max()) or 1.0
+        column = float(((high - low) / (cells - [2, 1]) / shape).max(initial=least_column)) or 1.0
         cell = column * shape
         first = np.round(((low + high) / cell - cells) / 2) * cell
         super().__init__(area, *map(Axis, first.tolist(), (first + cells * cell).tolist()))

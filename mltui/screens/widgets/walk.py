@@ -56,7 +56,9 @@ class WalkPicture:
         if self.rivals or not crowded:
             resting._name_bottom(plot)
         if self.shows("slope") and plot.cell(x, height):
-            slope = f"slope here {number(self.gradient[0], 3)}"
+            # After a step, the working has the slope of the place before.
+            when = "now" if len(self.trail.xs) > 1 else "here"
+            slope = f"slope {when} {number(self.gradient[0], 3)}"
             plot.label(*resting.trail.end, slope, Ink.HERE)
         if self.fog:
             draw_haze(plot)
@@ -198,13 +200,13 @@ class WalkPicture:
         points = [(self.trail.xs[0], self.trail.ys[0]), self.trail.end]
         return [*points, self.bottom] if self.bottom else points
 
-    def draw_key(self, plot: Plot, from_above: bool, height: str, here: str = "now") -> None:
+    def draw_key(self, plot: Plot, from_above: bool, height: str, marks: bool = True) -> None:
         """Name the runs of a race, or else say what the marks and the bands mean."""
         if self.rivals:
             name_the_runs(plot.title, [self._own_trail if from_above else self.trail, *self.rivals])
             return
         plot.title = plot.title.part(0, 0, plot.title.width - 1)  # a gap before what follows
-        keys = [(HERE, here, Ink.HERE)]
+        keys = [(HERE, "now", Ink.HERE)]
         if from_above:
             low = f"{height}: low"
             left = plot.title.width - len(f"{low}  high") - len(fills.HEIGHT)
@@ -217,7 +219,8 @@ class WalkPicture:
             keys.append((BEFORE, "before", Ink.STEP))
         if self.shows("path") and not from_above:
             keys.append((_footprint(), "earlier", Ink.STEP))
-        plot.key(*keys)
+        if marks:
+            plot.key(*keys)
 
 
 def _footprint() -> str:

@@ -1,0 +1,54 @@
+"""A square in four fills, and the planes that show it before and after it moves."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from mltui.screens.widgets import fills
+from mltui.screens.widgets.canvas import Canvas
+from mltui.screens.widgets.plane import Plane
+from mltui.screens.widgets.window import CELL_SHAPE, Window
+
+CORNERS = (1, -1), (1, 1), (-1, 1), (-1, -1)  # four fills tell a turn from a mirror
+ALONG = 60  # points along each side of a quarter
+GAP, BORDER = 3, 3  # columns between two planes, and those that each needs beyond its points
+COVERED = 0.45  # a half cell is filled if it has this share of the usual number of points
+
+
+def quarters() -> np.ndarray:
+    """Many points of the square from -1 to 1, a quarter at a time, as two rows of numbers."""
+    points = np.reshape(np.meshgrid(*[(np.arange(ALONG) + 0.5) / ALONG] * 2), (2, -1))
+    return np.hstack([points * np.array(corner)[:, None] for corner in CORNERS])
+
+
+def side_by_side(canvas: Canvas, limits: Sequence[np.ndarray]) -> list[Plane]:
+    """Planes of one scale. The limits of each are its lowest point and its highest."""
+    widths, heights = np.transpose([high - low for low, high in limits])
+    room = max(canvas.width - (GAP + BORDER + 1) * len(limits) + GAP, 1)
+    column = max(widths.sum() / room, heights.max() / CELL_SHAPE / max(canvas.height - 3, 2))
+    sizes = [math.ceil(width / column) + BORDER for width in widths]
+    spare = max(canvas.width - sum(sizes) - GAP * (len(sizes) - 1), 0) // len(sizes)
+    planes, left = [], 0
+    for size, each in zip(sizes, limits, strict=True):
+        planes.append(Plane(canvas.part(left, 0, size + spare), each, "", least_column=column))
+        left += size + spare + GAP
+    return planes
+
+
+def fill_quarters(window: Window, points: np.ndarray) -> None:
+    """Fill in where the points of `quarters` have been moved to."""
+    width, height = window.area.width, window.area.height
+    if not width or not height:
+        return
+    # The origin is put on the edge of a cell, so that the quarters are of one size.
+    across = np.nan_to_num(window.x.share(points[0]) * (width - 1) + 1).clip(0, width - 1)
+    down = np.nan_to_num((1 - window.y.share(points[1])) * (height - 1) * 2 + 1)
+    halves = down.clip(0, 2 * height - 1).astype(int) * width + across.astype(int)
+    counts = np.array(
+        [np.bincount(each, minlength=2 * height * width) for each in np.split(halves, len(CORNERS))]
+    )
+    total = counts.sum(axis=0)
+    covered = total >= COVERED * np.median(total[total > 0])
+    levels = np.where(covered, counts.argmax(axis=0), len(CORNERS)).reshape(-1, width)
+    window.fill(levels, [*map(fills.of_class, range(len(CORNERS))), None])
