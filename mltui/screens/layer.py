@@ -97,18 +97,23 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
     def _sizes(self) -> list[int]:
         return [len(self.algorithm.x), *(len(W) for W, _ in self.algorithm.layers)]
 
+    @property
+    def _unit_of_square(self) -> float:
+        """A quarter of the square's side."""
+        return round_up(max(*np.abs(self.algorithm.x[:2]), 4) / 4)
+
     def _moved_squares(self) -> tuple[list[np.ndarray], list[np.ndarray]]:
         """The square at each stage, and the lowest and highest points of a plane that holds it."""
-        half = round_up(max(*np.abs(self.algorithm.x[:2]), 4) / 4)
-        squares, limits = self._stages(2 * half * moved_square.quarters()), []
+        unit = self._unit_of_square
+        squares, limits = self._stages(2 * unit * moved_square.quarters()), []
         for square, point in zip(squares, self._points, strict=True):
             rows = [
-                finite([*row, at, -2 * half, 2 * half])
+                finite([*row, at, -2 * unit, 2 * unit])
                 for row, at in zip(square, point, strict=True)
             ]
             # With round limits, the scale seldom changes while a slider stretches the square.
-            ends = np.array([[row.min(), row.max()] for row in rows]).T / half
-            limits.append(half * np.array([np.floor(ends[0]), np.ceil(ends[1])]))
+            ends = np.array([[row.min(), row.max()] for row in rows]).T / unit
+            limits.append(unit * np.array([np.floor(ends[0]), np.ceil(ends[1])]))
         heights = np.array(limits)[:, :, 1]
         for each in limits:
             each[:, 1] = heights.min(), heights.max()
@@ -119,9 +124,12 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
         (squares, limits), last = self._moved_squares(), len(self.algorithm.layers)
         # There is room to move the marker beyond x.
         limits[0][:, 0] += np.array([-1, 1]) * limits[0][1, 0] / 4
+        if not self.algorithm.w2:  # and for W to double the square's width at the same scale
+            wide = 4 * self._unit_of_square
+            limits[last][:, 0] = min(limits[last][0, 0], -wide), max(limits[last][1, 0], wide)
         inside = canvas.part(MARGIN, 0, height=canvas.height - 1)
         before, after = moved_square.side_by_side(inside, [limits[0], limits[last]])
-        # A question asks where y is. At any other time the marker moves x.
+        # A student guesses where y is. At any other time the marker moves x.
         self.put_marker_on(after if self.run.overlay.view or self.run.overlay.pins else before)
         unit = _unit(after)
         _number_side(canvas, before, unit)

@@ -13,7 +13,8 @@ from mltui.screens.widgets.window import CELL_SHAPE, Window
 CORNERS = (1, -1), (1, 1), (-1, 1), (-1, -1)  # four fills tell a turn from a mirror
 ALONG = 60  # points along each side of a quarter
 GAP, BORDER = 3, 3  # columns between two planes, and those that each needs beyond its points
-COVERED = 0.45  # a half cell is filled if it has this share of the usual number of points
+MIDDLE = 0.2  # a half cell is filled if a point is this near its middle, as a share of its size,
+COVERED = 0.7  # or if it has this share of the usual number of points
 
 
 def quarters() -> np.ndarray:
@@ -50,5 +51,7 @@ def fill_quarters(window: Window, points: np.ndarray) -> None:
     )
     total = counts.sum(axis=0)
     covered = total >= COVERED * np.median(total[total > 0])
+    central = (abs(across % 1 - 0.5) < MIDDLE) & (abs(down % 1 - 0.5) < MIDDLE)
+    covered[halves[central]] = True
     levels = np.where(covered, counts.argmax(axis=0), len(CORNERS)).reshape(-1, width)
     window.fill(levels, [*map(fills.of_class, range(len(CORNERS))), None])
