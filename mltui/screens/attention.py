@@ -20,6 +20,8 @@ from mltui.text import clip, columns, count, entry_name, number, vector
 
 FEW = 12  # more keys than this are not labelled, and plain mode lists no more
 CELL = 7  # columns for a number in the table
+STAGES = "1. A query asks", "2. Keys like it score more", "3. Their values pull"
+ROOM_FOR_STAGES = 12  # rows
 TABLE = 32
 CROWD = 4  # a narrow picture has no room for more values' names beside the output
 SLIGHT = 0.02  # a value with less weight than this is not drawn pulling
@@ -71,6 +73,10 @@ class AttentionScreen(MachineScreen[Attention]):
     def draw_ask_and_blend(self, canvas: Canvas) -> None:
         table = max(TABLE, canvas.width * 3 // 10)
         side = (canvas.width - table) // 2 - 2
+        if self.run.layers is None and canvas.height >= ROOM_FOR_STAGES:  # a page says it itself
+            for x, stage in zip((0, side + 2, side + table + 4), STAGES, strict=True):
+                canvas.put(x, 0, stage, Ink.STEP)
+            canvas = canvas.part(0, 1)
         self._draw_keys(canvas.part(0, 0, side))
         self._draw_table(canvas.part(side + 2, 0, table))
         self._draw_values(canvas.part(side + table + 4, 0))
@@ -129,7 +135,7 @@ class AttentionScreen(MachineScreen[Attention]):
         if self.shows("agreement") and all_scored and still:
             across, up = plane.grid()
             plane.fill((across * query[0] + up * query[1] > 0).astype(int), [None, REGION])
-            _name_region(plane, "score > 0")
+            _name_region(plane, "score ≥ 0")
         plane.draw_axes()
         seen = keys[: attention.visible(self._asking)] if self.shows("keys") else keys[:0]
         for key in seen[:FEW]:
@@ -140,7 +146,8 @@ class AttentionScreen(MachineScreen[Attention]):
         self._label_points(plane, seen, "key", fresh=scored if scoring else 0)
         if self.shows("query") and not plane.pointer(query[0], query[1], "query", Ink.HERE):
             plane.label(query[0], query[1], "query ", Ink.HERE)
-        plane.name_axes()
+        if canvas.width > TABLE:  # in less room the names would crowd the points' own
+            plane.name_axes()
         plane.number_axes()
         self.put_marker_on(plane)
 
@@ -177,7 +184,8 @@ class AttentionScreen(MachineScreen[Attention]):
         if blended:
             plane.marks(blend[0], blend[1], HERE, Ink.HERE)
             plane.label(blend[0], blend[1], "output", Ink.HERE)
-        plane.name_axes()
+        if canvas.width > TABLE:  # in less room the names would crowd the points' own
+            plane.name_axes()
         plane.number_axes()
         return plane
 
@@ -185,7 +193,7 @@ class AttentionScreen(MachineScreen[Attention]):
         """A lesson leaves the student to find that no blend can leave the shape."""
         if self.run.layers is not None:
             return "between them" if wide else "between"
-        return "where a blend can be" if wide else "all blends"
+        return "where a blend can be" if wide else "any blend"
 
     def _describe_values(self) -> list[str]:
         attention, names, lines = self.algorithm, self.algorithm.names, []
@@ -215,7 +223,7 @@ class AttentionScreen(MachineScreen[Attention]):
         attention = self.algorithm
         plane.marks(points[:, 0], points[:, 1], "+", Ink.FAINT)
         named = np.delete(points, list(unnamed), axis=0)
-        plane.marks(named[:, 0], named[:, 1], "o", Ink.STRONG)
+        plane.marks(named[:, 0], named[:, 1], "■", Ink.STRONG)
         labelled = zip(points, attention.names, strict=False) if len(points) <= FEW else ()
         for n, (point, name) in enumerate(labelled, 1):
             if n - 1 in unnamed:

@@ -133,7 +133,7 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
         self.put_marker_on(after if self.run.overlay.view or self.run.overlay.pins else before)
         unit = _unit(after)
         _number_side(canvas, before, unit)
-        moved = "after both layers" if self.algorithm.w2 else "after W"
+        moved = "after both layers" if self.algorithm.w2 else "after the layer"
         for stage, plane, title in (0, before, "before"), (last, after, moved):
             strip = canvas.part(plane.area.corner[0] - canvas.corner[0], 0, plane.area.width)
             if self._sizes[stage] > 2:

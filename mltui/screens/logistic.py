@@ -317,14 +317,14 @@ class LogisticScreen(MachineScreen[Logistic]):
     def draw_cost(self, canvas: Canvas) -> None:
         """Each row sits on its loss's curve, and learns only as fast as the curve slopes there."""
         axis = ChanceAxis(-FAR_SCORE, FAR_SCORE)
-        plot = Plot(canvas, axis, Axis(0, 3), "p", "cost of one row", compact=True)
+        plot = Plot(canvas, axis, Axis(0, 3), "chance", "cost of one row", compact=True)
         self.put_marker_on(plot)
         for loss, cost in COSTS.items():
             if self.shows(loss):
                 plot.function(cost, Ink.STEP if loss == self.algorithm.loss else Ink.FAINT)
-        plot.area.right(0, "p is the chance given to the right answer", Ink.FAINT)
+        plot.area.right(0, "across: the chance given to the right answer", Ink.FAINT)
         if self.shows("log"):
-            plot.label(-1.75, 2, "-ln p: steep where it is wrong")
+            plot.label(-1.75, 2, "-ln(chance): steep where it is wrong")
         if self.shows("squared"):
             above = 1 + plot.y.span / max(plot.area.height - 1, 1)
             contrast = ": flat" if self.shows("log") else ""
@@ -339,7 +339,7 @@ class LogisticScreen(MachineScreen[Logistic]):
             plot.marks(margins[high], np.full(high.sum(), plot.y.high), "▲", Ink.HERE)
             plot.title = draw_bars(plot.title, "loss", *self.machine.curve("loss"))
             off_the_top = [("▲", "off the top", Ink.HERE)] if high.any() else []
-            plot.key(("●", "a row", Ink.HERE), *off_the_top)
+            plot.key(("●", "a row of data", Ink.HERE), *off_the_top)
 
     def describe_cost(self) -> list[str]:
         chances, lines = np.array([0.9, 0.5, 0.1, 0.01, 0.001]), []

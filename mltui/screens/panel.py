@@ -7,7 +7,7 @@ from mltui.screens.widgets import handles
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.text import columns
 
-INVITATION = "/", "turn"
+INVITATION = "/", "slide"
 INVITATION_WIDTH = 8
 MOST_STACKED = 3  # sliders that may have a row each
 

@@ -20,7 +20,7 @@ def test_nothing_is_shown_before_it_is_worked_out():
     screen = screen_of("attention", at=1)
     for view in screen.views:
         assert "0.84" not in text_of(drawn(screen, view)) + said(screen, view)
-    assert "score > 0" not in text_of(drawn(screen, "keys_and_query"))
+    assert "score ≥ 0" not in text_of(drawn(screen, "keys_and_query"))
 
 
 def test_turning_the_query_lights_another_word():

@@ -146,7 +146,7 @@ def test_a_slider_changes_one_entry_of_the_matrix():
 def test_a_layer_draws_x_and_y_on_planes_of_their_own():
     titles, *rows = drawn(screen_of("layer", at=2), "grid").splitlines()
     points = sorted(row.index("●") for row in rows if "●" in row)
-    assert titles.split() == ["before", "after", "W"]
+    assert titles.split() == ["before", "after", "the", "layer"]
     assert len(points) == 2 and points[0] < titles.index("before") + 8 < points[1]
 
 

@@ -77,11 +77,12 @@ class NetworkScreen(MachineScreen[Network]):
             x = canvas.put(canvas.put(x, 0, "weights: "), 0, "+ above 0  ", Ink.STEP)
             x = canvas.put(x, 0, "- below 0", Ink.NEGATIVE) + 4
         elif wiring.has_bare_numbers and network.hidden:
-            x = canvas.put(x, 0, "numbers: weights", Ink.FAINT) + 3
+            x = canvas.put(x, 0, "weight", Ink.HERE_CHOSEN)
+            x = canvas.put(x, 0, " worked below", Ink.FAINT) + 2
         if self.shows("unit_maps") and network.hidden and network.sizes[0] <= 2:
-            axes, room = maps.axes_in_words(network), canvas.width - x - UNIT_KEY
-            forms = f"hidden units ({axes}) give", f"units ({axes}) give"
-            units = next((form for form in forms if columns(form) <= room), "hidden units give")
+            full = f"grey: each hidden unit's map ({maps.axes_in_words(network)}),"
+            fits = columns(full) <= canvas.width - x - UNIT_KEY
+            units = full if fits else "grey: each unit's own map,"
             x = canvas.put(x, 0, units, Ink.FAINT) + 1
             x = maps.draw_unit_key(canvas, x, network.activation) + 2
         elif network.sizes[0] > 2 and network.hidden and not (network.steady or network.ask):

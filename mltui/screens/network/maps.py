@@ -91,7 +91,7 @@ def shows_doubt(plot: Plot) -> bool:
 def plot_of_inputs(canvas: Canvas, network: Network) -> Plot:
     names = network.samples.x_names
     up = clip(names[1] if names[1:] else network.samples.y_name, canvas.width // 3)
-    return Plot(canvas, *axes_of(network), names[0], up, compact=True)
+    return Plot(canvas, *axes_of(network), names[0], f"↑{up}", compact=True)
 
 
 def fill_regions(plot: Plot, network: Network, state: Training, smooth: bool) -> None:
@@ -208,7 +208,7 @@ def draw_mistakes_key(canvas: Canvas, network: Network) -> None:
     if len(capitals) + len(MISTAKES) < canvas.width:
         canvas.put(canvas.put(0, 0, capitals, ink) + 1, 0, MISTAKES)
     elif len(BRIEF_MISTAKES) <= canvas.width:
-        canvas.right(0, BRIEF_MISTAKES, ink)
+        canvas.right(0, BRIEF_MISTAKES, Ink.STRONG)
 
 
 def score_of(network: Network, state: Training, held_out: bool = False) -> str:

@@ -237,6 +237,18 @@ class Wiring:
                 if numbered:
                     gap.put(left, y, " ")  # the wire would read as a minus sign
                     self._draw_weight(gap.part(left, y, BRANCH), k, n, m)
+                    if letter := self._letter_of(few, i):  # trunks cross, so each branch is named
+                        x, words = (
+                            (left - 1, letter) if spreads else (left + BRANCH - 1, f" {letter}")
+                        )
+                        gap.put(x, y, words, Ink.STRONG)
+
+    def _letter_of(self, k: int, n: int) -> str:
+        """The one letter that an input or a class goes by, if it has one."""
+        if k == 0:
+            name = self.network.samples.x_names[n]
+            return name if len(name) == columns(name) == 1 else ""
+        return maps.letter_of(n) if k == len(self.boxes) - 1 and not self.network.squared else ""
 
     def _wire_ink(self, weight: float, numbered: bool) -> Ink:
         """Blue and orange are the classes' colours, so a wire has one only if it has no number."""
