@@ -123,7 +123,8 @@ def test_the_bend_is_described_by_what_it_does():
 
 def test_the_key_names_the_weights_and_both_classes_in_a_small_window():
     screen = screen_of("network")
-    assert "weight worked below" in text_of(drawn(screen, "units_and_weights", (78, 12)))
+    key = text_of(drawn(screen, "units_and_weights", (78, 12))).splitlines()[-1]
+    assert key.split()[:3] == ["weights", "units", "weights"]
     key = text_of(drawn(screen, "regions_and_loss", (78, 12))).split("\n")[-1]
     assert "xor = 0" in key and "xor = 1" in key
 

@@ -24,7 +24,8 @@ SPAN = 100  # steps on a new plot
 SHORTEST_PLOT = 8  # rows
 ROOM_FOR_A_KEY = 10  # rows
 KEY = 25  # columns beside a large map
-UNIT_KEY = 31  # columns for the scale of the units' maps, and the key to mistakes after it
+SCALE = 13  # columns for the scale of the units' maps
+UNIT_KEY = 31  # columns for that, and the key to mistakes after it
 SMALLEST_MAP = 7, 3  # columns and rows for one unit in the gallery
 STAGE, TALLEST_STAGE = 4, 11  # rows for a layer's rule and numbers, and with an arrow under them
 ANSWERS = ("regions", "examples", "held_out")
@@ -76,13 +77,17 @@ class NetworkScreen(MachineScreen[Network]):
         if wiring.has_coloured_wires and canvas.width > 4 * KEY:
             x = canvas.put(canvas.put(x, 0, "weights: "), 0, "+ above 0  ", Ink.STEP)
             x = canvas.put(x, 0, "- below 0", Ink.NEGATIVE) + 4
+        elif wiring.has_bare_numbers and wiring.cramped and len(network.hidden) == 1:
+            x = wiring.draw_captions(canvas) + 2
         elif wiring.has_bare_numbers and network.hidden:
-            x = canvas.put(x, 0, "weight", Ink.HERE_CHOSEN)
-            x = canvas.put(x, 0, " worked below", Ink.FAINT) + 2
+            x = canvas.put(x, 0, "numbers: weights", Ink.FAINT) + 3
         if self.shows("unit_maps") and network.hidden and network.sizes[0] <= 2:
-            full = f"grey: each hidden unit's map ({maps.axes_in_words(network)}),"
-            fits = columns(full) <= canvas.width - x - UNIT_KEY
-            units = full if fits else "grey: each unit's own map,"
+            forms = (
+                f"hidden units ({maps.axes_in_words(network)}) give",
+                f"at each ({', '.join(network.samples.x_names)}) a unit gives",
+            )
+            room = canvas.width - x - (UNIT_KEY if self._shows_mistakes else SCALE)
+            units = next((form for form in forms if columns(form) <= room), "units give")
             x = canvas.put(x, 0, units, Ink.FAINT) + 1
             x = maps.draw_unit_key(canvas, x, network.activation) + 2
         elif network.sizes[0] > 2 and network.hidden and not (network.steady or network.ask):

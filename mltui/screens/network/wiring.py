@@ -114,6 +114,13 @@ class Wiring:
             if boxes[0].y:
                 self.headings.centre(sum(_span(boxes)) // 2, 0, words, Ink.FAINT)
 
+    def draw_captions(self, canvas: Canvas) -> int:
+        """Name from below the columns that have no heading. Returns the column after the last."""
+        left, right = _span(self.boxes[1])
+        canvas.put(left - len("weights") - 2, 0, "weights", Ink.FAINT)
+        canvas.centre((left + right) // 2, 0, "units", Ink.FAINT)
+        return canvas.put(right + 2, 0, "weights", Ink.FAINT)
+
     def _draw_hidden(self, k: int, with_maps: bool) -> None:
         boxes, height = self.boxes[k], self.boxes[k][0].height
         outlined = height == 2 and not self.smooth  # with no row to spare, corners part them
@@ -130,7 +137,8 @@ class Wiring:
                 for x, corners in (0, "/\\"), (box.width - 1, "\\/"):
                     tile.part(x, 0, 1).clear()
                     tile.stamp(((x, y, corner) for y, corner in enumerate(corners)), Ink.STRONG)
-            beside = with_maps and _in_one_column(boxes)  # clear of the map
+            # Beside its map if it can be, but not where it would run into a weight.
+            beside = with_maps and _in_one_column(boxes) and not self.cramped
             self._draw_number(box.x + box.width if beside else box.x, box.y, k, n)
 
     def _pictures(self, k: int, with_maps: bool, halves: int) -> list[list[list[Fill | None]]]:
