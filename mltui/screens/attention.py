@@ -421,7 +421,7 @@ class AttentionScreen(MachineScreen[Attention]):
 
 
 def _name_region(plane: Plane, meaning: str) -> None:
-    if (x := plane.title.width - len(meaning) - 3) >= -1:
+    if (x := plane.title.width - columns(meaning) - 3) >= -1:
         fills.draw_swatches(plane.title, x, 0, (REGION, meaning))
 
 

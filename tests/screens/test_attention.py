@@ -65,3 +65,8 @@ def test_a_crowded_blend_leaves_out_the_values_behind_the_mask():
     screen = screen_of("attention", at=8, query=vectors, keys=vectors, values=vectors, causal=True)
     text = text_of(drawn(screen, "ask_and_blend"))
     assert "output" in text and "value 12" not in text
+
+
+def test_the_key_to_the_filled_side_is_whole_in_ascii(monkeypatch):
+    monkeypatch.setattr("mltui.text.Charset.ascii", True)
+    assert "score >= 0" in text_of(drawn(screen_of("attention", at=7), "ask_and_blend"))
