@@ -101,6 +101,18 @@ def test_a_heat_map_scrolls_to_its_cursor():
     assert any(row.startswith("w25") and "●" in row for row in rows_of(canvas))
 
 
+def test_equal_cells_of_a_heat_map_do_not_merge(monkeypatch):
+    monkeypatch.setattr(Charset, "shades", True)
+    draw_heat_map(canvas := Canvas(8, 3), np.ones((2, 2)))
+    assert rows_of(canvas) == ["███ ███ ", "        ", "███ ███ "]
+
+
+def test_with_no_colour_no_shade_shares_a_row_with_a_number(monkeypatch):
+    monkeypatch.setattr(Charset, "shades", True)
+    draw_heat_map(canvas := Canvas(14, 2), [[1, -0.5]])
+    assert rows_of(canvas) == [" 1.00   -0.50 ", "██████ ~~~~~~ "]
+
+
 def test_bars_run_from_zero_to_the_largest_value():
     assert bars(range(4), [7, 4, 0, float("inf")]) == "█▅▁█"
 

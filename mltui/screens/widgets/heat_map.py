@@ -1,6 +1,6 @@
 """A table of numbers as filled cells, with labels on its rows and columns, and a cursor."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +11,8 @@ from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.text import Charset, clip, columns, number
 
 WIDEST_CELL, TALLEST_CELL = 9, 3
-FITS_A_NUMBER = 6  # columns, with one on each side for the cursor
+FITS_A_GAP, FITS_A_NUMBER = 3, 6  # columns, counting the gap
+STRONG = 0.5  # with no colour, a number that is this share of the most is bold
 
 
 def draw_heat_map(
@@ -34,7 +35,8 @@ def draw_heat_map(
 
     Blue is positive and orange is negative. `most` is the size that takes the strongest fill;
     by default it is the largest there is. An entry that is not finite, such as a masked score,
-    is left blank. Wide cells also show their numbers. What does not fit scrolls with the cursor.
+    is left blank. Wide cells also show their numbers, and all but the narrowest have gaps
+    between them. What does not fit scrolls with the cursor.
     With `stretch`, narrow cells too grow taller where there is room.
     `about_rows` and `about_columns` are what each label lights up for, as in `Canvas.tag`.
     """
@@ -48,21 +50,25 @@ def draw_heat_map(
     headings = _headings(column_labels[across.start : across.stop], width, room)
     top = max((y + 1 for _, y, _ in headings), default=0)
     tallest = TALLEST_CELL if stretch else min(width // 3, TALLEST_CELL)
-    height = max(min((canvas.height - top) // max(len(matrix), 1), tallest), 1)
-    rows = _in_view(len(matrix), (canvas.height - top) // height, at_row)
+    height = max(min((canvas.height - top + 1) // max(len(matrix), 1), tallest + 1), 1)
+    rows = _in_view(len(matrix), canvas.height - top, at_row)
+    wide, tall = width - 1 if width >= FITS_A_GAP else width, max(height - 1, 1)
+    numbers = numbers and width >= FITS_A_NUMBER
 
     cells = {}
     for y, row in enumerate(rows):
         if row_labels:
             ink = Ink.HERE if row == at_row else Ink.PLAIN
-            heading = canvas.part(0, top + y * height + height // 2, left - 1, 1)
+            heading = canvas.part(0, top + y * height + (tall - 1) // 2, left - 1, 1)
             heading.line(0, 0, row_labels[row], ink)
             if about_rows:
                 heading.tag(about=about_rows[row])
         for x, column in enumerate(across):
-            cell = canvas.part(left + x * width, top + y * height, width, height)
-            _draw_entry(cell, float(matrix[row, column]), most, numbers, (row, column) == cursor)
+            cell = canvas.part(left + x * width, top + y * height, wide, tall)
+            _draw_entry(cell, float(matrix[row, column]), most, numbers)
             cells[row, column] = cell
+    if cursor in cells:
+        _draw_cursor(canvas, cells[at_row, at_column], in_gaps=wide < width)
     for column, (x, y, label) in zip(across, headings, strict=False):
         heading = canvas.part(left + x, y, columns(label), 1)
         heading.put(0, 0, label, Ink.HERE if column == at_column else Ink.PLAIN)
@@ -73,6 +79,13 @@ def draw_heat_map(
     if rows.stop < len(matrix):
         canvas.put(max(left - 1, 0), canvas.height - 1, "▼", Ink.STRONG)
     return cells
+
+
+def needs_key(cells: Mapping[tuple[int, int], Canvas]) -> bool:
+    """Whether a map has fills. With no colour, cells of one row may hold their numbers alone."""
+    return not Charset.shades or any(
+        cell.height > 1 or cell.width < FITS_A_NUMBER - 1 for cell in cells.values()
+    )
 
 
 def draw_heat_key(canvas: Canvas, low: str, high: str, signed: bool = True) -> None:
@@ -87,7 +100,7 @@ def draw_heat_key(canvas: Canvas, low: str, high: str, signed: bool = True) -> N
 
 def _headings(labels: Sequence[str], width: int, room: int) -> list[tuple[int, int, str]]:
     """The column and row of each label. Long ones borrow room, or else take turns on two rows."""
-    middles = [n * width + width // 2 for n in range(len(labels))]
+    middles = [n * width + (width - 1) // 2 for n in range(len(labels))]
     if width <= 3:
         labels = [label[: max(width - 1, 1)] for label in labels]
         return [(x - columns(each) // 2, 0, each) for x, each in zip(middles, labels, strict=True)]
@@ -119,18 +132,25 @@ def _in_view(count: int, room: int, chosen: int) -> range:
     return range(first, min(first + room, count))
 
 
-def _draw_entry(cell: Canvas, value: float, most: float, numbers: bool, chosen: bool) -> None:
-    middle = cell.height // 2
-    if np.isfinite(value):
-        cell.fill(0, 0, cell.width, cell.height, fills.signed(value / most))
-        if numbers and cell.width >= FITS_A_NUMBER:
-            written = f"{round(value, 2) + 0.0:.2f}" if abs(value) < 10 else number(value, 2)
-            if len(written) < cell.width:
-                if Charset.shades:  # a shade such as = beside the number would read as a sum
-                    written = f" {written} ".center(cell.width if value < 0 else 0)
-                cell.centre(cell.width // 2, middle, written)
-    if chosen and cell.width == 1:
-        cell.put(0, middle, "●", Ink.HERE)
-    elif chosen:
-        cell.put(0, middle, "[", Ink.HERE)
-        cell.put(cell.width - 1, middle, "]", Ink.HERE)
+def _draw_entry(cell: Canvas, value: float, most: float, numbers: bool) -> None:
+    if not (np.isfinite(value) and cell.height):
+        return
+    cell.fill(0, 0, cell.width, cell.height, fills.signed(value / most))
+    if numbers:
+        line, ink = cell.part(0, (cell.height - 1) // 2, height=1), Ink.PLAIN
+        if Charset.shades:  # a shade beside a number would be read as part of it
+            line.clear()
+            ink = Ink.STRONG if abs(value / most) >= STRONG else Ink.PLAIN
+        written = f"{round(value, 2) + 0.0:.2f}" if abs(value) < 10 else number(value, 2)
+        if len(written) <= cell.width:
+            line.centre(cell.width // 2, 0, written, ink)
+
+
+def _draw_cursor(canvas: Canvas, cell: Canvas, in_gaps: bool) -> None:
+    x, y = np.subtract(cell.corner, canvas.corner).tolist()
+    y += (cell.height - 1) // 2
+    if in_gaps:
+        canvas.put(max(x - 1, 0), y, "[", Ink.HERE)
+        canvas.put(x + cell.width, y, "]", Ink.HERE)
+    else:
+        canvas.put(x, y, "●" if cell.width == 1 else "[]", Ink.HERE)
