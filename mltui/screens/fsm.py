@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from mltui.control.events import event_keys
 from mltui.machines.fsm import StateMachine
@@ -10,6 +11,7 @@ from mltui.readers.automaton import Automaton
 from mltui.screens.base import MachineScreen
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.diagram import StateDiagram
+from mltui.screens.widgets.wires import draw_wires
 from mltui.text import Charset, clip, columns, listing
 
 GRID_NOTE = "cells give the next state"
@@ -53,7 +55,7 @@ class StateMachineScreen(MachineScreen[StateMachine]):
             return
         # What is left over goes to a legend, then to the path so far, and then to the table.
         states, spare = len(self.automaton.states), canvas.height - diagram.height - 2
-        legend_rows = min(spare, 2)
+        legend_rows = min(spare, 3)
         with_path = self.shows("path") and spare >= legend_rows + states + 2
         path_rows = states + 2 if with_path else 0
         with_table = self.shows("table") and spare >= legend_rows + path_rows + states + 4
@@ -62,7 +64,7 @@ class StateMachineScreen(MachineScreen[StateMachine]):
         diagram.draw(canvas.part(0, top), self.now.states, self.left_behind, self.now.taken)
         y = top + diagram.height
         if legend_rows:
-            self._draw_legend(canvas.part(0, y), loops=bool(diagram.loops))
+            self._draw_legend(canvas.part(0, y + (legend_rows - 1) // 2), loops=bool(diagram.loops))
         if table_rows:
             self._draw_grid(canvas.part(0, y + legend_rows + 1, height=states + 2))
         self._draw_input(canvas.part(0, y + legend_rows + table_rows), with_path)
@@ -105,7 +107,7 @@ class StateMachineScreen(MachineScreen[StateMachine]):
     def _draw_legend(self, canvas: Canvas, loops: bool) -> None:
         entries = [("● now", Ink.HERE), ("○ before", Ink.PLAIN), ("━━► last move", Ink.STEP)]
         if loops:
-            entries.append(("↻ stays put", Ink.FAINT))
+            entries.append(("↻ = stays put", Ink.FAINT))
         if self.automaton.accepting:
             entries.append(("╔═╗ accepts", Ink.FAINT))
         x = (canvas.width - columns("   ".join(text for text, _ in entries))) // 2
@@ -154,6 +156,7 @@ class StateMachineScreen(MachineScreen[StateMachine]):
             x += width
         if x + 2 + len(GRID_NOTE) <= canvas.width:
             canvas.put(x + 2, 0, GRID_NOTE, Ink.FAINT)
+            canvas.put(canvas.put(x + 2, 2, "● now", Ink.HERE) + 3, 2, "○ before")
         if len(page) < len(self.automaton.states):
             canvas.right(1, f" {self._page_title(page)}", Ink.FAINT)
 
@@ -217,19 +220,23 @@ class StateMachineScreen(MachineScreen[StateMachine]):
             self._draw_path(canvas.part(0, 3), dict(enumerate(middles[: done - first + 1], first)))
 
     def _draw_path(self, canvas: Canvas, places: dict[int, int]) -> None:
-        """A mark for each step, in its column and its state's row, and a line while it stays."""
-        earlier: frozenset[str] = frozenset()
+        """A mark for each step, in its column and its state's row, joined to the one before."""
+        rows = {
+            step: {self.automaton.places[state] for state in self.machine.state_at(step).states}
+            for step in places
+        }
+        for before, step in pairwise(places):
+            left, right = places[before], places[step]
+            middle = (left + right + 1) // 2
+            # Among several states at once, lines for every move would be a tangle.
+            alone = len(rows[before]) == len(rows[step]) == 1
+            moves = [(a, b) for a in rows[before] for b in rows[step] if alone or a == b]
+            wires = [[(left, a), (middle, a), (middle, b), (right, b)] for a, b in moves]
+            draw_wires(canvas, wires, Ink.FAINT)
         for step, x in places.items():
-            states = self.machine.state_at(step).states
-            for state in states:
-                y = self.automaton.places[state]
-                if state in earlier:
-                    canvas.put(places[step - 1] + 1, y, "─" * (x - places[step - 1]), Ink.FAINT)
-                if step == self.machine.index:
-                    canvas.put(x, y, "●", Ink.HERE)
-                else:
-                    canvas.put(x, y, "○")
-            earlier = states
+            mark, ink = ("●", Ink.HERE) if step == self.machine.index else ("○", Ink.PLAIN)
+            for y in rows[step]:
+                canvas.put(x, y, mark, ink)
 
     def _draw_keys(self, canvas: Canvas, x: int) -> None:
         keys = event_keys(self.algorithm)

@@ -18,6 +18,8 @@ HEADINGS = ("", "state", "read", "write", "move", "next")
 LONG_HEADINGS = ("rule", "in state", "on reading", "write", "move", "go to state")
 CELL = 4  # columns, with one of its walls
 TAPE_ROWS = 4
+KEY_WIDTH = 18
+WRITTEN = "[ ] just written"
 STEPS_WIDTH = 64  # the least in which the recent steps are worth drawing beside the rules
 MOST_DESCRIBED = 20  # rules
 TALL = 24  # with this many rows, the recent steps have the tape above them
@@ -39,43 +41,41 @@ class TuringScreen(MachineScreen[Turing]):
 
     def draw_tape_and_rules(self, canvas: Canvas) -> None:
         rules = len(self.table.program.rules)
-        roomy = canvas.height >= TAPE_ROWS + rules + 4
+        roomy = canvas.height >= TAPE_ROWS + rules + 3
         if self.shows("tape"):
             self._draw_tape(canvas)
         if not self.shows("rules"):
             return
         below = canvas.part(0, TAPE_ROWS + 1 if roomy else TAPE_ROWS)
-        if rules >= below.height:
+        width = sum(self._widths(LONG_HEADINGS)) + 2 * len(LONG_HEADINGS) + 3
+        if rules >= below.height or width + KEY_WIDTH > below.width:
             self._draw_rules(below.part(0, 0, height=below.height - 1), HEADINGS, gap=1)
-            self._draw_key(below.part(0, below.height - 1))
+            below.centre(below.width // 2, below.height - 1, "   ".join(self._key()), Ink.STEP)
             return
-        width = sum(self._widths(LONG_HEADINGS)) + 2 * len(LONG_HEADINGS)
         recent = self.shows("recent_steps")
         if recent and below.height >= rules + 14:
-            self._draw_steps(below.part(0, rules + 4))
-        elif recent and below.width >= width + STEPS_WIDTH + 12:
-            self._draw_steps(below.part(width + 16, 0))
-            below = below.part(0, 0, width + 14)
-        self._draw_key(below.part(0, min(rules + 2, max(below.height - 1, rules + 1))))
-        if width <= below.width:
-            self._draw_rules(below.part((below.width - width) // 2, 0), LONG_HEADINGS, gap=2)
-        else:
-            self._draw_rules(below, HEADINGS, gap=1)
+            self._draw_steps(below.part(0, rules + 3))
+        elif recent and below.width >= width + KEY_WIDTH + STEPS_WIDTH:
+            self._draw_steps(below.part(width + KEY_WIDTH + 2, 0))
+            below = below.part(0, 0, width + KEY_WIDTH)
+        left = (below.width - width - KEY_WIDTH) // 2
+        self._draw_rules(below.part(left, 0, width), LONG_HEADINGS, gap=2)
+        for y, entry in enumerate(self._key()):
+            below.put(left + width + 2, y, entry, Ink.STEP)
 
-    def _draw_key(self, canvas: Canvas) -> None:
-        written = "[ ] just written   ► rule just used"
-        blank = "" if self.table.program.blank.isalnum() else "   _ a blank"
-        x = canvas.put(max(canvas.width - 9 - len(written + blank), 0) // 2, 0, "▲ head", Ink.HERE)
-        canvas.put(canvas.put(x + 3, 0, written, Ink.STEP), 0, blank, Ink.FAINT)
+    def _key(self) -> list[str]:
+        key = [WRITTEN, "► rule just used"]
+        return key if self.table.program.blank.isalnum() else [*key, "_ a blank"]
 
     def draw_recent_steps(self, canvas: Canvas) -> None:
         if canvas.height >= TALL:
+            canvas.right(TAPE_ROWS, WRITTEN, Ink.STEP)
             self._draw_tape(canvas)
             canvas = canvas.part(0, TAPE_ROWS + 1)
         self._draw_steps(canvas)
 
     def _draw_steps(self, canvas: Canvas) -> None:
-        rows = self._latest_steps(canvas.height - 1)
+        rows = self._latest_steps(canvas.height - 3)
         spacetime.draw_symbols(canvas, self.table, rows, self._rule_at)
 
     def _rule_at(self, now: Configuration) -> str:
@@ -178,14 +178,10 @@ class TuringScreen(MachineScreen[Turing]):
             else:
                 canvas.put(x, 1, text, Ink.PLAIN if symbol else Ink.FAINT)
             if position % 5 == 0:
-                canvas.centre(x, 0, str(position), Ink.FAINT)
+                canvas.centre(x, 0, f" {position} ", Ink.FAINT)  # a line would read as a minus
         x = CELL * (now.head - window.start) + 2
-        if now.head > before.head:
-            canvas.put(x - CELL, 2, "○─→", Ink.STEP)
-        elif now.head < before.head:
-            canvas.put(x + CELL + 1 - columns("←─○"), 2, "←─○", Ink.STEP)
         canvas.put(x, 2, "▲", Ink.HERE)
-        canvas.centre(x, 3, f"state: {clip(now.state, 30)}", Ink.HERE)
+        canvas.centre(x, 3, f"head, in state {clip(now.state, 30)}", Ink.HERE)
 
     def _widths(self, headings: tuple[str, ...]) -> list[int]:
         rules = self.table.program.rules

@@ -31,16 +31,40 @@ def test_the_path_puts_each_state_under_the_event_that_led_to_it():
     assert [[row[x] in "○●" for row in path].index(True) for x in places] == [1, 2, 2]
 
 
-def test_the_head_leaves_a_trail_from_the_cell_it_wrote():
-    _, cells, edge, *_ = drawn(screen_of("turing", input="1011", at=1), "tape_and_rules")
-    assert "▲─←─○" in edge
-    assert cells[edge.index("○") - 1 :].startswith("[0]")
+def test_the_path_is_joined_where_the_state_changes():
+    rows = drawn(screen_of("fsm", "threes", input="11", at=2), "table")
+    assert [row.split() for row in rows if row.startswith("rem")][:2] == [
+        ["rem0", "○┐", "┌●"],
+        ["rem1", "└○─┘"],
+    ]
+
+
+def test_the_way_in_is_named_and_no_label_is_beside_a_crossing():
+    text = "\n".join(drawn(screen_of("fsm"), "diagram"))
+    assert "start ─►│ ● Asleep" in text
+    assert text.count("───wait───") == 3
+
+
+def test_the_tape_shows_the_cell_just_written_beside_the_head():
+    numbers, cells, edge, *_ = drawn(screen_of("turing", input="1011", at=1), "tape_and_rules")
+    assert cells.index("[0]") + 1 == edge.index("▲") + 4
+    assert " 5 " in numbers and " -5 " in numbers
+
+
+def test_the_recent_steps_number_the_cells_and_have_no_wall_of_zeros():
+    rows = drawn(screen_of("turing", "beaver-2", at=6), "recent_steps")
+    numbers, last = rows[1], rows[8]
+    # The champion of two states leaves four 1s, on cells -2 to 1.
+    assert last.split()[0] == "6" and "0" not in last
+    assert last.index(". 1 1 1 1 .") + 6 == numbers.index(" 0 ") + 1
 
 
 def test_the_whole_run_tells_symbols_apart():
-    key, _, first, *_ = drawn(screen_of("turing", rules="0 a b r 0", input="aab"), "the_whole_run")
-    assert "█ a  ░ b" in key
+    screen = screen_of("turing", rules="0 a b r 0", input="aab")
+    key, numbers, first, *_ = drawn(screen, "the_whole_run")
+    assert "█ is a  ░ is b" in key
     assert first.split() == ["0", "█●█", "███", "░░░"]
+    assert numbers[first.index("●")] == "0"
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ from mltui.readers.automaton import Automaton, Transition
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.text import Charset, columns
 
-BOX_HEIGHT, START_WIDTH = 4, 2
+BOX_HEIGHT = 4
+ENTRANCES = "start ─►", "─►"  # the word is left out only if the diagram would not fit with it
 MOST_STATES, MOST_ARROWS = 24, 200
-CROWDING = 9  # how far off centre a label will go to keep clear of another arrow, in half columns
-ROOMY_GAP = 14  # columns between boxes, where the window has them to spare
+LEAST_GAP, ROOMY_GAP = 2, 14  # columns between boxes
 
 
 @dataclass
@@ -49,12 +49,15 @@ class StateDiagram:
         self.loops = {arc.source: arc for arc in arcs.values() if arc.source == arc.target}
         self.arcs = [arc for arc in arcs.values() if arc.source != arc.target]
         self.arcs.sort(key=lambda arc: abs(arc.source - arc.target))
-        if self._place_boxes(width) and self._place_arcs():
-            lanes = [
-                max((a.lane + 1 for a in self.arcs if a.above == up), default=0)
-                for up in (True, False)
-            ]
-            self.top, self.height = lanes[0], lanes[0] + BOX_HEIGHT + lanes[1]
+        for entrance in ENTRANCES:
+            self.entrance = entrance
+            if self._place_boxes(width) and self._place_arcs():
+                self.top = self._lanes(above=True)
+                self.height = self.top + BOX_HEIGHT + self._lanes(above=False)
+                break
+
+    def _lanes(self, above: bool) -> int:
+        return max((arc.lane + 1 for arc in self.arcs if arc.above == above), default=0)
 
     def _ports(self, state: int, above: bool) -> list[Arc]:
         """The arcs that touch one edge of a box, in an order in which they do not cross."""
@@ -74,12 +77,12 @@ class StateDiagram:
             self.widths.append(
                 max(columns(name) + 6, loop + (2 if Charset.ascii else 4), 2 * ports + 3)
             )
-        spare = width - START_WIDTH - sum(self.widths)
+        spare = width - columns(self.entrance) - sum(self.widths)
         wanted = max((columns(arc.label) for arc in self.arcs), default=0) + 2
         gap = min(spare // max(len(self.widths) - 1, 1), max(wanted, ROOMY_GAP))
-        left = START_WIDTH + (spare - gap * (len(self.widths) - 1)) // 2
+        left = columns(self.entrance) + (spare - gap * (len(self.widths) - 1)) // 2
         self.lefts = [left + sum(self.widths[:n]) + gap * n for n in range(len(self.widths))]
-        return gap >= START_WIDTH
+        return gap >= LEAST_GAP
 
     def _place_arcs(self) -> bool:
         for state, (left, width) in enumerate(zip(self.lefts, self.widths, strict=True)):
@@ -94,22 +97,17 @@ class StateDiagram:
         return all(self._label_column(arc) is not None for arc in self.arcs)
 
     def _label_column(self, arc: Arc) -> int | None:
-        """Where the label fits with no other arrow passing through it."""
+        """Centres the label on the longest stretch that no other arrow crosses, if it fits."""
         crossing = {
             x for a in self.arcs if _overlap(arc, a) and a.lane > arc.lane for x in (a.tail, a.head)
         }
         size, (left, right) = columns(arc.label), sorted((arc.tail, arc.head))
-        places = [
-            x
-            for x in range(left + 1, right - size + 1)
-            if not crossing & {*range(x - 1, x + size + 1)}
-        ]
-
-        def drawback(x: int) -> int:
-            off_centre = abs(2 * x + size - left - right)
-            return off_centre + (CROWDING if crossing & {x - 2, x + size + 1} else 0)
-
-        return min(places, key=drawback, default=None)
+        stretches, start = [], left + 1
+        for x in sorted(x for x in crossing if left < x < right):
+            stretches.append(range(start, x - 1))
+            start = x + 2
+        longest = max([*stretches, range(start, right)], key=len)
+        return longest.start + (len(longest) - size) // 2 if size <= len(longest) else None
 
     def draw(
         self,
@@ -141,7 +139,7 @@ class StateDiagram:
                 ink = Ink.STEP if was_taken(loop) else Ink.PLAIN
                 box.centre(box.width // 2, 2, f"↻ {loop.label.strip()}", ink)
             if name == self.automaton.start:
-                canvas.put(self.lefts[state] - START_WIDTH, self.top + 1, "─►")
+                canvas.put(self.lefts[state] - columns(self.entrance), self.top + 1, self.entrance)
 
     def _draw_arc(self, canvas: Canvas, arc: Arc, taken: bool) -> None:
         ink = Ink.STEP if taken else Ink.FAINT

@@ -8,7 +8,7 @@ from math import ceil
 from mltui.machines.turing.algorithm import Configuration, Tape, read
 from mltui.machines.turing.table import RuleTable, count_marks
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.text import clip, count, pad
+from mltui.text import clip, count, pad, round_up
 
 Rows = dict[int, Configuration]  # by step
 
@@ -17,6 +17,7 @@ DENSITIES = " ░▒█"  # from no marks to nearly all marks
 BOUNDARIES = (0, 0.42, 0.85)
 SYMBOL_SHADES = "█░▒▓"
 WIDEST_CELL = 4  # columns, for each row of its height
+WIDE = 100  # columns; a picture of more than this has wider cells
 TALL = 16  # rows; a picture of more than this spreads out a short run
 
 
@@ -53,25 +54,46 @@ def draw_symbols(
     # The window moves by half a width at a time, since any move sends every row again.
     half = max(size // 2, 1)
     left = round(rows[last].head / half) * half - size // 2
-    canvas.put(0, 0, f"{'step':>{digits}}  state", Ink.FAINT)
-    x = canvas.put(margin, 0, f"the tape, from cell {left}", Ink.FAINT)
-    x = canvas.put(x + 4, 0, " ", Ink.HERE_CHOSEN)
-    blank = "" if table.program.blank.isalnum() else "   . a blank"
-    canvas.put(x + 1, 0, f"the head{blank}", Ink.FAINT)
+    blank = f" ({table.program.blank})" if table.program.blank.isalnum() else ""
+    key = f"The tape at each step. The head's cell is lit, and a dot is a blank{blank}."
+    canvas.line(0, 0, key, Ink.FAINT)
+    canvas.put(0, 1, f"{'step':>{digits}}  state", Ink.FAINT)
+    _number_cells(canvas.part(margin, 1), left, scale=1 / 2)
     pitch = _pitch(canvas, rows)
-    for place, (step, (state, head, tape)) in enumerate(rows.items()):
-        y = 1 + pitch // 2 + place * pitch
+    for place, (step, now) in enumerate(rows.items()):
+        y = 2 + pitch // 2 + place * pitch
         if pitch > 1 and step < last:
-            words = f"↓ {rule_at(rows[step])}"
-            canvas.centre(margin + size, y + pitch // 2, words, Ink.STEP)
-        canvas.put(0, y, f"{step:>{digits}}  {clip(state, 10)}")
-        x = margin
-        for symbol, alike in groupby(read(tape, n) for n in range(left, left + size)):
-            text = pad(glyph(table, symbol, "."), 2) * len(list(alike))
-            x = canvas.put(x, y, text, Ink.STRONG if symbol else Ink.FAINT)
-        if left <= head < left + size:
-            under = glyph(table, read(tape, head), ".")
-            canvas.put(margin + 2 * (head - left), y, under, Ink.HERE_CHOSEN)
+            canvas.centre(margin + size, y + pitch // 2, f"↓ {rule_at(now)}", Ink.STEP)
+        canvas.put(0, y, f"{step:>{digits}}  {clip(now.state, 10)}")
+        # A blank that is a digit is written only among the marks, which a wall of them would hide.
+        used, x = extent({step: now}), margin
+        cells = [
+            glyph(table, read(now.tape, n), ".") if n in used else "."
+            for n in range(left, left + size)
+        ]
+        for cell, alike in groupby(cells):
+            ink = Ink.FAINT if cell in (".", table.program.blank) else Ink.STRONG
+            x = canvas.put(x, y, pad(cell, 2) * len(list(alike)), ink)
+        if left <= now.head < left + size:
+            canvas.put(margin + 2 * (now.head - left), y, cells[now.head - left], Ink.HERE_CHOSEN)
+
+
+def _column_of(cell: int, scale: float) -> int:
+    """The middle of a cell, counted from the first in view. `scale` is the cells to a column."""
+    return ceil((cell + 0.5) / scale) - 1
+
+
+def _number_cells(canvas: Canvas, first: int, scale: float) -> None:
+    """A row of the cells' numbers, as close together as they can be read."""
+    end = first + int(canvas.width * scale)
+    room = max(len(str(first)), len(str(end))) + 2
+    unit = int(round_up(max(scale * room, 1)))
+    free = canvas.put(0, 0, "cell", Ink.FAINT) + 1
+    for position in range(ceil(first / unit) * unit, end, unit):
+        label = str(position)
+        x = _column_of(position - first, scale) - len(label) // 2
+        if free <= x <= canvas.width - len(label):
+            canvas.put(x, 0, label, Ink.FAINT)
 
 
 def draw_areas(canvas: Canvas, table: RuleTable, rows: Rows, every: int) -> None:
@@ -79,7 +101,8 @@ def draw_areas(canvas: Canvas, table: RuleTable, rows: Rows, every: int) -> None
     margin = max(len(str(every * canvas.height)), len("step")) + 2
     width = max(canvas.width - margin, 16)
     used, pitch = extent(rows), _pitch(canvas, rows)
-    scale = 1 / (WIDEST_CELL * min(pitch, 4))  # cells to a column
+    stretch = max(min(pitch, 4), 2 if canvas.width > WIDE else 1)
+    scale = 1 / (WIDEST_CELL * stretch)  # cells to a column
     while True:
         # The middle moves in coarse jumps, so that the picture seldom has to be sent again.
         jump = max(int(width * scale) // 4, 1)
@@ -91,7 +114,10 @@ def draw_areas(canvas: Canvas, table: RuleTable, rows: Rows, every: int) -> None
     shades = DENSITIES[0] + SYMBOL_SHADES
     by_symbol = scale <= 1 and len(table.symbols) <= len(shades)
     if by_symbol:
-        key = "  ".join(map(" ".join, zip(SYMBOL_SHADES, table.symbols[1:], strict=False)))
+        pairs = zip(SYMBOL_SHADES, table.symbols[1:], strict=False)
+        key = "  ".join(f"{shade} is {symbol}" for shade, symbol in pairs)
+        if table.program.blank.isalnum():
+            key += f"  a gap is {table.program.blank}"
     elif scale <= 1:
         key = "█ a mark"
     else:
@@ -100,10 +126,7 @@ def draw_areas(canvas: Canvas, table: RuleTable, rows: Rows, every: int) -> None
     x = canvas.put(margin, 0, "● head", Ink.HERE)
     canvas.line(x + 2, 0, f"{key}  ({pace})", Ink.FAINT)
     canvas.put(margin - 6, 1, "step", Ink.FAINT)
-    canvas.put(margin, 1, "─" * width, Ink.FAINT)
-    for position in range(left, left + 4 * jump, jump):
-        label = f"┬cell {position}" if position == left else f"┬{position}"
-        canvas.put(margin + int((position - left) / scale), 1, label, Ink.FAINT)
+    _number_cells(canvas.part(margin, 1), left, scale)
 
     starts = [left + int(column * scale) for column in range(width)]
     for place, (step, (_, head, tape)) in enumerate(rows.items()):
@@ -118,8 +141,9 @@ def draw_areas(canvas: Canvas, table: RuleTable, rows: Rows, every: int) -> None
             row[wide - 1 :: wide] = " " * (width // wide)
         for y in range(band.height):
             band.put(margin, y, "".join(row))
-        column = margin + ceil((head - left + 0.5) / scale) - 1
-        band.centre(column, band.height // 2, " ● " if band.height > 1 else "●", Ink.HERE)
+        column = _column_of(head - left, scale)
+        ink = Ink.HERE_CHOSEN if row[column] == "█" else Ink.HERE  # or it would cut a hole
+        band.centre(margin + column, band.height // 2, " ● " if band.height > 1 else "●", ink)
 
 
 def _density(tape: Tape, positions: range) -> str:
