@@ -19,6 +19,7 @@ if TYPE_CHECKING:  # this needs numpy, which some machines do without
     from mltui.screens.widgets.window import Window
 
 A = TypeVar("A", bound=Algorithm[Any])
+NUMBER_COLUMNS = 9  # kept free for a number that changes, so that what is beside it stays put
 ROWS_UNDER_CODE = 11  # with so many to spare, the code has the first picture under it
 
 
@@ -257,8 +258,15 @@ class MachineScreen(Generic[A]):
             if machine.has_curve(curve)
         ]
 
+    def draw_latest(self, canvas: Canvas, curve: str, name: str) -> Canvas:
+        """Write `loss 7.5` at the top right. Returns what is left of that row, for a key."""
+        left = max(canvas.width - len(name) - 1 - NUMBER_COLUMNS, 0)
+        after = canvas.put(left, 0, name, Ink.FAINT)
+        canvas.put(after + 1, 0, number(self.machine.curve(curve)[1][-1], 3))
+        return canvas.part(0, 0, max(left - 4, 0), 1)
+
     def describe_latest(self, curve: str, name: str) -> str:
-        """Say the number that `draw_bars` writes."""
+        """Say the number that `draw_latest` writes."""
         return f"The {name} is {number(self.machine.curve(curve)[1][-1], 3)}."
 
     def curve_of(self, machine: Machine[Any], name: str) -> tuple[list[float], list[float]]:

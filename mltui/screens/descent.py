@@ -11,7 +11,6 @@ from mltui.machines.descent import Descent
 from mltui.machines.training import Training
 from mltui.screens.base import MachineScreen, Subject
 from mltui.screens.widgets.axis import Axis, HeldAxes, quantiles
-from mltui.screens.widgets.bars import draw_bars
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.history import KEPT_LOOKS
 from mltui.screens.widgets.plot import Plot
@@ -132,7 +131,7 @@ class DescentScreen(MachineScreen[Descent]):
             walk.from_the_side(plot, ground.height.over, name)
         self.put_marker_on(plot)
         if bars and not walk.rivals:
-            plot.title = draw_bars(plot.title, "f =", *self.machine.curve("value"))
+            plot.title = self.draw_latest(plot.title, "value", "f =")
         walk.draw_key(plot, self._is_map, "f")
         return plot
 

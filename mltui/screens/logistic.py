@@ -12,7 +12,6 @@ from mltui.maths.operations import sigmoid
 from mltui.screens.base import MachineScreen
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.axis import Axis
-from mltui.screens.widgets.bars import draw_bars
 from mltui.screens.widgets.canvas import Canvas, Fill, Ink
 from mltui.screens.widgets.plot import Plot, draw_key
 from mltui.text import Charset, clip, count, number
@@ -88,7 +87,7 @@ class LogisticScreen(MachineScreen[Logistic]):
         plot = self._draw_border(canvas) if self._x.shape[1] == 2 else self._draw_curve(canvas)
         self.put_marker_on(plot)
         if self.shows("loss"):
-            plot.title = draw_bars(plot.title, "loss", *self.machine.curve("loss"))
+            plot.title = self.draw_latest(plot.title, "loss", "loss")
         if self.shows("rows"):
             self._draw_key(plot.title, with_mistakes=self.shows("threshold"))
 
@@ -337,7 +336,7 @@ class LogisticScreen(MachineScreen[Logistic]):
             high = costs > plot.y.high
             plot.marks(margins[~high], costs[~high], "●", Ink.HERE)
             plot.marks(margins[high], np.full(high.sum(), plot.y.high), "▲", Ink.HERE)
-            plot.title = draw_bars(plot.title, "loss", *self.machine.curve("loss"))
+            plot.title = self.draw_latest(plot.title, "loss", "loss")
             off_the_top = [("▲", "off the top", Ink.HERE)] if high.any() else []
             plot.key(("●", "a row of data", Ink.HERE), *off_the_top)
 

@@ -9,7 +9,6 @@ from mltui.machines.newton import Newton
 from mltui.machines.newton.algorithm import Guess
 from mltui.screens.base import MachineScreen, Subject
 from mltui.screens.widgets.axis import Axis, HeldAxes, finite, quantiles
-from mltui.screens.widgets.bars import draw_bars
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.inset import around, draw_inset, is_hard_to_see
 from mltui.screens.widgets.plot import BEFORE, GOAL, HERE, Plot, draw_key
@@ -40,8 +39,7 @@ class NewtonScreen(MachineScreen[Newton]):
         plot = self._draw_plot(canvas, *self._axes())
         if self.shows("error") and not beside:
             curve, name = self._error
-            rest = draw_bars(plot.title, f"{name} =", *self.machine.curve(curve))
-            plot.title = rest.part(0, 0, rest.width - 2)  # or the key would end in "root error"
+            plot.title = self.draw_latest(plot.title, curve, f"{name} =")
         plot.key(*self._key())
         before, now, root = self.machine.before, self.machine.state, self.algorithm.root
         axes = _axes_between(before, now)

@@ -6,7 +6,6 @@ import pytest
 
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.axis import Axis
-from mltui.screens.widgets.bars import bars
 from mltui.screens.widgets.canvas import INKS_ON_FILLS, Canvas, Ink
 from mltui.screens.widgets.heat_map import draw_heat_map
 from mltui.screens.widgets.plot import Plot
@@ -113,8 +112,14 @@ def test_with_no_colour_no_shade_shares_a_row_with_a_number(monkeypatch):
     assert rows_of(canvas) == [" 1.00   -0.50 ", "██████ ~~~~~~ "]
 
 
-def test_bars_run_from_zero_to_the_largest_value():
-    assert bars(range(4), [7, 4, 0, float("inf")]) == "█▅▁█"
+def test_the_lowest_ground_is_neither_black_nor_blank():
+    lowest = fills.HEIGHT[0]
+    assert luminance(lowest.colour) > 2 * luminance(234) and lowest.shade != " "
+
+
+def test_a_scale_stands_clear_of_the_map_under_it():
+    fills.draw_scale(canvas := Canvas(20, 1), 0, 0, fills.BLUE, "low", "high", size=1)
+    assert rows_of(canvas)[0].strip() == "low ▀▀▀▀ high"
 
 
 def test_a_part_whose_corner_is_off_the_canvas_draws_nothing():

@@ -45,7 +45,7 @@ def test_a_number_lights_up_its_letter_of_the_prompt(memory, name, view):
 def test_accuracy_stops_at_100_percent_and_both_losses_show_their_ends():
     rows = text_of(drawn(screen_of("language", at=3), "accuracy_and_loss")).split("\n")
     assert rows[1].startswith("100%┤")
-    assert {"●", "◆"} <= {mark for row in rows[1:-3] for mark in row[40:]}
+    assert all(name in "".join(rows[1:-3]) for name in ("training", "held out"))
 
 
 async def test_a_race_names_all_four_memories():

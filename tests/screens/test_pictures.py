@@ -6,10 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mltui import Setup
-from mltui.screens.widgets.axis import Axis
+from mltui.screens.widgets.axis import PERCENT, Axis
 from mltui.screens.widgets.canvas import Canvas
 from mltui.screens.widgets.history import Series, draw_history
 from mltui.screens.widgets.plot import Plot
+from mltui.text import Charset
 from tests.screens.drawing import screen_on
 from tests.support import EVERY_PRESET, NOT_A_NUMBER
 
@@ -85,6 +86,38 @@ def test_a_line_from_far_outside_is_cut_where_it_really_crosses():
 def test_a_bounce_is_never_drawn_as_a_flat_line():
     plot = history(Canvas(40, 18), list(range(5000)), np.tile([6, -2], 2500), "x")
     assert sum(plot.area.at(10, y) != " " for y in range(plot.area.height)) >= 5
+
+
+def test_a_jump_in_a_long_run_is_drawn_once():
+    plot = history(Canvas(40, 18), list(range(320)), [1] * 101 + [2] * 219, "x")
+    assert text_of(plot.area).split("\n")[4][5:].strip() in "⡇⢸"
+
+
+def test_a_curve_ends_in_its_value_and_has_no_ticks_between_steps():
+    draw_history(canvas := Canvas(78, 13), "x", [Series([0, 1], [6, 2.8])], [], False, span=4)
+    assert " 2.8" in text_of(canvas) and text_of(canvas).split("\n")[-2].split() == list("01234")
+
+
+@pytest.mark.parametrize("last", [5, 10])
+@pytest.mark.parametrize(("training", "held_out"), [(1, 1.01), (1.01, 1), (0, 0.01), (4, 3.99)])
+def test_the_name_of_the_higher_curve_is_higher(last, training, held_out):
+    own = [Series([0, last], [4, training], "training"), Series([0, last], [4, held_out], "held")]
+    draw_history(canvas := Canvas(40, 10), "loss", own, [], False, span=10)
+    text = text_of(canvas)
+    assert (text.index("training") < text.index("held")) == (training > held_out)
+
+
+@pytest.mark.parametrize("rows", range(3, 40))
+def test_the_ticks_of_a_percentage_are_evenly_spaced(rows):
+    Plot(canvas := Canvas(30, rows + 2), Axis(0, 1), PERCENT, "", "", compact=True)
+    ticks = [y for y, row in enumerate(text_of(canvas).split("\n")) if "%" in row]
+    assert len(set(np.diff(ticks))) == 1 and "100%" in text_of(canvas)
+
+
+def test_in_ascii_no_piece_of_an_axis_looks_like_a_minus_sign(monkeypatch):
+    monkeypatch.setattr(Charset, "ascii", True)
+    Plot(canvas := Canvas(34, 6), Axis(-4, 4), Axis(0, 1), "z", "", compact=True)
+    assert not {"-", "--"} & set(text_of(canvas).split("\n")[-1].split())
 
 
 def test_an_axis_stays_put_and_grows_by_doubling():

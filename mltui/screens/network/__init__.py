@@ -14,7 +14,6 @@ from mltui.maths.weights import penalised
 from mltui.screens.base import MachineScreen
 from mltui.screens.network import crossbar, maps, unit, words
 from mltui.screens.network.wiring import Wiring
-from mltui.screens.widgets.bars import bars
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.heat_map import draw_heat_key, draw_heat_map
 from mltui.screens.widgets.plot import Plot
@@ -231,16 +230,13 @@ class NetworkScreen(MachineScreen[Network]):
 
     def _draw_loss(self, canvas: Canvas, curve: str = "loss", name: str = "loss") -> None:
         network, state = self.algorithm, self.machine.state
-        steps, losses = self.machine.curve(curve)
         # Unlike the curve, this leaves out any units that are switched off.
         now = network.marks(state, held_out=curve != "loss").loss
         if curve == "loss" and network.l2 and network.held_out:  # like for like
             now -= float(penalised(0.0, network.in_use(state), network.l2))
-            name, (steps, losses) = "training", self.curve_of(self.machine, curve)
+            name = "training"
         x = canvas.put(0, 0, name, Ink.FAINT) + 1
-        end = canvas.put(x, 0, number(now, 3))
-        if len(losses) > 1:  # one bar alone would look like a cursor
-            canvas.put(max(x + 7, end + 1), 0, bars(steps, losses), Ink.STEP)
+        canvas.put(x, 0, number(now, 3))
 
     def draw_regions_alone(self, canvas: Canvas) -> None:
         network = self.algorithm

@@ -250,7 +250,7 @@ def draw_targets(canvas: Canvas, network: Network, state: Training) -> None:
     for n, name in enumerate(network.outputs[: canvas.height // tall]):
         block = canvas.part(0, n * tall + (tall - 3) // 2)
         block.line(0, 0, f"{clip(name, 8)} is {number(out[n])}", Ink.STRONG)
-        pair = ("now", out[n], fills.BLUE[2]), ("target", seen.y[0, n], fills.HEIGHT[4])
+        pair = ("now", out[n], fills.BLUE[2]), ("target", seen.y[0, n], fills.GREY)
         for y, (label, value, fill) in enumerate(pair, 1):
             cells = round(float(np.nan_to_num(abs(value) / most)) * (canvas.width - 7))
             block.put(0, y, label, Ink.FAINT)

@@ -12,7 +12,6 @@ from mltui.screens.regression.fit import FIT_LAYERS, Fit
 from mltui.screens.regression.landscape import LandscapePictures
 from mltui.screens.regression.slopes import draw_chord, draw_cliff, draw_tangent, name_tangent
 from mltui.screens.widgets.axis import Axis, finite
-from mltui.screens.widgets.bars import draw_bars
 from mltui.screens.widgets.canvas import EMPTY, Canvas, Ink
 from mltui.screens.widgets.findings import draw_study
 from mltui.screens.widgets.history import Series, draw_together
@@ -70,7 +69,7 @@ class RegressionScreen(MachineScreen[Regression]):
             return
         self.put_marker_on(plot := self._fit.draw(canvas))
         if self.shows("loss"):
-            plot.title = draw_bars(plot.title, "loss", *self.machine.curve("loss"))
+            plot.title = self.draw_latest(plot.title, "loss", "loss")
         self._fit.draw_key(plot)
         self._draw_timing(plot.area)
 

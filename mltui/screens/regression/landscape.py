@@ -12,7 +12,6 @@ from mltui.machines.regression.working import names
 from mltui.machines.training import Training
 from mltui.screens.base import MachineScreen
 from mltui.screens.widgets.axis import Axis, HeldAxes, quantiles
-from mltui.screens.widgets.bars import draw_bars
 from mltui.screens.widgets.canvas import Canvas
 from mltui.screens.widgets.history import KEPT_LOOKS
 from mltui.screens.widgets.plot import Plot
@@ -45,7 +44,7 @@ class LandscapePictures:
         self, plot: Plot, walk: WalkPicture, above: bool, bars: bool, marks: bool = True
     ) -> None:
         if bars and not walk.rivals and self._screen.shows("loss"):
-            plot.title = draw_bars(plot.title, "loss", *self._screen.machine.curve("loss"))
+            plot.title = self._screen.draw_latest(plot.title, "loss", "loss")
         walk.draw_key(plot, above, "loss", marks)
 
     def plot_of_slice(self, canvas: Canvas, fog: bool = False, close: bool = False) -> Plot:

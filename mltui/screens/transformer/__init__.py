@@ -9,7 +9,6 @@ from mltui.engine.machine import Machine
 from mltui.machines.transformer import Transformer, inside, is_marked
 from mltui.screens.base import MachineScreen
 from mltui.screens.transformer import block, heads, samples, writing
-from mltui.screens.widgets.bars import draw_bars
 from mltui.screens.widgets.canvas import Canvas
 from mltui.text import number
 
@@ -37,7 +36,7 @@ class TransformerScreen(MachineScreen[Transformer]):
         """The part of the top row that the loss leaves free."""
         if not self.shows("loss"):
             return canvas.part(0, 0, height=1)
-        return draw_bars(canvas, "loss", *self.machine.curve("loss"))
+        return self.draw_latest(canvas, "loss", "loss")
 
     def usual_sliders(self) -> list[Slider]:
         return [Slider("positions"), Slider("mask"), Slider("residual")]

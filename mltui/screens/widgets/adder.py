@@ -70,7 +70,7 @@ def draw_gates(canvas: Canvas, adder: Adder) -> None:
         ("OR", third, 8, adder.carry_out),
     ]
     for name, x, y, bit in gates:
-        canvas.fill(x, y - 1, GATE_WIDTH, 3, fills.BLUE[1] if bit else fills.HEIGHT[2])
+        canvas.fill(x, y - 1, GATE_WIDTH, 3, fills.BLUE[1] if bit else fills.GROUND)
         canvas.put(x, y, f" {name:<4}", Ink.STRONG)
         canvas.put(x + GATE_WIDTH + 1, y, str(bit), Ink.STEP if bit else Ink.PLAIN)
     given = ("first", 0, adder.a), ("second", 2, adder.b), ("carry in", 4, adder.carry_in)

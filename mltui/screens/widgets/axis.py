@@ -118,17 +118,26 @@ class Axis(NamedTuple):
 
 
 class PercentAxis(Axis):
-    """An axis for a share. It is never stretched past its ends, since no share goes there."""
+    """An axis for a share. Its ticks are evenly spaced, and the last is 100%."""
 
     def on_rows(self, rows: int) -> tuple[Axis, float]:  # type: ignore[override]
-        parts = (n for n in (5, 4) if (rows - 1) % n == 0 and rows > 2 * n)
-        return self, 1 / next(parts, 2 if rows > 2 else 1)
+        gaps = rows - 1
+        fitting = (n for n in (5, 4) if gaps >= 2 * n and gaps % n <= gaps // 10)
+        parts = next(fitting, 2 if gaps > 3 else 1)
+        return PercentAxis(0, gaps / (gaps - gaps % parts)), 1 / parts
 
     def _label(self, place: float, digits: int) -> str:
         return f"{place:.0%}"
 
 
 PERCENT = PercentAxis(0, 1)
+
+
+class StepAxis(Axis):
+    """An axis for steps, which has no ticks between them."""
+
+    def unit(self, most: int) -> float:
+        return max(super().unit(most), 1)
 
 
 class HeldAxes:

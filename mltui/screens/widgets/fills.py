@@ -25,13 +25,15 @@ def _scale(colours: Sequence[int], shades: str, ink: Ink) -> tuple[Fill, ...]:
 
 NOTHING = Fill(236, " ")
 GROUND = Fill(239, "░", Ink.FAINT)  # what lies under a curve
+GREY = Fill(241, "▒", Ink.FAINT)  # for what must stand out, where the hues have other meanings
 MISS = Fill(88, "░", Ink.TROUBLE)  # an error, drawn as an area
 OTHER_MISS = Fill(124, "▒", Ink.TROUBLE)  # for one that touches the last
 MISTAKE = Fill(231, " ", light=True)  # behind a wrong answer, so that it stands out on any fill
 
 BLUE = _scale((24, 25, 32, 39), "░▒▓█", Ink.STEP)
 ORANGE = _scale((94, 130, 166, 208), ".~==", Ink.TROUBLE)
-HEIGHT = _scale((232, 235, 237, 239, 241, 243), " .░░▒▓", Ink.FAINT)  # the lowest is darkest
+# The lowest ground is darkest, but not so dark as to be taken for fog or a hole.
+HEIGHT = _scale((236, 238, 240, 242, 244), ".░░▒▓", Ink.FAINT)
 AMOUNT = (NOTHING, *BLUE)
 SIGNED = (*reversed(ORANGE), NOTHING, *BLUE)
 
@@ -88,6 +90,7 @@ def draw_scale(
 ) -> int:
     """A key to a scale, such as `low ░░▒▒▓▓██ high`. Returns the column after it."""
     x = canvas.put(x, y, low, Ink.FAINT) + 1
-    for place, fill in enumerate(scale):
-        canvas.fill(x + size * place, y, size, 1, fill)
+    strip = [fill for fill in scale for _ in range(size)]
+    # It is half a row tall, so that it does not run into a map on the next row.
+    canvas.part(x, y).paint([strip, [None] * len(strip)], halves=True)
     return canvas.put(x + size * len(scale) + 1, y, high, Ink.FAINT)

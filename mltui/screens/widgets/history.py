@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mltui.screens.widgets.axis import PERCENT, Axis, finite
+from mltui.screens.widgets.axis import PERCENT, Axis, PercentAxis, StepAxis, finite
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.plot import HERE, Plot
-from mltui.text import clip, columns, number
+from mltui.text import clip, columns, number, percent
 
 KEPT_LOOKS = ("A", Ink.KEPT), ("B", Ink.KEPT_TOO), ("C", Ink.PLAIN)
-BEAD_COLUMNS = 6  # between the symbols along a second curve
 
 
 class Series(NamedTuple):
@@ -30,13 +29,13 @@ def draw_history(
     log: bool,
     span: int,
     decades: int = 4,
-    percent: bool = False,
+    is_share: bool = False,
 ) -> Plot:
     """The axes start with `span` steps and, if `log`, so many decades. Kept runs may leave them."""
     shown = [value for series in own for value in series.values]
     shown += [finite(series.values).min(initial=np.inf) for series in kept]
     shown += [series.values[0] for series in kept]
-    if percent:
+    if is_share:
         y: Axis = PERCENT
     elif log:
         y, name = Axis.decades(shown, min(decades, 2) if own[1:] else decades), f"{name}, log scale"
@@ -50,27 +49,47 @@ def draw_history(
 def draw_together(
     canvas: Canvas, x: Axis, y: Axis, name: str, own: list[Series], kept: list[Series]
 ) -> Plot:
-    """Each curve ends in its own symbol, which a key explains if there are several."""
-    key = _key_places(own + kept, canvas.width - len("  step")) if own[1:] or kept else []
+    """Each curve is named at its end: in words, or among kept runs by a symbol from a key."""
+    key = _key_places(own + kept, canvas.width - len("  step")) if kept else []
     foot = canvas.height - 1 - max((row for _, row, _ in key), default=0)
-    plot = Plot(canvas.part(0, 0, height=foot + 1), x, y, "step", name)
+    plot = Plot(canvas.part(0, 0, height=foot + 1), StepAxis(*x), y, "step", name)
     paired = len(own) > 1
     for series, (column, row, label) in zip(own + kept, key, strict=False):
         canvas.put(column, foot + row, series.symbol, _end_ink(series, paired))
         canvas.put(column + 2, foot + row, label, series.ink)
     for series in [*kept, *reversed(own)]:
         plot.series(series.steps, series.values, series.ink)
-    for series in own[1:]:
-        _mark_along(plot, series)
-    _mark_ends(plot, own + kept, paired)
+    for series in own[1:]:  # where two curves share their cells, they take turns
+        plot.series(series.steps, series.values, series.ink, dashed=True)
+    if kept:
+        _mark_ends(plot, own + kept, paired)
+    elif paired:
+        _name_ends(plot, own)
+    else:
+        _write_latest(plot, own[0])
     return plot
 
 
-def _mark_along(plot: Plot, series: Series) -> None:
-    """A curve that lies under another can still be followed by its symbols."""
-    steps = plot.x.spread(plot.area.width)[BEAD_COLUMNS // 2 :: BEAD_COLUMNS]
-    values = np.interp(steps, series.steps, series.values, left=np.nan, right=np.nan)
-    plot.marks(steps, values, series.symbol, series.ink)
+def _write_latest(plot: Plot, series: Series) -> None:
+    """A symbol here would sit in the middle of its row, and seem a jump from the finer curve."""
+    if plot.cell(step := series.steps[-1], value := series.values[-1]):
+        words = percent(value) if isinstance(plot.y, PercentAxis) else number(value, 3)
+        plot.label(step, value, words, Ink.HERE)
+
+
+def _name_ends(plot: Plot, every: list[Series]) -> None:
+    """Each name has a row of its own, and the highest curve's is on top."""
+    area, last_row = plot.area, -1
+    ends = [(cell, each) for each in every if (cell := plot.cell(each.steps[-1], each.values[-1]))]
+    ends.sort(key=lambda end: -end[1].values[-1])
+    size = max(columns(series.label) for series in every)
+    for place, ((column, row), series) in enumerate(ends):
+        left = column + 2
+        if left + size > area.width:  # there is no room after the curves, so it goes over or under
+            under = place > 0 and row + 1 < area.height
+            left, row = column + 1 - size, row + (1 if under else -1)
+        last_row = min(max(row, last_row + 1), area.height - len(ends) + place)
+        area.put(left, last_row, series.label, series.ink)
 
 
 def _mark_ends(plot: Plot, every: list[Series], paired: bool) -> None:

@@ -7,7 +7,7 @@ from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.text import columns, entry_name, number
 
-LIT = fills.HEIGHT[4]  # grey, since the hues stand for the quarters of the square
+LIT = fills.GREY  # grey, since the hues stand for the quarters of the square
 SHOWN = 3  # rows and columns of a matrix that are written out
 
 

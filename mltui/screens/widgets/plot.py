@@ -1,9 +1,11 @@
 """A window with a pair of axes, a title and a key."""
 
+import re
+
 from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.window import CELL_SHAPE, Window
-from mltui.text import clip, columns
+from mltui.text import Charset, clip, columns
 
 HERE, BEFORE, GOAL = "●", "○", "◆"
 USUAL_MARGIN = 4  # columns for the numbers of the y axis
@@ -59,10 +61,19 @@ class Plot(Window):
                 canvas.centre(column, height + 1, f" {label} ", Ink.FAINT)
         self.title = canvas.part(canvas.line(0, 0, y_name) + 2, 0, height=1)
         canvas.right(height + (1 if compact else 3), x_name)
+        if Charset.ascii:
+            _clear_stubs(canvas.part(0, height + 1, height=1))
 
     def key(self, *entries: tuple[str, str, Ink]) -> None:
         """Say what each symbol means, above the plot, as far as there is room."""
         draw_key(self.title, *entries)
+
+
+def _clear_stubs(axis: Canvas) -> None:
+    """In ASCII, a short piece of axis before a number would be read as its minus sign."""
+    text = "".join(axis.at(x, 0) or "?" for x in range(axis.width))
+    for stub in re.finditer("(?<= )--?(?= )", text):
+        axis.put(stub.start(), 0, " " * len(stub[0]))
 
 
 def draw_key(canvas: Canvas, *entries: tuple[str, str, Ink]) -> None:

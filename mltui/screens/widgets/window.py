@@ -13,6 +13,7 @@ from mltui.text import Charset, columns
 CELL_SHAPE = 2  # a cell is about twice as tall as it is wide
 FAR = 1e9  # in windows; whatever is further off is drawn as if it were here
 MOST_TAGGED = 100
+DASH = 3  # columns
 MARKS = frozenset("●○◆×")
 
 
@@ -171,15 +172,21 @@ class Window:
         ys[1:][((up[1:] > 1) & (up[:-1] < 0)) | ((up[1:] < 0) & (up[:-1] > 1))] = np.nan
         self.line(xs, ys, ink)
 
-    def series(self, steps: ArrayLike, values: ArrayLike, ink: Ink = Ink.STEP) -> None:
+    def series(
+        self, steps: ArrayLike, values: ArrayLike, ink: Ink = Ink.STEP, dashed: bool = False
+    ) -> None:
         """A reading over time. Where steps share a dot, its lowest and highest are both drawn."""
         xs, ys = np.asarray(steps, dtype=float), np.asarray(values, dtype=float)
-        if len(xs) > 4 * self.area.width:
+        if len(xs) > 2 * self.area.width:
             firsts = np.unique(strokes.dot(self.x.share(xs), self.area.width, 2), True)[1]
             ends = np.fmax.reduceat(ys, firsts), np.fmin.reduceat(ys, firsts)
-            xs, ys = np.repeat(xs[firsts], 2), np.column_stack(ends).ravel()
+            # It goes in and out by its real values, or a steep part would be drawn twice.
+            lasts = np.append(firsts[1:], len(ys)) - 1
+            xs = np.repeat(xs[firsts], 4)
+            ys = np.column_stack([ys[firsts], *ends, ys[lasts]]).ravel()
         size = self.area.width, self.area.height
-        self.stamp(strokes.series(self.x.share(xs), self.y.share(ys), *size), ink)
+        marks = strokes.series(self.x.share(xs), self.y.share(ys), *size)
+        self.stamp([mark for mark in marks if not dashed or mark[0] // DASH % 2], ink)
 
     def marks(
         self,
