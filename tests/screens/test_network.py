@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from mltui.screens.widgets import fills
@@ -8,7 +10,7 @@ from tests.support import NOT_A_NUMBER, opened
 def marks_on_the_map(screen):
     """Each example's letter, and the colour of the region under it."""
     canvas = drawn(screen, "regions_alone")
-    cells = [cell for row in canvas.rows[1:-1] for cell in row[5:50]]
+    cells = [cell for row in canvas.rows[1:-1] for cell in row[2:50]]
     return sorted((text, style.split(" on ")[1]) for text, style in cells if text.isalpha())
 
 
@@ -25,26 +27,73 @@ def test_a_worked_example_shows_the_books_numbers_on_its_wires_and_units():
         assert printed in text
 
 
-def test_six_units_lie_in_a_row_with_each_ones_weights_above_and_below_it():
-    weights = "; ".join([*(f"{n},-{n},0" for n in range(1, 7)), *["1,2,3,4,5,-6,0"] * 2])
-    text = text_of(
-        drawn(screen_of("network", "circle", weights=weights), "units_and_weights", (78, 12))
-    )
-    rows = [row[:53] for row in text.split("\n")]
-    place = rows[3].index("6 ▼")
-    assert [rows[y][place : place + 4] for y in (1, 2, 9, 10)] == ["+6.0", "-6.0", "-6.0", "-6.0"]
+def end_of_wire(rows, y, x, way):
+    """Follow a wire up or down to where it joins another, and return that one's label."""
+    y += way
+    while rows[y][x] == "│":
+        y += way
+    assert rows[y][x] in "┬┐┴┘"
+    return " ".join(rows[y][:11].split())
+
+
+@pytest.mark.parametrize("size", [(78, 12), (138, 31)])
+def test_each_weight_is_on_a_wire_from_its_input_or_to_its_output(size):
+    weights = "1,-1,0; 2,-2,0; 3,-3,0; 4,-4,0; 5,6,7,8,0; -5,-6,-7,-8,0"
+    text = text_of(drawn(screen_of("network", weights=weights), "units_and_weights", size))
+    rows = text.split("\n")
+    above, below = (y for y, row in enumerate(rows) if row.startswith("weights"))
+    for unit in range(1, 5):
+        for y, way, weight, end in [
+            (above, -1, f"+{unit}.0", "input a"),
+            (above, -1, f"-{unit}.0", "input b"),
+            (below, 1, f"+{unit + 4}.0", "o xor=0"),
+            (below, 1, f"-{unit + 4}.0", "x xor=1"),
+        ]:
+            x = rows[y].index(weight) + 2
+            assert end_of_wire(rows, y, x, way) == end
+            frame = next(row for row in rows if "▼" in row)
+            assert re.findall(r"\d", frame[:x])[-1] == str(unit)
+
+
+def test_six_units_leave_room_only_for_the_weights_of_the_followed_one():
+    weights = "; ".join([*(f"{n},-{n},0" for n in range(1, 7)), *["1,2,3,4,5,6,0"] * 2])
+    screen = screen_of("network", "circle", weights=weights, weight=4)
+    rows = text_of(drawn(screen, "units_and_weights", (78, 12))).split("\n")
+    written = [re.findall(r"[+-]\d\.\d", row[:55]) for row in rows if row.startswith("weights")]
+    assert written == [["+2.0", "-2.0"], ["+2.0", "+2.0"]]
+
+
+@pytest.mark.parametrize("view", ["units_and_weights", "regions_alone", "every_unit", "one_unit"])
+def test_a_map_numbers_both_ends_of_its_axes(view):
+    text = text_of(drawn(screen_of("network"), view, (78, 12)))
+    assert re.search(r" 0 ─+ a ─+ 1", text) and "1┤" in text and "b│" in text and "0┤" in text
+
+
+def test_one_unit_writes_each_examples_sum_and_result():
+    weights = "2,-3,0.5; 1,0; -1,0"
+    screen = screen_of("network", hidden=1, weights=weights, activation="relu")
+    rows = text_of(drawn(screen, "one_unit", (78, 12))).split("\n")
+    top, bottom = (next(row for row in rows if row.startswith(end)) for end in ("1┤", "0┤"))
+    assert top[2:25].split() == ["x", "-2.5", "-0.5", "o"] and top[54:].split() == [
+        "x",
+        "0",
+        "0",
+        "o",
+    ]
+    assert bottom[2:25].split() == bottom[54:].split() == ["o", "0.5", "2.5", "x"]
 
 
 @pytest.mark.parametrize("preset", ["xor", "circle", "one-line"])
 @pytest.mark.parametrize("view", ["units_and_weights", "regions_alone", "regions_and_loss"])
 def test_every_map_of_regions_says_what_a_capital_means(preset, view):
-    assert "capitals" in text_of(drawn(screen_of("network", preset), view, (78, 12)))
+    text = text_of(drawn(screen_of("network", preset), view, (78, 12)))
+    assert re.search("OX (are wrong|capitals are mistakes)", text)
 
 
 @pytest.mark.parametrize("view", ["units_and_weights", "regions_alone", "regions_and_loss"])
 def test_a_map_with_no_mistakes_has_no_key_to_them(view):
     text = text_of(drawn(screen_of("network", at=300), view, (78, 12)))
-    assert "4 of 4 right" in text and "capitals" not in text
+    assert "4 of 4 right" in text and "OX" not in text
 
 
 @pytest.mark.parametrize("view", ["every_unit", "one_unit"])
@@ -121,23 +170,21 @@ def test_the_bend_is_described_by_what_it_does():
     assert "-3 into 0, -1 into 0, 0 into 0, 1 into 1, 3 into 3" in words
 
 
-def test_the_key_names_the_weights_and_both_classes_in_a_small_window():
+def test_the_key_names_both_classes_in_a_small_window():
     screen = screen_of("network")
-    key = text_of(drawn(screen, "units_and_weights", (78, 12))).splitlines()[-1]
-    assert key.split()[:3] == ["weights", "units", "weights"]
     key = text_of(drawn(screen, "regions_and_loss", (78, 12))).split("\n")[-1]
     assert "xor = 0" in key and "xor = 1" in key
 
 
-def test_the_units_show_the_workings_row_or_say_that_they_do_not():
+def test_the_units_say_which_row_they_show():
     rows = "a,b,c,kind\n" + "".join(f"{n + 100},{n % 7},{n % 3},{'pq'[n % 2]}\n" for n in range(60))
     screen = screen_of("network", at=3, rows=rows, held_out=0.5, batch=60, example=9)
     label = screen.machine.working[0].label
     text = text_of(drawn(screen, "units_and_weights"))
-    assert f"{label} " in text.split("\n")[0]
+    assert f"Units show {label}." in text
     assert f" {int(label.split()[1]) + 99} " in text
     screen = screen_of("network", at=3, rows=rows, batch=4, example=2)
-    assert "Units stay on row 2" in text_of(drawn(screen, "units_and_weights"))
+    assert "Units show row 2." in text_of(drawn(screen, "units_and_weights"))
 
 
 def test_held_out_points_bring_a_score_of_their_own():

@@ -12,20 +12,20 @@ from mltui.machines.network import Network, working
 from mltui.machines.working import LABEL_WIDTH, Equation, Line, format_line
 from mltui.maths.weights import penalised
 from mltui.screens.base import MachineScreen
-from mltui.screens.network import crossbar, maps, unit, words
+from mltui.screens.network import crossbar, gallery, maps, unit, words
+from mltui.screens.network.drawing import Example
+from mltui.screens.network.input_map import InputMap
 from mltui.screens.network.wiring import Wiring
+from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.heat_map import draw_heat_key, draw_heat_map
-from mltui.screens.widgets.plot import Plot
-from mltui.text import clip, columns, number, vector
+from mltui.text import Charset, clip, listing, number, vector
 
 SPAN = 100  # steps on a new plot
 SHORTEST_PLOT = 8  # rows
 ROOM_FOR_A_KEY = 10  # rows
+WIDE = 100  # columns
 KEY = 25  # columns beside a large map
-SCALE = 13  # columns for the scale of the units' maps
-UNIT_KEY = 31  # columns for that, and the key to mistakes after it
-SMALLEST_MAP = 7, 3  # columns and rows for one unit in the gallery
 STAGE, TALLEST_STAGE = 4, 11  # rows for a layer's rule and numbers, and with an arrow under them
 ANSWERS = ("regions", "examples", "held_out")
 
@@ -48,55 +48,38 @@ class NetworkScreen(MachineScreen[Network]):
 
     def draw_units_and_weights(self, canvas: Canvas) -> None:
         network = self.algorithm
-        key = canvas.part(0, canvas.height - 1)
-        if has_key := canvas.height >= ROOM_FOR_A_KEY and not self._single:
-            canvas = canvas.part(0, 0, height=canvas.height - 1)
-        crowded = len(network.hidden) > 1 or 2 * sum(network.hidden) >= canvas.height
-        left, right = canvas.halves(
-            0.69 if crowded or self._single else 0.6 if network.hidden else 0.4
-        )
+        left, right = canvas.halves(self._share_for_units(canvas))
+        if has_caption := canvas.height > ROOM_FOR_A_KEY and not self._single:
+            left, caption = _without_last_row(left)
         layout = crossbar.Crossbar if crossbar.suits(left, network) else Wiring
-        wiring = layout(left, network, self.machine.state, *self._example())
+        drawing = layout(left, network, self.machine.state, self._example())
         if self.shows("weights"):
-            wiring.draw_weights(with_numbers=self.shows("numbers"))
-        wiring.draw_units(with_maps=self.shows("unit_maps"))
-        if has_key:
-            self._draw_colour_key(key, wiring)
-        rows = min(right.width // 2, right.height * 2 // 3)
-        if self.shows("loss") and right.height - rows > SHORTEST_PLOT:
-            self._draw_curve(right.part(0, rows + 1), "loss")
-            right = right.part(0, 0, height=rows)
-        elif self.shows("loss"):
-            self._draw_loss(right.part(0, right.height - 1))
-            right = right.part(0, 0, height=right.height - 1)
-        self._draw_answers(right)
+            drawing.draw_weights(with_numbers=self.shows("numbers"))
+        drawing.draw_units(with_maps=self.shows("unit_maps"))
+        if has_caption:
+            drawing.draw_caption(caption, with_maps=self.shows("unit_maps"))
+        self._draw_answers_and_loss(right, has_key=has_caption and bool(network.classes))
 
-    def _draw_colour_key(self, canvas: Canvas, wiring: Wiring) -> None:
-        network, x = self.algorithm, 0
-        if wiring.has_coloured_wires and canvas.width > 4 * KEY:
-            x = canvas.put(canvas.put(x, 0, "weights: "), 0, "+ above 0  ", Ink.STEP)
-            x = canvas.put(x, 0, "- below 0", Ink.NEGATIVE) + 4
-        elif wiring.has_bare_numbers and wiring.cramped and len(network.hidden) == 1:
-            x = wiring.draw_captions(canvas) + 2
-        elif wiring.has_bare_numbers and network.hidden:
-            x = canvas.put(x, 0, "numbers: weights", Ink.FAINT) + 3
-        if self.shows("unit_maps") and network.hidden and network.sizes[0] <= 2:
-            forms = (
-                f"hidden units ({maps.axes_in_words(network)}) give",
-                f"at each ({', '.join(network.samples.x_names)}) a unit gives",
-            )
-            room = canvas.width - x - (UNIT_KEY if self._shows_mistakes else SCALE)
-            units = next((form for form in forms if columns(form) <= room), "units give")
-            x = canvas.put(x, 0, units, Ink.FAINT) + 1
-            x = maps.draw_unit_key(canvas, x, network.activation) + 2
-        elif network.sizes[0] > 2 and network.hidden and not (network.steady or network.ask):
-            note = f"Units stay on row {network.example}, as the working's row changes."
-            x = canvas.put(x, 0, note, Ink.FAINT) + 2
-        elif network.classes and not network.hidden:
-            maps.draw_key_row(canvas, network, self._shows_mistakes)
-            return
-        if self._shows_mistakes:
-            maps.draw_mistakes_key(canvas.part(max(x, canvas.width - KEY), 0), network)
+    def _share_for_units(self, canvas: Canvas) -> float:
+        if not self.algorithm.hidden:
+            return 0.4
+        return 0.72 if canvas.width < WIDE else 0.66
+
+    def _draw_answers_and_loss(self, canvas: Canvas, has_key: bool) -> None:
+        network, rows = self.algorithm, min(canvas.width // 2, canvas.height * 2 // 3)
+        if self.shows("loss") and canvas.height - rows > SHORTEST_PLOT:
+            self._draw_curve(canvas.part(0, rows + 1), "loss")
+            canvas = canvas.part(0, 0, height=rows)
+        elif self.shows("loss"):
+            canvas, row = _without_last_row(canvas)
+            self._draw_loss(row)
+        if has_key:
+            canvas, key = _without_last_row(canvas)
+            if not network.hidden:  # otherwise the outputs are the key to the classes
+                maps.draw_key_row(key, network, self._shows_mistakes)
+            elif self._shows_mistakes:
+                maps.draw_mistakes_key(key, network)
+        self._draw_answers(canvas)
 
     def describe_units_and_weights(self) -> list[str]:
         shape, *weights = words.units(self.algorithm, self.machine.state)
@@ -134,6 +117,13 @@ class NetworkScreen(MachineScreen[Network]):
             return [*sliders, self._chooser()]
         return [*sliders, Slider("activation", label="bend"), self._chooser()]
 
+    def sliders_units_and_weights(self) -> list[Slider]:
+        """Here the followed weight can be seen."""
+        return [
+            slider._replace(label="lit weight") if slider.name == "weight" else slider
+            for slider in self.usual_sliders()
+        ]
+
     def _chooser(self) -> Slider:
         return Slider(
             "weight",
@@ -164,18 +154,18 @@ class NetworkScreen(MachineScreen[Network]):
         curve = network.sizes[0] == 1 and network.sizes[-1] == 1
         return not self._single and (bool(network.classes) or curve)
 
-    def _example(self) -> tuple[np.ndarray | None, str]:
-        """The row whose values the units show, and its name: one asked about, or the chosen one."""
+    def _example(self) -> Example | None:
+        """The row whose values the units show: one asked about, or the chosen one."""
         network = self.algorithm
         if asked := self.marker or network.ask:
-            return np.array(asked[: network.sizes[0]]), "asked"
+            return Example("the point asked", np.array(asked[: network.sizes[0]]))
         if self._single or network.sizes[0] > 2:
             # Following each new batch would repaint every unit at every step.
             place = network.example - 1
             if network.steady:
                 place = working.journey(network, self.machine.before).place
-            return np.asarray(network.samples.x[place]), f"row {place + 1}"
-        return None, ""
+            return Example(f"row {place + 1}", np.asarray(network.samples.x[place]))
+        return None
 
     def _answers_at(self, point: Point) -> np.ndarray:
         network = self.algorithm
@@ -201,10 +191,10 @@ class NetworkScreen(MachineScreen[Network]):
         if not network.classes:
             self.put_marker_on(maps.draw_curve(canvas, network, state, self.shows("examples")))
             return
-        plot = maps.plot_of_inputs(canvas, network)
+        plot = maps.map_of_inputs(canvas, network)
         if self.shows("regions"):
             maps.fill_regions(plot, network, state, smooth)
-            plot.title.right(0, "" if smooth else self._verdict(plot))
+            plot.title.centre(plot.title.width // 2, 0, "" if smooth else self._verdict(plot))
         if self.shows("held_out"):
             maps.mark_examples(plot, network, state, held_out=True)
         if self.shows("examples"):
@@ -213,7 +203,7 @@ class NetworkScreen(MachineScreen[Network]):
             plot.marks(network.ask[0], network.ask[1], "?", Ink.HERE)
         self.put_marker_on(plot)
 
-    def _verdict(self, plot: Plot) -> str:
+    def _verdict(self, plot: InputMap) -> str:
         """The fullest heading that fits over the regions."""
         network, state = self.algorithm, self.machine.state
         score = maps.score_of(network, state)
@@ -221,11 +211,9 @@ class NetworkScreen(MachineScreen[Network]):
         if network.sizes[0] > 2:
             forms = [f"a slice; {score}", f"a slice; {short}", "a slice"]
         else:
-            forms = [f"its answers: {score}", score]
+            forms = [f"its answers: {score}", f"answers: {score}", score]
         if network.held_out and self.shows("held_out"):
             forms, short = [f"training: {score}"], f"training: {short}"
-        if maps.shows_doubt(plot):
-            forms = [f"dull if unsure; {form}" for form in forms] + forms
         return next((form for form in forms if len(form) <= plot.title.width), short)
 
     def _draw_loss(self, canvas: Canvas, curve: str = "loss", name: str = "loss") -> None:
@@ -302,8 +290,8 @@ class NetworkScreen(MachineScreen[Network]):
     def draw_regions_and_loss(self, canvas: Canvas) -> None:
         left, right = canvas.halves(0.5)
         if self.algorithm.classes and canvas.height >= ROOM_FOR_A_KEY:
-            maps.draw_key_row(left.part(0, left.height - 1), self.algorithm, self._shows_mistakes)
-            left = left.part(0, 0, height=left.height - 1)
+            left, key = _without_last_row(left)
+            maps.draw_key_row(key, self.algorithm, self._shows_mistakes)
         self._draw_answers(left)
         self._draw_curve(right, "loss")
 
@@ -336,34 +324,16 @@ class NetworkScreen(MachineScreen[Network]):
     def draw_every_unit(self, canvas: Canvas) -> None:
         """Each hidden unit's map, as large as they will all go."""
         network, state = self.algorithm, self.machine.state
-        if not (units := sum(network.hidden)):
+        if not network.hidden:
             canvas.paragraph(0, "This network has no hidden units. Press e to give it some.")
             return
-        axes = maps.axes_in_words(network)
-        canvas.line(0, 0, f"What each hidden unit gives at each point ({axes})")
-        x = maps.draw_unit_key(canvas.part(0, 1), 0, network.activation)
+        canvas.line(
+            0, 0, f"What each hidden unit gives at each point ({maps.axes_in_words(network)})"
+        )
+        x = fills.draw_swatches(canvas, 0, 1, *maps.unit_key(network.activation))
         if self.shows("examples"):
             maps.draw_key_to_few(canvas.part(x + 2, 1), network)
-        gallery = canvas.part(0, 2)
-        across, width, height = _gallery(units, gallery.width + 1, gallery.height)
-        pictures = [
-            each for layer in maps.unit_maps(network, state, width, height) for each in layer
-        ]
-        for n, picture in enumerate(pictures[:units]):
-            tile = gallery.part(
-                n % across * (width + 1), n // across * (height + 1), width, height + 1
-            )
-            if tile.height <= height:
-                break
-            if n + 1 in network.off:
-                tile.line(0, 0, f"{n + 1} is off", Ink.HERE)
-                continue
-            tile.line(0, 0, f"unit {n + 1}" if width > 8 else str(n + 1), Ink.STRONG)
-            tile.part(0, 1).paint(maps.unit_fills(picture, network.activation))
-            if not picture.any() and width >= len("never fires"):
-                tile.centre(width // 2, 1 + height // 2, "never fires")
-            if self.shows("examples"):
-                maps.mark_few(tile.part(0, 1), network, *maps.axes_of(network))
+        gallery.draw(canvas.part(0, 2), network, state, self.shows("examples"))
 
     def describe_every_unit(self) -> list[str]:
         return words.where_units_fire(self.algorithm, self.machine.state)
@@ -380,8 +350,7 @@ class NetworkScreen(MachineScreen[Network]):
             if part == "bend":
                 unit.draw_bend(panel, network, state)
                 continue
-            plot = unit.draw_sum_and_result(panel, network, state, bent=part == "result")
-            maps.mark_few(plot.area, network, plot.x, plot.y)
+            unit.draw_sum_and_result(panel, network, state, bent=part == "result")
 
     def describe_one_unit(self) -> list[str]:
         network, bend = self.algorithm, unit.bend_of(self.algorithm)
@@ -398,10 +367,11 @@ class NetworkScreen(MachineScreen[Network]):
     def draw_every_layer(self, canvas: Canvas) -> None:
         trip = working.journey(self.algorithm, self.machine.before)
         x = canvas.line(0, 0, self._journey_heading(trip))
-        draw_heat_key(canvas.part(x + 2, 0), "-1", "+1")
+        if not Charset.shades:
+            draw_heat_key(canvas.part(x + 2, 0), "-1", "+1")
         sides = {
-            "values": "↓ values go forwards",
-            "gradients": "↑ gradients (effects on e) come back",
+            "values": "values go forwards, down the page",
+            "gradients": "gradients (effects on e) come back up",
         }
         tall = min(max((canvas.height - 2) // len(trip.stages), 1), TALLEST_STAGE)
         for (side, heading), half in zip(sides.items(), canvas.part(0, 1).halves(), strict=True):
@@ -409,7 +379,7 @@ class NetworkScreen(MachineScreen[Network]):
                 continue
             half.put(0, 0, heading, Ink.STRONG)
             for k in range(len(trip.stages)):
-                name, caption, values = _stage(trip, k, side)
+                name, caption, values = _stage(self.algorithm, trip, k, side)
                 block = half.part(0, 1 + k * tall, height=max(tall - 1, 1) if tall > 2 else tall)
                 if tall > 1:
                     block.line(0, 0, caption, Ink.FAINT)
@@ -425,7 +395,7 @@ class NetworkScreen(MachineScreen[Network]):
         lines, stages = [self._journey_heading(trip)], range(len(trip.stages))
         for side, order in ("values", stages), ("gradients", stages[::-1]):
             for k in order if self.shows(side) else ():
-                name, _, values = _stage(trip, k, side)
+                name, _, values = _stage(self.algorithm, trip, k, side)
                 lines.append(
                     format_line(Line("", Equation(name, values, digits=2)), 78 + LABEL_WIDTH).body
                 )
@@ -443,7 +413,14 @@ class NetworkScreen(MachineScreen[Network]):
         return f"Row {trip.place + 1}, {aim}, has a loss e of {number(trip.loss, 3)}."
 
 
-def _stage(trip: working.Journey, k: int, side: str) -> tuple[str, str, np.ndarray]:
+def _without_last_row(canvas: Canvas) -> tuple[Canvas, Canvas]:
+    """All the rows but the last, and the last."""
+    return canvas.part(0, 0, height=canvas.height - 1), canvas.part(0, canvas.height - 1)
+
+
+def _stage(
+    network: Network, trip: working.Journey, k: int, side: str
+) -> tuple[str, str, np.ndarray]:
     """The name, the caption and the numbers of one layer, going forwards or coming back."""
     stage = trip.stages[k]
     name, is_last = stage.name, stage is trip.stages[-1]
@@ -451,8 +428,7 @@ def _stage(trip: working.Journey, k: int, side: str) -> tuple[str, str, np.ndarr
         if not k:
             return name, f"inputs {name}", stage.values
         if name == "p":
-            sums = stage.rule.removeprefix("softmax")
-            return name, f"p = {sums} made into chances", stage.values
+            return name, f"p: the chances of classes {listing(network.classes, 4)}", stage.values
         return name, f"{'' if is_last else 'hidden units '}{name} = {stage.rule}", stage.values
     if not is_last:
         return f"∂e/∂{name}", f"∂e/∂{name}: sent back through weights W{k + 1}", stage.gradient
@@ -467,14 +443,3 @@ def _draw_link(canvas: Canvas, k: int, side: str) -> None:
     canvas.put(4, *((canvas.height - 1, "▼") if side == "values" else (0, "▲")), Ink.STRONG)
     way = "through" if side == "values" else "back through"
     canvas.put(6, canvas.height // 2, f"{way} the weights W{k}", Ink.FAINT)
-
-
-def _gallery(units: int, width: int, height: int) -> tuple[int, int, int]:
-    """How many maps go across, and the size of each. One row of each is for its name."""
-    sizes = []
-    for down in range(1, max(height // SMALLEST_MAP[1], 1) + 1):
-        across = min(math.ceil(units / down), width // (SMALLEST_MAP[0] - 1))
-        rows, columns = height // down - 1, width // across - 1
-        columns, rows = min(columns, 3 * rows), min(rows, max(columns // 2, 2))
-        sizes.append((min(across * down, units), columns * rows, across, columns, rows))
-    return max(sizes)[2:]

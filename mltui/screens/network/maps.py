@@ -1,38 +1,34 @@
 """What a network answers, and what each of its units does, over the plane of its inputs."""
 
+from collections.abc import Sequence
 from string import ascii_lowercase
 
 import numpy as np
 
 from mltui.machines.network import Network
 from mltui.machines.training import Training
+from mltui.screens.network.input_map import InputMap
 from mltui.screens.widgets import fills, strokes
 from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Canvas, Fill, Ink
 from mltui.screens.widgets.plot import Plot
 from mltui.screens.widgets.plot import draw_key as draw_symbols
+from mltui.screens.widgets.window import Window
 from mltui.text import clip, columns, number
 
 LETTERS = "oxv" + "".join(letter for letter in ascii_lowercase if letter not in "oxv")
 # A unit is grey, since the colours stand for classes. It is lighter where it gives more.
 GREYS = (
-    Fill(235, "="), Fill(237, "~"), Fill(241, ".", Ink.FAINT),
-    Fill(246, "░", light=True), Fill(252, "▓", light=True),
+    Fill(236, " "), Fill(238, "."), Fill(242, "░"),
+    Fill(247, "▒", light=True), Fill(252, "▓", light=True),
 )  # fmt: skip
 UNIT_SCALE = (GREYS[1], GREYS[2], GREYS[4])  # few, as each edge in a moving map costs bytes
-UNIT_KEYS = {"relu": ("0", "> 0"), "sigmoid": ("< 0.5", "> 0.5")}
-MISTAKES, BRIEF_MISTAKES = "capitals are mistakes", "capitals=wrong"
+UNIT_KEYS = {"relu": ("over 0", "just 0"), "sigmoid": ("over 0.5", "less")}
+MISTAKES, BRIEF_MISTAKES = "capitals are mistakes", "are wrong"
 NEAR_ZERO = 0.15
+GAP = 2  # columns between the entries of a key
 FEW = 8  # examples
-ROOMY = 16  # rows
 MOST_MARKS = 400  # more examples than this would hide the regions under them
-
-
-class SnugAxis(Axis):
-    """An axis that is not stretched to put its ticks on rows, so that every map has one window."""
-
-    def on_rows(self, rows: int) -> tuple[Axis, float]:  # type: ignore[override]
-        return self, self.unit(rows // 2)
 
 
 def letter_of(index: int) -> str:
@@ -50,7 +46,7 @@ def _axis(values: np.ndarray) -> Axis:
     low, high = values.min(), values.max()
     if (spare := 0.05 * (high - low)) <= 1e-12 * max(abs(high), 1e-100):
         return Axis.about(values)
-    return SnugAxis(float(low - spare), float(high + spare))
+    return Axis(float(low - spare), float(high + spare))
 
 
 def points_of(network: Network, across: np.ndarray, up: np.ndarray) -> np.ndarray:
@@ -72,10 +68,10 @@ def unit_fills(values: np.ndarray, bend: str) -> list[list[Fill | None]]:
     return [[UNIT_SCALE[level] for level in row] for row in levels.tolist()]
 
 
-def draw_unit_key(canvas: Canvas, x: int, bend: str) -> int:
-    """What the fills of `unit_fills` mean. Returns the column after them."""
-    scale = UNIT_SCALE[1:] if bend in UNIT_KEYS else UNIT_SCALE
-    return fills.draw_scale(canvas, x, 0, scale, *UNIT_KEYS.get(bend, ("< 0", "> 0")))
+def unit_key(bend: str) -> list[tuple[Fill, str]]:
+    """What the fills of `unit_fills` mean, from the lightest down."""
+    meanings = UNIT_KEYS.get(bend, ("over 0", "near 0", "under 0"))
+    return list(zip(reversed(UNIT_SCALE), meanings, strict=False))
 
 
 def axes_in_words(network: Network) -> str:
@@ -83,19 +79,13 @@ def axes_in_words(network: Network) -> str:
     return ", ".join(f"{clip(name, 12)} {way}" for name, way in ways)
 
 
-def shows_doubt(plot: Plot) -> bool:
-    """On a small map, a second shade for each class only clutters it and costs bytes."""
-    return plot.area.height >= ROOMY
+def map_of_inputs(canvas: Canvas, network: Network) -> InputMap:
+    across, up, *_ = *network.samples.x_names, network.samples.y_name
+    return InputMap(canvas, *axes_of(network), across, up)
 
 
-def plot_of_inputs(canvas: Canvas, network: Network) -> Plot:
-    names = network.samples.x_names
-    up = clip(names[1] if names[1:] else network.samples.y_name, canvas.width // 3)
-    return Plot(canvas, *axes_of(network), names[0], f"↑{up}", compact=True)
-
-
-def fill_regions(plot: Plot, network: Network, state: Training, smooth: bool) -> None:
-    """Each class has a hue, which is brighter where the network is sure."""
+def fill_regions(plot: Window, network: Network, state: Training, smooth: bool) -> None:
+    """Each place takes the hue of the class that the network gives there."""
     across, up = plot.grid(halves=smooth)
     if network.sizes[0] == 2:
         # An example's cell is judged at the example, so that a right one lies in its own colour.
@@ -105,13 +95,11 @@ def fill_regions(plot: Plot, network: Network, state: Training, smooth: bool) ->
             across[half, column], up[half, column] = x, y
     out = network.layers_at(state, points_of(network, across, up))[-1].h
     odds = np.nan_to_num(network.odds(out))
-    sure = (odds.max(axis=1) >= fills.SURE) | smooth | (not shows_doubt(plot))
-    levels = 2 * odds.argmax(axis=1) + sure
-    scale = [fills.of_class(n, share) for n in range(len(network.classes)) for share in (0, 1)]
-    plot.fill(levels.reshape(across.shape), scale)
+    hues = [fills.of_class(n) for n in range(len(network.classes))]
+    plot.fill(odds.argmax(axis=1).reshape(across.shape), hues)
 
 
-def mark_examples(plot: Plot, network: Network, state: Training, held_out: bool = False) -> None:
+def mark_examples(plot: Window, network: Network, state: Training, held_out: bool = False) -> None:
     """A letter for each example's class. It is a capital, picked out, if the network is wrong."""
     samples = network.parts.unseen if held_out else network.parts.seen
     if samples is None:
@@ -137,14 +125,20 @@ def _mistakes_ink(network: Network) -> Ink:
     return Ink.HERE_CHOSEN if len(network.measured.y) <= FEW else Ink.HERE
 
 
-def mark_few(canvas: Canvas, network: Network, x: Axis, y: Axis) -> None:
-    """The examples' letters on a unit's map, if there are so few that they would not hide it."""
+def mark_few(canvas: Canvas, network: Network, values: Sequence[float] = ()) -> None:
+    """The examples' letters on a unit's map, if there are so few that they would not hide it.
+
+    With `values`, each has its own beside it, on the side that is nearer to the middle.
+    """
     if not _has_few(network):
         return
     seen = network.parts.seen
-    across, down = _cells(canvas, x, y, seen.x[:, 0], seen.x[:, 1])
+    across, down = _cells(canvas, *axes_of(network), seen.x[:, 0], seen.x[:, 1])
     letters = map(letter_of, seen.y.astype(int).ravel())
     canvas.stamp(zip(across.tolist(), down.tolist(), letters, strict=True), Ink.STRONG)
+    for x, y, value in zip(across.tolist(), down.tolist(), values, strict=False):
+        text = number(round(value, 2), 2)
+        canvas.put(x + 1 if 2 * x < canvas.width else x - len(text) - 2, y, f" {text} ")
 
 
 def draw_key_to_few(canvas: Canvas, network: Network) -> None:
@@ -194,21 +188,23 @@ def draw_key(canvas: Canvas, network: Network, scores: list[str], with_mistakes:
 
 def draw_key_row(canvas: Canvas, network: Network, with_mistakes: bool) -> None:
     """The key under a map: as many classes as leave room to say what a capital means."""
-    x, brief = 0, BRIEF_MISTAKES if with_mistakes else ""
+    x, kept = 0, len(f"{_capitals(network)} {BRIEF_MISTAKES}") + GAP if with_mistakes else 0
     for n in range(len(network.classes)):
-        if x + 4 + columns(name := class_name(network, n)) + len(brief) >= canvas.width:
+        if x + 4 + columns(name := class_name(network, n)) + kept > canvas.width:
             break
-        x = draw_class(canvas, x, 0, n, name) + 1
+        x = draw_class(canvas, x, 0, n, name) + GAP
     if with_mistakes:
         draw_mistakes_key(canvas.part(x, 0), network)
 
 
 def draw_mistakes_key(canvas: Canvas, network: Network) -> None:
-    capitals, ink = LETTERS[: min(len(network.classes), 3)].upper(), _mistakes_ink(network)
-    if len(capitals) + len(MISTAKES) < canvas.width:
-        canvas.put(canvas.put(0, 0, capitals, ink) + 1, 0, MISTAKES)
-    elif len(BRIEF_MISTAKES) <= canvas.width:
-        canvas.right(0, BRIEF_MISTAKES, Ink.STRONG)
+    capitals, ink = _capitals(network), _mistakes_ink(network)
+    words = MISTAKES if len(capitals) + len(MISTAKES) < canvas.width else BRIEF_MISTAKES
+    canvas.line(canvas.put(0, 0, capitals, ink) + 1, 0, words)
+
+
+def _capitals(network: Network) -> str:
+    return LETTERS[: min(len(network.classes), 3)].upper()
 
 
 def score_of(network: Network, state: Training, held_out: bool = False) -> str:
@@ -218,7 +214,8 @@ def score_of(network: Network, state: Training, held_out: bool = False) -> str:
 
 def draw_curve(canvas: Canvas, network: Network, state: Training, examples: bool) -> Plot:
     """One input and one numeric target: the curve that the network draws through the rows."""
-    plot, seen = plot_of_inputs(canvas, network), network.parts.seen
+    samples, seen = network.samples, network.parts.seen
+    plot = Plot(canvas, *axes_of(network), samples.x_names[0], samples.y_name, compact=True)
 
     def answer(xs: np.ndarray) -> np.ndarray:
         return network.answers(network.layers_at(state, xs[:, None])[-1].h)[:, 0]

@@ -56,10 +56,10 @@ def sum_of(network: Network, state: Training) -> str:
     return "z = " + " + ".join([*terms, number(bias, 3)]).replace("+ -", "- ")
 
 
-def draw_sum_and_result(canvas: Canvas, network: Network, state: Training, bent: bool) -> Plot:
+def draw_sum_and_result(canvas: Canvas, network: Network, state: Training, bent: bool) -> None:
     """The unit's z over the plane or, once `bent`, what it passes on."""
     layer, unit, _ = network.followed
-    plot = maps.plot_of_inputs(canvas.part(0, 0, height=canvas.height - 1), network)
+    plot = maps.map_of_inputs(canvas.part(0, 0, height=canvas.height - 1), network)
     across, up = plot.grid()
     z, h = network.layers_at(state, maps.points_of(network, across, up))[layer - 1]
     values = (h if bent else z)[:, unit - 1].reshape(across.shape)
@@ -71,9 +71,10 @@ def draw_sum_and_result(canvas: Canvas, network: Network, state: Training, bent:
     if bent and bend_of(network) in KEYS:
         scale, low = KEYS[bend_of(network)], "h: 0"
     else:
-        scale, low = (*SCALE[:2], *SCALE[3:]), f"{'h' if bent else 'z'}: {number(-most, 1)}"
-    fills.draw_scale(canvas, 5, canvas.height - 1, scale, low, number(most, 1))
-    return plot
+        scale, low = (*SCALE[:2], *SCALE[3:]), f"{'h' if bent else 'z'}: {number(-most, 2)}"
+    fills.draw_scale(canvas, 2, canvas.height - 1, scale, low, number(most, 2))
+    z, h = network.layers_at(state, network.parts.seen.x[: maps.FEW])[layer - 1]
+    maps.mark_few(plot.area, network, np.nan_to_num(h if bent else z)[:, unit - 1].tolist())
 
 
 def bend_in_words(network: Network) -> str:

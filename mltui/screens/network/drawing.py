@@ -1,0 +1,135 @@
+"""What the two drawings of a network share: how one unit and one weight look."""
+
+import math
+import re
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+import numpy as np
+
+from mltui.machines.network import Network
+from mltui.machines.training import Training
+from mltui.screens.network import maps
+from mltui.screens.widgets import fills
+from mltui.screens.widgets.canvas import Canvas, Fill, Ink
+from mltui.text import Charset, entry_name, number
+
+NUMBER = 5  # columns for a weight, with a gap
+
+
+class UnitBox(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @property
+    def middle(self) -> int:
+        return self.y + (self.height - 1) // 2
+
+
+class Example(NamedTuple):
+    """A row whose values the units show, in the table's own units."""
+
+    name: str
+    inputs: np.ndarray
+
+
+class NetworkDrawing(ABC):
+    """In its methods, k counts layers from the inputs, n a layer's units and m their inputs."""
+
+    def __init__(
+        self, canvas: Canvas, network: Network, state: Training, example: Example | None
+    ) -> None:
+        self.canvas, self.network, self.state = canvas, network, state
+        self.weights = network.layout.named(state.weights)
+        self.exact = len(network.samples.y) == 1  # a worked example is checked digit by digit
+        self.mapped = network.sizes[0] <= 2 and not self.exact
+        self.smooth = not (Charset.shades or Charset.ascii)  # a row can be split in two
+        self.example, self.values = example, []
+        if example is not None:
+            *hidden, last = network.layers_at(state, example.inputs[None])
+            outputs = network.answers(last.h)[0]
+            self.values = [example.inputs, *(layer.h[0] for layer in hidden), outputs]
+        self.boxes = self._arranged()
+
+    @abstractmethod
+    def _arranged(self) -> list[list[UnitBox]]:
+        """Where each unit of each layer goes."""
+
+    @abstractmethod
+    def draw_weights(self, with_numbers: bool) -> None: ...
+
+    @abstractmethod
+    def draw_units(self, with_maps: bool) -> None: ...
+
+    @abstractmethod
+    def draw_caption(self, canvas: Canvas, with_maps: bool) -> None:
+        """One row on whatever has been drawn and does not speak for itself."""
+
+    def _pictures(self, k: int, with_maps: bool, halves: int) -> list[list[list[Fill | None]]]:
+        """Each unit's fills, so many half rows tall: its map, or else the colour of its value."""
+        width, rows = self.boxes[k][0].width, halves if self.smooth else halves // 2
+        if with_maps and self.mapped:
+            pictures = maps.unit_maps(self.network, self.state, width, rows)[k - 1]
+            return [maps.unit_fills(picture, self.network.activation) for picture in pictures]
+        values = self.values[k] if self.values else np.zeros(self.network.sizes[k])
+        return [[[fills.signed(value)] * width] * rows for value in values[: len(self.boxes[k])]]
+
+    def _draw_unit(self, tile: Canvas, k: int, n: int, picture: list[list[Fill | None]]) -> None:
+        if self._is_off(k, n):
+            tile.centre(
+                tile.width // 2, (tile.height - 1) // 2, f"{self._number(k, n)} off", Ink.HERE
+            )
+            return
+        tile.paint([*picture, [None] * tile.width], halves=self.smooth)
+        self._draw_value(tile, k, n)
+
+    def _draw_value(self, tile: Canvas, k: int, n: int) -> None:
+        """What a unit gives for the example and, where it has no map to hide, its bias."""
+        y = tile.height // 2
+        if self.values and tile.height >= 2 and tile.width >= 5:
+            value = _written(self.values[k][n], 4 if self.exact else 2)
+            tile.centre(tile.width // 2, y, value, Ink.HERE)
+        if tile.height >= 4 and (self.exact or k == len(self.boxes) - 1):
+            bias = _written(self.weights[f"b{k}"][n], 2)
+            name = "bias" if len(bias) + 5 <= tile.width else "b"
+            tile.centre(tile.width // 2, y + 1, f"{name} {bias}")
+
+    def _draw_name(self, x: int, y: int, k: int, n: int, words: str = "") -> None:
+        """A hidden unit's number, after any words."""
+        end = self.canvas.put(x, y, f"{words}{self._number(k, n)}", Ink.STRONG)
+        self.canvas.part(x, y, end - x, 1).tag(about=_names_of_unit(k, n + 1))
+
+    def _draw_weight(self, end: int, y: int, k: int, n: int, m: int) -> None:
+        """A weight's number, which stops before the column `end`."""
+        W, chosen = self.weights[f"W{k}"], self.network.followed == (k, n + 1, m + 1)
+        text = _written(W[n, m], 4 if self.exact else 1, "+")
+        name = entry_name(f"W{k}", W.shape, n, m)
+        label = self.canvas.part(end - len(text), y, len(text), 1)
+        label.put(0, 0, text, Ink.HERE_CHOSEN if chosen else Ink.PLAIN)
+        label.tag(name, about=f".*{re.escape(name)}")
+
+    def _number(self, k: int, n: int) -> int:
+        """What --off calls a hidden unit."""
+        return sum(self.network.hidden[: k - 1]) + n + 1
+
+    def _is_off(self, k: int, n: int) -> bool:
+        return 0 < k < len(self.boxes) - 1 and self._number(k, n) in self.network.off
+
+
+def ink_of_sign(weight: float) -> Ink:
+    return Ink.STEP if weight > 0 else Ink.NEGATIVE
+
+
+def share_in_words(odds: float) -> str:
+    return f"{odds:.0%}" if math.isfinite(odds) else "?"
+
+
+def _names_of_unit(layer: int, unit: int) -> str:
+    """Its sum and its activation for any example, its own weights, and the gradients of those."""
+    return rf"(.*[∂_])?([hz]{layer}\[(\d+,)?{unit}\]|[Wb]{layer}\[{unit}[,\]])"
+
+
+def _written(value: float, places: int, sign: str = "") -> str:
+    return f"{value:{sign}z.{places}f}" if abs(value) < 9.95 else number(value, 2)
