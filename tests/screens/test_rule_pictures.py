@@ -45,6 +45,12 @@ def test_the_way_in_is_named_and_no_label_is_beside_a_crossing():
     assert text.count("───wait───") == 3
 
 
+def test_a_start_that_is_not_the_first_state_covers_no_box():
+    rules = "\n".join([*(f"s{n} 0 s{n + 1}" for n in range(5)), "start s1"])
+    text = " ".join("".join(drawn(screen_of("fsm", rules=rules, input="0"), "diagram")).split())
+    assert "│ s0 │ start ─►│● s1 │" in text
+
+
 def test_the_tape_shows_the_cell_just_written_beside_the_head():
     numbers, cells, edge, *_ = drawn(screen_of("turing", input="1011", at=1), "tape_and_rules")
     assert cells.index("[0]") + 1 == edge.index("▲") + 4

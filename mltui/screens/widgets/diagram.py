@@ -77,11 +77,15 @@ class StateDiagram:
             self.widths.append(
                 max(columns(name) + 6, loop + (2 if Charset.ascii else 4), 2 * ports + 3)
             )
-        spare = width - columns(self.entrance) - sum(self.widths)
+        start, entrance = self.automaton.places[self.automaton.start], columns(self.entrance)
+        spare = width - entrance - sum(self.widths)
         wanted = max((columns(arc.label) for arc in self.arcs), default=0) + 2
         gap = min(spare // max(len(self.widths) - 1, 1), max(wanted, ROOMY_GAP))
-        left = columns(self.entrance) + (spare - gap * (len(self.widths) - 1)) // 2
-        self.lefts = [left + sum(self.widths[:n]) + gap * n for n in range(len(self.widths))]
+        left = (spare - gap * (len(self.widths) - 1)) // 2
+        self.lefts = [
+            left + sum(self.widths[:n]) + gap * n + (entrance if n >= start else 0)
+            for n in range(len(self.widths))
+        ]
         return gap >= LEAST_GAP
 
     def _place_arcs(self) -> bool:
