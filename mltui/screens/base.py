@@ -178,6 +178,10 @@ class MachineScreen(Generic[A]):
     def describe_code(self) -> list[str]:
         return code.describe_code(self._code_rows()) + self.code_notes()
 
+    def closing_words(self, view: str, usual: str) -> str:
+        """The sentence under a view once the run has stopped, if the usual one does not suit it."""
+        return usual
+
     def note_on_setting(self) -> str:
         """Words to follow the setting on the top line, if a step does not use it as it is."""
         return ""

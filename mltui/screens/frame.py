@@ -203,7 +203,8 @@ def _draw_working(canvas: Canvas, run: Run, brief: bool = False) -> None:
     elif run.revealed is not None:
         sentence, ink = f"{down_key() if run.on_page else 'j'} shows the next line.", Ink.FAINT
     elif stop := machine.stop:
-        sentence, ink = stop.message, Ink.TROUBLE if stop.trouble else Ink.GOAL
+        sentence = screen_for(run.setup.name)(run).closing_words(run.view, stop.message)
+        ink = Ink.TROUBLE if stop.trouble else Ink.GOAL
     elif machine.index:
         sentence = machine.remark
     else:

@@ -19,9 +19,9 @@ from mltui.text import listing, number, round_up, vector, wrap
 
 EQUATION_COLUMNS = 28  # at least, so that the plane stays put as a slider adds digits
 MARGIN = 3  # columns for the numbers up the side of the plane
-BOTH_FLOORS = 26  # with this many rows, the columns and the gates are drawn together
+BOTH_FLOORS = 26  # with this many rows, the gates have the columns above them
 LONGEST_SUM = 25  # columns for the example of reading a row of bits
-CAPTION = "Every point of this grid moves as x does. Its four squares keep their fills."
+CAPTION = "Every point of the square moves as x does. Its quarters keep their fills."
 LISTED = 8  # entries of a vector that are put into words
 
 
@@ -43,6 +43,10 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
             for equation in self._equations(self.machine.index):
                 equation.draw(canvas.part(0, y, width))
                 y += equation.height + 1
+            if 0 < (step := self.machine.index) <= len(self.algorithm.sums):
+                note = f"In bold: the sum for {self.algorithm.sums[step - 1].name}."
+                canvas.part(0, y, width).line(0, 0, note, Ink.FAINT)
+            y += 2
             if self.shows("grid") and len(self.algorithm.x) > 1:
                 room = canvas.part(0, y, width - 2)
                 if len(wrap(CAPTION, max(room.width, 1))) <= room.height:
@@ -139,14 +143,22 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
             if self._sizes[stage] > 2:
                 title = f"{self._names[stage]}: 2 of {self._sizes[stage]}"
             strip.centre(plane.column_of(0), 0, title, Ink.STRONG)
-            _number_foot(strip.part(0, strip.height - 1), plane, unit, "y[1]" if stage else "")
+            _number_foot(strip.part(0, strip.height - 1), plane, unit, "")
             plane.draw_axes()
             moved_square.fill_quarters(plane, squares[stage])
+            self._name_axes(plane, stage)
             if self.shows("point") and stage <= self._layers_done:
+                moved_square.clear_edge(plane, self._points[stage])
                 plane.marks(*self._points[stage], HERE, Ink.HERE)
                 plane.label(*self._points[stage], self._names[stage], Ink.HERE)
             elif self.shows("point") and stage == self._layers_done + 1:
                 self._draw_first_entry(plane)
+
+    def _name_axes(self, plane: Plane, stage: int) -> None:
+        name, area = self._names[stage], plane.area
+        area.right(area.height - 1, f"{name}[1]→", Ink.FAINT)
+        if self._sizes[stage] > 1:
+            area.put(plane.column_of(0) + 1, 0, f"↑{name}[2]", Ink.FAINT)
 
     def _draw_move(self, canvas: Canvas) -> None:
         """One plane, with an arrow from where the point was."""
@@ -243,7 +255,7 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
         lowest = int(min(so_far, added, so_far + added))
         example = lowest if lowest < 0 else int(so_far + added)
         ones = [str(worth) for place, worth in enumerate(worths) if example >> place & 1]
-        words, terms = "Each box is a bit. Add the worth of the 1s", "+".join(reversed(ones))
+        words, terms = "Each 0 or 1 is a bit. Add the worth of the 1s", "+".join(reversed(ones))
         if len(ones) < 2 or len(terms) > LONGEST_SUM:
             return f"{words} to read a row's number."
         return f"{words}: {example} is {terms}."
@@ -252,8 +264,8 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
         limit = f"whole numbers from -{binary.LARGEST:,} to {binary.LARGEST:,}"
         return f"{self._addition_in_words()} Only {limit} open into columns: change W, x or b."
 
-    def _column_in_words(self) -> str:
-        adders, place = self._opened()
+    def _column_in_words(self, place: int) -> str:
+        adders, _ = self._opened()
         column, worth = adders[place], binary.place_values(len(adders))[place]
         bits = f"{column.a} + {column.b} + a carry of {column.carry_in}"
         carry = f"carry {column.carry_out}"
@@ -261,45 +273,65 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
             carry = "and drop the carry"
         return f"The column worth {worth} has {bits}: write {column.digit}, {carry}."
 
+    def closing_words(self, view: str, usual: str) -> str:
+        """What W does to the plane belongs with the plane."""
+        if view in ("columns", "gates"):
+            return f"Every row is added up, and y is {_in_words(self.algorithm.worked.y)}."
+        return usual
+
     def draw_columns(self, canvas: Canvas) -> None:
-        self._draw_tower(canvas, with_columns=True, with_gates=canvas.height >= BOTH_FLOORS)
-
-    def draw_gates(self, canvas: Canvas) -> None:
-        self._draw_tower(canvas, with_columns=canvas.height >= BOTH_FLOORS, with_gates=True)
-
-    def _draw_tower(self, canvas: Canvas, with_columns: bool, with_gates: bool) -> None:
-        (adders, place), addition = self._opened(), self._addition
+        """The addition, and under it the chosen column in words or, with room, every column."""
+        adders, chosen = self._opened()
         if not adders:
             canvas.paragraph(1, self._why_not_binary())
             return
-        if with_columns:
-            canvas.line(0, 0, self._addition_in_words())
-            top = 2 if canvas.height > adder.COLUMN_ROWS + 2 else 1
-            if top == 2:
-                canvas.line(0, 1, self._worth_in_words(), Ink.FAINT)
-            room = canvas.part(0, top, height=min(canvas.height - top - 1, 11))
-            adder.draw_columns(room, adders, int(addition.so_far), int(addition.added), place)
-            canvas = canvas.part(0, top + room.height)
-        if with_gates and canvas.height < adder.GATE_ROWS:
+        below = self._draw_addition(canvas)
+        if below.height <= len(adders):
+            below.line(0, min(below.height - 1, 1), self._column_in_words(chosen))
+            return
+        pitch = 2 if below.height > 2 * len(adders) else 1
+        for place in range(len(adders)):
+            mark, ink = ("►", Ink.HERE) if place == chosen else (" ", Ink.PLAIN)
+            words = f"{mark} {self._column_in_words(place)}"
+            below.line(max(below.width // 2 - 36, 0), 1 + pitch * place, words, ink)
+
+    def _draw_addition(self, canvas: Canvas) -> Canvas:
+        """Returns what is left below, which is a row at least."""
+        (adders, chosen), addition = self._opened(), self._addition
+        rows = adder.OPEN_COLUMN_ROWS
+        if canvas.height < rows + 4:
+            rows = adder.COLUMN_ROWS
+        top = min(max(canvas.height - rows - 1, 1), 3)
+        canvas.line(0, 0, self._addition_in_words())
+        if top > 1:
+            canvas.line(0, 1, self._worth_in_words(), Ink.FAINT)
+        room = canvas.part(0, top, height=rows)
+        adder.draw_columns(room, adders, int(addition.so_far), int(addition.added), chosen)
+        return canvas.part(0, min(top + rows, canvas.height - 1))
+
+    def draw_gates(self, canvas: Canvas) -> None:
+        adders, chosen = self._opened()
+        if not adders or canvas.height < adder.GATE_ROWS or canvas.width < adder.CIRCUIT_WIDTH:
             canvas.paragraph(0, " ".join(self.describe_gates()))
             return
-        spare = canvas.height - adder.GATE_ROWS if with_gates else 1
+        if canvas.height >= BOTH_FLOORS:
+            canvas = self._draw_addition(canvas).part(0, 1)
+        spare = canvas.height - adder.GATE_ROWS
         if spare:
-            canvas.line(0, 0, self._column_in_words())
-        if with_gates:
-            adder.draw_gates(canvas.part(0, min(spare, 2)), adders[place])
-        if with_gates and spare > 2:
+            canvas.line(0, 0, self._column_in_words(chosen))
+        adder.draw_gates(canvas.part(0, min(spare, 2)), adders[chosen])
+        if spare > 3:
             key = "XOR gives 1 if its inputs differ, AND if both are 1, and OR if either is."
-            canvas.line(0, min(canvas.height - 1, adder.GATE_ROWS + 3), key, Ink.FAINT)
+            canvas.line(0, adder.GATE_ROWS + 3, key, Ink.FAINT)
 
     def describe_columns(self) -> list[str]:
-        adders, _ = self._opened()
+        adders, place = self._opened()
         if not adders:
             return [self._why_not_binary()]
         bits = [(column.a, column.b, column.digit) for column in reversed(adders)]
         a, b, total = ("".join(map(str, row)) for row in zip(*bits, strict=True))
         in_binary = f"In binary that is {a} + {b} = {total}. {self._worth_in_words()}"
-        return [self._addition_in_words(), in_binary, self._column_in_words()]
+        return [self._addition_in_words(), in_binary, self._column_in_words(place)]
 
     def describe_gates(self) -> list[str]:
         adders, place = self._opened()
@@ -307,7 +339,7 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
             return [self._why_not_binary()]
         a, b, carry, differ, both, passed_on, digit, carry_out = adders[place]
         return [
-            self._column_in_words(),
+            self._column_in_words(place),
             f"The digit: {a} XOR {b} is {differ}, and that XOR the carry of {carry} is {digit}.",
             f"The carry: {a} AND {b} is {both}; {differ} AND {carry} is {passed_on}; "
             f"{both} OR {passed_on} is {carry_out}.",
@@ -316,7 +348,10 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
     def usual_sliders(self) -> Sequence[Slider]:
         additions = self.algorithm.most_additions
         width = len(self._opened()[0]) or binary.WIDTHS[0]
-        return [Slider("column", 1, width), Slider("addition", 1, additions)]
+        return [
+            Slider("column", 1, width),
+            Slider("addition", 1, additions, label="which addition"),
+        ]
 
 
 def _unit(plot: Plane) -> float:
@@ -331,9 +366,9 @@ def _number_side(canvas: Canvas, plot: Plane, unit: float) -> None:
 
 
 def _number_foot(foot: Canvas, plot: Plane, unit: float, across: str) -> None:
-    width = plot.area.width
+    width, end = plot.area.width, plot.area.width - len(across)
     for share, label in plot.x.ticks(unit):
-        if (column := round(share * (width - 1))) + len(label) < width - len(across):
+        if len(label) // 2 <= (column := round(share * (width - 1))) <= end - len(label):
             foot.centre(column, 0, label, Ink.FAINT)
     foot.right(0, across)
 

@@ -7,10 +7,11 @@ import pytest
 
 from mltui.machines import GROUPS, MACHINES
 from mltui.screens import screen_for
+from mltui.screens.frame import Frame
 from mltui.screens.widgets.canvas import Canvas
 from mltui.screens.widgets.graph_layout import lay_out
 from mltui.text import Charset
-from tests.screens.drawing import said, screen_of
+from tests.screens.drawing import said, screen_of, text_of
 from tests.support import NOT_A_NUMBER, opened, press, run, started
 
 LONG_SUM = "+".join(f"sin(x*{n})" for n in range(2, 40))
@@ -69,6 +70,31 @@ def test_the_columns_are_of_the_row_that_the_step_worked_out():
 def test_the_gates_show_what_the_column_writes_and_carries():
     text = drawn(pictures("layer", "tower", column=3), "gates")  # 1 + 1 + a carry of 1
     assert "► write 1" in text and "► carry 1" in text
+
+
+def test_no_wire_between_the_gates_is_broken_by_another():
+    rows = drawn(pictures("layer", "tower"), "gates").split("\n")
+    uprights = [(x, y) for y, row in enumerate(rows) for x, mark in enumerate(row) if mark == "│"]
+    assert uprights
+    assert all(rows[y - 1][x] in "│┌┬┤" and rows[y + 1][x] in "│└┤" for x, y in uprights)
+
+
+def test_in_a_large_window_the_columns_are_all_put_into_words_and_have_no_gates():
+    screen_of("layer", at=2).picture("columns").draw(canvas := Canvas(138, 32))
+    text = text_of(canvas)
+    assert text.count("The column worth") == 8 and "XOR" not in text
+
+
+def test_only_the_grid_ends_with_a_sentence_about_areas():
+    controller = started("layer", at=2)
+    for view, ending in (
+        ("grid", "areas by 3"),
+        ("columns", "y is (5, 1)"),
+        ("gates", "y is (5, 1)"),
+    ):
+        controller.run.view = view
+        Frame(controller).draw(canvas := Canvas(78, 24))
+        assert ending in text_of(canvas)
 
 
 def test_an_addition_of_fractions_says_why_it_does_not_open():

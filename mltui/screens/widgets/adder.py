@@ -6,18 +6,20 @@ from mltui.machines.layer.binary import Adder, place_values
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.wires import Corners, draw_wires
+from mltui.text import Charset
 
-COLUMN_ROWS, GATE_ROWS = 7, 11  # the least that each picture needs
+COLUMN_ROWS, GATE_ROWS = 7, 10  # the least that each picture needs
 MARGIN = 10  # columns for the numbers in decimal
-GATE_WIDTH = 5
+OPEN_COLUMN_ROWS = 9  # with these, the rows of bits have gaps between them
+GATE_WIDTH, CIRCUIT_WIDTH = 5, 76
+DROPPED = "the last carry is dropped"
 
 
 def draw_columns(canvas: Canvas, adders: Sequence[Adder], a: int, b: int, chosen: int) -> None:
     """a + b as at school, with the units on the right. `chosen` counts from 0."""
     size = min((canvas.width - MARGIN) // len(adders), 12)
-    pitch = 2 if canvas.height >= 2 * COLUMN_ROWS - 3 else 1
     canvas = canvas.part((canvas.width - MARGIN - size * len(adders)) // 2, 0)
-    carry_row, a_row, b_row = pitch, 2 * pitch, 3 * pitch
+    carry_row, a_row, b_row = (2, 3, 5) if canvas.height >= OPEN_COLUMN_ROWS else (1, 2, 3)
     sum_row = b_row + 2
     names = {0: "worth", carry_row: "carry", a_row: str(a), b_row: f"+ {b}", sum_row: f"= {a + b}"}
     for y, name in names.items():
@@ -30,51 +32,56 @@ def draw_columns(canvas: Canvas, adders: Sequence[Adder], a: int, b: int, chosen
         if adder.carry_in:
             column.put(middle, carry_row, "1", Ink.STEP)
         for y, bit in (a_row, adder.a), (b_row, adder.b), (sum_row, adder.digit):
-            column.fill(0, y, size - 1, 1, fills.BLUE[1] if bit else fills.NOTHING)
-            column.centre(middle, y, f" {bit} ", Ink.STRONG if bit else Ink.FAINT)
+            if not Charset.shades:  # a shade each side of a digit would look like two marks
+                column.fill(0, y, size - 1, 1, fills.BLUE[1] if bit else fills.NOTHING)
+            column.put(middle, y, str(bit), Ink.STRONG if bit else Ink.FAINT)
         if place == chosen:
             column.put(middle, sum_row + 1, "▲", Ink.HERE)
+    if adders[-1].carry_out and size * (len(adders) - 1 - chosen) + MARGIN > len(DROPPED):
+        canvas.put(0, sum_row + 1, DROPPED, Ink.FAINT)
 
 
 def draw_gates(canvas: Canvas, adder: Adder) -> None:
-    """A full adder. A wire that carries a 1 is lit, and each wire has its bit written on it."""
-    gap = min(max((canvas.width - 52) // 3, 2), 14)
-    canvas = canvas.part(max(canvas.width - 52 - 3 * gap, 0) // 2, 0)
-    start, first = 11, 16 + gap
-    second = first + GATE_WIDTH + 5 + gap
-    third = second + GATE_WIDTH + 3 + gap
-    end, fork, carry_fork = third + GATE_WIDTH + 1, second - 5, second - 3
-    after_first, after_second = first + GATE_WIDTH, second + GATE_WIDTH
+    """A full adder. A wire that carries a 1 is lit, and each wire has its bit written on it.
 
-    def to_gate(x: int, y: int, turn: int, row: int, gate: int) -> Corners:
-        return [(x, y), (turn, y), (turn, row), (gate - 1, row)]
+    Where two wires feed the same two gates, one starts inside the other's fork, so none cross.
+    """
+    gap = min(max((canvas.width - CIRCUIT_WIDTH) // 4, 0), 8)
+    canvas = canvas.part(max(canvas.width - CIRCUIT_WIDTH - 4 * gap, 0) // 2, 0)
+    a_fork, b_fork, first = 9, 21, 24 + gap
+    differ_fork = first + GATE_WIDTH + 5 + gap
+    carry_fork = differ_fork + 14
+    second = carry_fork + 3 + gap
+    third = second + GATE_WIDTH + 5 + gap
+    end = third + GATE_WIDTH + 1
 
-    # Each bit, with the wires that carry it. A later one passes over an earlier one.
-    nets: list[tuple[int, list[Corners]]] = [
-        (adder.a, [to_gate(start, 0, start + 3, row, first) for row in (0, 8)]),
-        (adder.b, [to_gate(start, 2, start + 1, row, first) for row in (2, 10)]),
-        (adder.differ, [to_gate(after_first, 1, fork, row, second) for row in (1, 5)]),
-        (adder.carry_in, [to_gate(start, 4, carry_fork, row, second) for row in (3, 7)]),
-        (adder.both, [[(after_first, 9), (third - 1, 9)]]),
-        (adder.passed_on, [to_gate(after_second, 6, third - 2, 7, third)]),
-        (adder.digit, [[(after_second, 2), (end, 2)]]),
-        (adder.carry_out, [[(third + GATE_WIDTH, 8), (end, 8)]]),
+    def forked(x: int, y: int, fork: int, rows: tuple[int, int], gate: int) -> list[Corners]:
+        return [[(x, y), (fork, y), (fork, row), (gate - 1, row)] for row in rows]
+
+    nets: list[tuple[int, list[Corners]]] = [  # each bit, with the wires that carry it
+        (adder.a, forked(a_fork - 1, 4, a_fork, (0, 9), first)),
+        (adder.b, forked(b_fork - 1, 4, b_fork, (2, 7), first)),
+        (adder.differ, forked(first + GATE_WIDTH, 1, differ_fork, (1, 7), second)),
+        (adder.carry_in, forked(carry_fork - 1, 4, carry_fork, (3, 5), second)),
+        (adder.both, [[(first + GATE_WIDTH, 8), (third - 1, 8)]]),
+        (adder.passed_on, [[(second + GATE_WIDTH, 6), (third - 1, 6)]]),
+        (adder.digit, [[(second + GATE_WIDTH, 2), (end, 2)]]),
+        (adder.carry_out, [[(third + GATE_WIDTH, 7), (end, 7)]]),
     ]
     for bit, wires in nets:
         draw_wires(canvas, wires, Ink.STEP if bit else Ink.FAINT)
-    gates = [
-        ("XOR", first, 1, adder.differ),
-        ("AND", first, 9, adder.both),
-        ("XOR", second, 2, adder.digit),
-        ("AND", second, 6, adder.passed_on),
-        ("OR", third, 8, adder.carry_out),
-    ]
-    for name, x, y, bit in gates:
-        canvas.fill(x, y - 1, GATE_WIDTH, 3, fills.BLUE[1] if bit else fills.GROUND)
-        canvas.put(x, y, f" {name:<4}", Ink.STRONG)
-        canvas.put(x + GATE_WIDTH + 1, y, str(bit), Ink.STEP if bit else Ink.PLAIN)
-    given = ("first", 0, adder.a), ("second", 2, adder.b), ("carry in", 4, adder.carry_in)
-    for name, y, bit in given:
-        canvas.put(0, y, f"{name} {bit}".rjust(start - 1), Ink.STRONG)
+    gates = ("XOR", first, 1), ("AND", first, 8), ("XOR", second, 2), ("AND", second, 6)
+    for name, x, y in *gates, ("OR", third, 7):
+        canvas.fill(x, y - 1, GATE_WIDTH, 3, fills.GROUND)
+        canvas.put(x + 1, y, name, Ink.STRONG)
+    for x, y, bit in (first, 1, adder.differ), (first, 8, adder.both), (second, 6, adder.passed_on):
+        canvas.put(x + GATE_WIDTH + 1, y, f" {bit} ", Ink.STEP if bit else Ink.PLAIN)
+    given = {
+        a_fork: f"first {adder.a}",
+        b_fork: f"second {adder.b}",
+        carry_fork: f"carry in {adder.carry_in}",
+    }
+    for fork, words in given.items():
+        canvas.put(fork - 2 - len(words), 4, words, Ink.STRONG)
     canvas.put(end, 2, f"► write {adder.digit}", Ink.HERE)
-    canvas.put(end, 8, f"► carry {adder.carry_out}", Ink.HERE)
+    canvas.put(end, 7, f"► carry {adder.carry_out}", Ink.HERE)

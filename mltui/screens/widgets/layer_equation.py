@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.text import columns, entry_name, number
+from mltui.text import Charset, columns, entry_name, number
 
 LIT = fills.GREY  # grey, since the hues stand for the quarters of the square
 SHOWN = 3  # rows and columns of a matrix that are written out
@@ -53,8 +53,9 @@ def _draw_block(
     rows = block.rows[first : first + SHOWN]
     texts = [["?" if n is None else number(n, 3) for n in row[:SHOWN]] for row in rows]
     sizes = [max(map(len, column)) for column in zip(*texts, strict=True)]
-    ending = " …" if len(rows[0]) > SHOWN else " "
-    lines = [" " + "  ".join(map(str.rjust, row, sizes)) + ending for row in texts]
+    opening, closing = ("[", "]") if Charset.shades else (" ", " ")  # in place of a fill
+    ending = " …" if len(rows[0]) > SHOWN else closing
+    lines = [opening + "  ".join(map(str.rjust, row, sizes)) + ending for row in texts]
     width = columns(lines[0])
     canvas.put(left + (width - len(block.name) + 1) // 2, 0, block.name, Ink.STRONG)
     for y, line in enumerate(lines, 1):

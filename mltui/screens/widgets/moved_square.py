@@ -9,11 +9,13 @@ from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas
 from mltui.screens.widgets.plane import Plane
 from mltui.screens.widgets.window import CELL_SHAPE, Window
+from mltui.text import Charset
 
 CORNERS = (1, -1), (1, 1), (-1, 1), (-1, -1)  # four fills tell a turn from a mirror
+FILLS = [fills.of_class(n)._replace(shade=shade) for n, shade in enumerate("/░█▒")]
 ALONG = 60  # points along each side of a quarter
 GAP, BORDER = 3, 3  # columns between two planes, and those that each needs beyond its points
-MIDDLE = 0.2  # a half cell is filled if a point is this near its middle, as a share of its size,
+MIDDLE = 0.2  # a patch is filled if a point is this near its middle, as a share of its size,
 COVERED = 0.7  # or if it has this share of the usual number of points
 
 
@@ -44,14 +46,20 @@ def fill_quarters(window: Window, points: np.ndarray) -> None:
         return
     # The origin is put on the edge of a cell, so that the quarters are of one size.
     across = np.nan_to_num(window.x.share(points[0]) * (width - 1) + 1).clip(0, width - 1)
-    down = np.nan_to_num((1 - window.y.share(points[1])) * (height - 1) * 2 + 1)
-    halves = down.clip(0, 2 * height - 1).astype(int) * width + across.astype(int)
-    counts = np.array(
-        [np.bincount(each, minlength=2 * height * width) for each in np.split(halves, len(CORNERS))]
-    )
+    split = 1 if Charset.shades or Charset.ascii else 2  # patches to a cell
+    down = np.nan_to_num((1 - window.y.share(points[1])) * (height - 1) * split + split - 1)
+    patches = down.clip(0, split * height - 1).astype(int) * width + across.astype(int)
+    quarters = np.split(patches, len(CORNERS))
+    counts = np.array([np.bincount(each, minlength=split * height * width) for each in quarters])
     total = counts.sum(axis=0)
     covered = total >= COVERED * np.median(total[total > 0])
     central = (abs(across % 1 - 0.5) < MIDDLE) & (abs(down % 1 - 0.5) < MIDDLE)
-    covered[halves[central]] = True
+    covered[patches[central]] = True
     levels = np.where(covered, counts.argmax(axis=0), len(CORNERS)).reshape(-1, width)
-    window.fill(levels, [*map(fills.of_class, range(len(CORNERS))), None])
+    window.fill(levels, [*FILLS, None])
+
+
+def clear_edge(window: Window, point: Sequence[float]) -> None:
+    """Make room for a mark. On a half-filled cell it would fill the rest, and make a bump."""
+    if (cell := window.cell(*point)) and window.area.at(*cell) in ("▀", "▄"):
+        window.area.part(*cell, 1, 1).clear()
