@@ -12,7 +12,7 @@ from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.graph_layout import Edge, GraphLayout, lay_out
 from mltui.screens.widgets.wires import draw_wires, first_in_view
-from mltui.text import clip, columns, count, number, round_up
+from mltui.text import Charset, clip, columns, count, number, round_up
 
 # Rows between lanes, columns between nodes, and digits in a number: the most open comes first.
 SPACINGS = (8, 20, 4), (6, 8, 4), (4, 7, 3), (4, 4, 3), (3, 5, 3), (3, 4, 3), (3, 3, 3), (3, 3, 2)
@@ -127,7 +127,10 @@ class BackpropScreen(MachineScreen[Backprop]):
 
     def _label(self, place: int) -> str:
         node = self.algorithm.graph[place]
-        return f"({node.sign})" if node.inputs else clip(node.name, NAME_COLUMNS) + " "
+        if not node.inputs:
+            return clip(node.name, NAME_COLUMNS) + " "
+        # In ASCII, × would be spelled x, which may well be a variable.
+        return f"({node.sign.replace('×', '*') if Charset.ascii else node.sign})"
 
     def _layout(self, area: Canvas) -> tuple[GraphLayout, int]:
         """The most open spacing that fits, or else the tightest, and the digits that go with it."""

@@ -10,23 +10,19 @@ from mltui.machines.logistic.algorithm import Confusion, log_odds
 from mltui.machines.logistic.working import equation_of
 from mltui.maths.operations import sigmoid
 from mltui.screens.base import MachineScreen
-from mltui.screens.widgets import fills
+from mltui.screens.widgets import fills, outcomes
 from mltui.screens.widgets.axis import Axis
-from mltui.screens.widgets.canvas import Canvas, Fill, Ink
-from mltui.screens.widgets.plot import Plot, draw_key
+from mltui.screens.widgets.canvas import Canvas, Ink
+from mltui.screens.widgets.outcomes import MARKS, SIDES, mistake_ink
+from mltui.screens.widgets.plot import Plot
 from mltui.text import Charset, clip, count, number
 
-MARKS = "ox"  # for a row that is no, and one that is yes
 MOST_DRAWN = 2000
 FAR_SCORE = 10  # the picture of costs reaches this far each way
 WIDE = 120  # with this many columns, the fit has the four outcomes beside it
 TALL = 26  # with this many rows, the four outcomes have the fit above them
-OUTCOMES_COLUMNS, PILE_ROWS = 32, 13
-RATES = {
-    "accuracy": "right, out of all rows",
-    "precision": 'found, out of "says {}"',
-    "recall": 'found, out of "is {}"',
-}
+PILE_ROWS = 14
+COST_AXIS = "the chance given to the right answer, with both ends stretched"
 
 
 class ChanceAxis(Axis):
@@ -80,23 +76,16 @@ class LogisticScreen(MachineScreen[Logistic]):
 
     def draw_fit(self, canvas: Canvas) -> None:
         if canvas.width >= WIDE and self.run.layers is None:
-            self._draw_outcomes(
-                canvas.part(canvas.width - OUTCOMES_COLUMNS, max(canvas.height // 2 - 6, 0))
-            )
-            canvas = canvas.part(0, 0, canvas.width - OUTCOMES_COLUMNS - 3)
+            canvas = self._draw_outcomes(canvas)
         plot = self._draw_border(canvas) if self._x.shape[1] == 2 else self._draw_curve(canvas)
         self.put_marker_on(plot)
         if self.shows("loss"):
             plot.title = self.draw_latest(plot.title, "loss", "loss")
         if self.shows("rows"):
-            self._draw_key(plot.title, with_mistakes=self.shows("threshold"))
-
-    def _draw_key(self, canvas: Canvas, with_mistakes: bool) -> None:
-        if with_mistakes and (x := canvas.width - len("XO wrong")) >= 0:
-            _put(canvas, x, 0, "XO", wrong=True)
-            canvas.put(x + 3, 0, "wrong", Ink.FAINT)
-            canvas = canvas.part(0, 0, x - 2)
-        draw_key(canvas, *((MARKS[n], f"is {self._label(n)}", Ink.STRONG) for n in (1, 0)))
+            key = [(MARKS[n], f"is {self._label(n)}", Ink.STRONG) for n in (1, 0)]
+            if self.shows("threshold"):
+                key.append(("X O", "wrong", Ink.TROUBLE))
+            plot.key(*key)
 
     def _draw_curve(self, canvas: Canvas) -> Plot:
         """The chance against the one feature or, where there are many, against the score."""
@@ -115,14 +104,17 @@ class LogisticScreen(MachineScreen[Logistic]):
 
         if self.shows("threshold"):
             says_yes = self._says_yes(score_at(axis.spread(plot.area.width)))
-            plot.fill(np.tile(says_yes.astype(int), (plot.area.height, 1)), _regions())
+            plot.fill(np.tile(says_yes.astype(int), (plot.area.height, 1)), SIDES)
+            if Charset.shades:  # a line parts the two sides, in place of their colours
+                for x in np.flatnonzero(np.diff(says_yes)).tolist():
+                    plot.stamp([(x + 1, y, "│") for y in range(plot.area.height)], Ink.FAINT)
             row, cell = plot.area.height // 2 - 2, plot.cell(axis.low, self.algorithm.threshold)
             self._name_regions(plot, says_yes, row + 1 if cell and cell[1] == row else row)
             if cell:
                 words = f" threshold {number(self.algorithm.threshold)} "
-                plot.area.put(0, cell[1], f"--{words}".ljust(plot.area.width, "-"), Ink.FAINT)
+                plot.area.put(0, cell[1], f"--{words}".ljust(plot.area.width, "-"))
         if self.shows("curve"):
-            plot.function(lambda places: sigmoid(score_at(places)), Ink.STRONG)
+            plot.function(lambda places: sigmoid(score_at(places)), Ink.STEP)
         self._draw_rows(plot, across, self._is_yes.astype(float), scores)
         if single and self.algorithm.ask:
             (asked,) = self.algorithm.ask
@@ -137,7 +129,7 @@ class LogisticScreen(MachineScreen[Logistic]):
             xs, ys = plot.grid()
             scores = self._scores(np.column_stack([xs.ravel(), ys.ravel()])).reshape(xs.shape)
             says_yes = self._says_yes(scores)
-            plot.fill(says_yes.astype(int), _regions())
+            plot.fill(says_yes.astype(int), [SIDES[0], fills.of_class(1, 0)])
             for row in 0, plot.area.height - 1:
                 if says_yes[row].mean() != says_yes[-1 - row].mean():  # name each where it is wide
                     self._name_regions(
@@ -170,7 +162,7 @@ class LogisticScreen(MachineScreen[Logistic]):
             plot.marks(xs[rows], ys[rows], mark, Ink.STRONG)
         for answer, mark in enumerate(MARKS):
             rows = drawn & wrong & (self._is_yes == answer)
-            plot.marks(xs[rows], ys[rows], mark.upper(), _mistake_ink(), on=fills.MISTAKE)
+            plot.marks(xs[rows], ys[rows], mark.upper(), mistake_ink(), on=fills.MISTAKE)
         plot.tag_rows(xs, ys, self.algorithm.parts.seen_rows)
 
     def describe_fit(self) -> list[str]:
@@ -219,78 +211,24 @@ class LogisticScreen(MachineScreen[Logistic]):
 
     def draw_threshold(self, canvas: Canvas) -> None:
         if self.shows("outcomes") or self.shows("rates"):
-            self._draw_outcomes(
-                canvas.part(canvas.width - OUTCOMES_COLUMNS, max(canvas.height // 2 - 6, 0))
-            )
-            canvas = canvas.part(0, 0, canvas.width - OUTCOMES_COLUMNS - 3)
+            canvas = self._draw_outcomes(canvas)
         if canvas.height >= TALL and self.run.layers is None:
             self.draw_fit(canvas.part(0, 0, min(canvas.width, WIDE - 1), canvas.height - PILE_ROWS))
             canvas = canvas.part(0, canvas.height - PILE_ROWS + 1)
         if self.shows("rows"):
-            self._draw_piles(canvas)
+            scores, labels = self._scores(self._x), [self._label(0), self._label(1)]
+            rows = sigmoid(scores), self._is_yes, self._says_yes(scores)
+            outcomes.draw_piles(canvas, *rows, self.algorithm.threshold, labels, self._chance)
 
-    def _draw_piles(self, canvas: Canvas) -> None:
-        """Each row at its chance: those that are yes above the axis, and the others below."""
-        width, depth, threshold = canvas.width, (canvas.height - 2) // 2, self.algorithm.threshold
-        scores, cut = self._scores(self._x), min(round(threshold * (width - 1)), width - 1)
-        # A row keeps to its own side of the threshold's line, however near to it.
-        places = np.rint(sigmoid(scores) * (width - 1)).astype(int)
-        places = np.where(
-            self._says_yes(scores), places.clip(min=cut + 1), places.clip(max=cut - 1)
-        )
-        piles = [
-            np.bincount(places[self._is_yes == n].clip(0, width - 1), minlength=width)
-            for n in (0, 1)
-        ]
-        each = -(-max(pile.max() for pile in piles) // max(depth - 1, 1))  # rows to one mark
-
-        axis = depth + 1
-        canvas.put(0, 0, f"each row, at its {self._chance}" if each == 1 else self._chance)
-        canvas.right(0, f"a mark is up to {each:,} rows" if each > 1 else "", Ink.FAINT)
-        self._draw_key(canvas.part(0, axis + depth + 1), with_mistakes=True)
-        for top, outcomes in (1, ("missed", "found")), (axis + 1, ("cleared", "false alarms")):
-            canvas.fill(0, top, cut, depth, _regions()[0])
-            canvas.fill(cut + 1, top, width, depth, _regions()[1])
-            row = top if top == 1 else top + depth - 1
-            canvas.part(0, row, cut).line(1, 0, outcomes[0])
-            canvas.part(cut + 1, row, width - cut - 2).right(0, outcomes[1])
-        canvas.put(0, axis, "0 " + "─" * (width - 4) + " 1", Ink.FAINT)
-        canvas.stamp([(cut, y, "│") for y in range(1, axis + depth + 1)], Ink.HERE)
-        canvas.centre(cut, axis, f" threshold {number(threshold)} ", Ink.HERE)
-        for answer, (pile, way) in enumerate(zip(piles, (1, -1), strict=True)):
-            for x in np.flatnonzero(pile).tolist():
-                wrong, mark = (x > cut) != answer, MARKS[answer]
-                for n in range(1, -(-pile[x] // each) + 1):
-                    _put(canvas, x, axis + way * n, mark.upper() if wrong else mark, wrong)
-
-    def _draw_outcomes(self, canvas: Canvas) -> None:
-        """The confusion matrix, laid out as the piles are, and the rates that come from it."""
-        found = self._found
-        tall, y = 2 if canvas.height >= 11 else 1, 0
+    def _draw_outcomes(self, canvas: Canvas) -> Canvas:
+        """The confusion matrix and its rates go on the right. Returns what is left beside them."""
+        left, found = canvas.width - outcomes.MATRIX_COLUMNS, self._found
+        room = canvas.part(left, max(canvas.height // 2 - 7, 0))
         if self.shows("outcomes"):
-            counts = {
-                1: [(found.false_negatives, "missed"), (found.true_positives, "found")],
-                0: [(found.true_negatives, "cleared"), (found.false_positives, "false alarm")],
-            }
-            for said in 0, 1:
-                canvas.part(8 + 12 * said, 0, 12).line(0, 0, f"says {self._label(said)}", Ink.FAINT)
-            for y, answer in (1, 1), (tall + 2, 0):
-                canvas.part(0, y, 7).line(0, 0, f"is {self._label(answer)}", Ink.STRONG)
-                for said, (amount, words) in enumerate(counts[answer]):
-                    box = canvas.part(8 + 12 * said, y, 11, tall)
-                    box.fill(0, 0, 11, tall, _regions()[said])
-                    box.centre(5, 1, words)
-                    figure = f" {amount:,} "
-                    _put(box, 5 - len(figure) // 2, 0, figure, said != answer and amount > 0)
-            y += tall + (1 if canvas.height > 7 else 0)
+            room = outcomes.draw_matrix(room, found, [self._label(0), self._label(1)])
         if self.shows("rates"):
-            pitch = 2 if canvas.height - y >= 6 else 1
-            for place, (name, part, whole) in enumerate(_rates(found)):
-                rate = canvas.part(0, y + place * pitch, height=pitch)
-                rate.put(0, 0, name)
-                rate.put(11, 0, f"{part / whole:.2f}" if whole else "none", Ink.STRONG)
-                rate.line(17, 0, f"{part:,} of {whole:,}", Ink.FAINT)
-                rate.line(2, 1, RATES[name].format(self._label(1)), Ink.FAINT)
+            outcomes.draw_rates(room, found, self._label(1))
+        return canvas.part(0, 0, left - 3)
 
     def describe_threshold(self) -> list[str]:
         found, (no, yes) = self._found, self.algorithm.labels
@@ -302,7 +240,8 @@ class LogisticScreen(MachineScreen[Logistic]):
             lines.append(f'Rows that are "{no}": {cleared:,} cleared, {wrongly}.')
         if self.shows("rates"):
             lines += [
-                f"The {name} is {part:,} of {whole:,}." for name, part, whole in _rates(found)
+                f"The {name} is {part:,} of {whole:,}."
+                for name, part, whole in outcomes.rates(found)
             ]
         return lines
 
@@ -316,20 +255,23 @@ class LogisticScreen(MachineScreen[Logistic]):
     def draw_cost(self, canvas: Canvas) -> None:
         """Each row sits on its loss's curve, and learns only as fast as the curve slopes there."""
         axis = ChanceAxis(-FAR_SCORE, FAR_SCORE)
-        plot = Plot(canvas, axis, Axis(0, 3), "chance", "cost of one row", compact=True)
+        above = canvas.part(0, 0, height=canvas.height - 1)
+        title = "cost of each row of data (●)" if self.shows("rows") else "cost of one row"
+        plot = Plot(above, axis, Axis(0, 3), "", title, compact=True)
+        canvas.centre(canvas.width // 2 + 2, above.height, COST_AXIS)
         self.put_marker_on(plot)
-        for loss, cost in COSTS.items():
-            if self.shows(loss):
-                plot.function(cost, Ink.STEP if loss == self.algorithm.loss else Ink.FAINT)
-        plot.area.right(0, "across: the chance given to the right answer", Ink.FAINT)
+        used, scores = self.algorithm.loss, axis.spread(2 * plot.area.width)
+        inks = {loss: Ink.STEP if loss == used else Ink.FAINT for loss in COSTS}
+        for loss in sorted(filter(self.shows, COSTS), key=lambda loss: loss == used):
+            plot.line(scores, COSTS[loss](scores), inks[loss])
         if self.shows("log"):
-            plot.label(-1.75, 2, "-ln(chance): steep where it is wrong")
+            plot.label(-1.5, 2, "-ln(chance): steep where it is wrong", inks["log"])
         if self.shows("squared"):
-            above = 1 + plot.y.span / max(plot.area.height - 1, 1)
+            over = 1 + plot.y.span / max(plot.area.height - 1, 1)
             contrast = ": flat" if self.shows("log") else ""
-            plot.label(-FAR_SCORE, above, f"squared error{contrast}")
-        plot.label(-FAR_SCORE, 0, "◄ sure and wrong", Ink.FAINT)
-        plot.label(FAR_SCORE, 0.6, "sure and right ►", Ink.FAINT)
+            plot.label(-FAR_SCORE, over, f"squared error{contrast}", inks["squared"])
+        plot.label(-FAR_SCORE, 0.4, "◄ sure and wrong", Ink.FAINT)
+        plot.label(FAR_SCORE, 0.4, "sure and right ►", Ink.FAINT)
         if self.shows("rows"):
             margins = self._margins().clip(-FAR_SCORE, FAR_SCORE)
             costs = COSTS[self.algorithm.loss](margins)
@@ -337,8 +279,8 @@ class LogisticScreen(MachineScreen[Logistic]):
             plot.marks(margins[~high], costs[~high], "●", Ink.HERE)
             plot.marks(margins[high], np.full(high.sum(), plot.y.high), "▲", Ink.HERE)
             plot.title = self.draw_latest(plot.title, "loss", "loss")
-            off_the_top = [("▲", "off the top", Ink.HERE)] if high.any() else []
-            plot.key(("●", "a row of data", Ink.HERE), *off_the_top)
+            if high.any():
+                plot.key(("▲", "off the top", Ink.HERE))
 
     def describe_cost(self) -> list[str]:
         chances, lines = np.array([0.9, 0.5, 0.1, 0.01, 0.001]), []
@@ -368,26 +310,10 @@ class LogisticScreen(MachineScreen[Logistic]):
         return lines
 
 
-def _put(canvas: Canvas, x: int, y: int, text: str, wrong: bool) -> None:
-    """Write a mark or a count. A mistake has a patch behind it, which makes it the boldest."""
-    if wrong:
-        canvas.fill(x, y, len(text), 1, fills.MISTAKE)
-    canvas.put(x, y, text, _mistake_ink() if wrong else Ink.STRONG)
-
-
-def _mistake_ink() -> Ink:
-    return Ink.MISTAKE if Charset.shades else Ink.TROUBLE
-
-
 def _around(values: np.ndarray) -> Axis:
     """An axis with a little room at both ends, even where the values start at 0."""
     spare = 0.05 * np.ptp(values)
     return Axis.about([values.min() - spare, values.max() + spare])
-
-
-def _regions() -> tuple[Fill, Fill]:
-    """The fills for where it says no and yes. Without colour, marks show best on one shade."""
-    return fills.NOTHING if Charset.shades else fills.of_class(0, 0), fills.of_class(1, 0)
 
 
 def _log_cost(margin: np.ndarray) -> np.ndarray:
@@ -399,13 +325,3 @@ def _squared_cost(margin: np.ndarray) -> np.ndarray:
 
 
 COSTS = {"log": _log_cost, "squared": _squared_cost}
-
-
-def _rates(found: Confusion) -> list[tuple[str, int, int]]:
-    """Each rate, as so many rows out of so many."""
-    right = found.true_positives
-    return [
-        ("accuracy", right + found.true_negatives, sum(found)),
-        ("precision", right, right + found.false_positives),
-        ("recall", right, right + found.false_negatives),
-    ]

@@ -188,8 +188,14 @@ def test_a_number_below_zero_is_explained_in_binary():
 
 
 @pytest.mark.parametrize("view", ["fit", "threshold"])
-def test_without_colour_a_mistake_and_its_key_are_reversed(view, monkeypatch):
+def test_without_colour_a_mistake_is_reversed(view, monkeypatch):
     monkeypatch.setattr(Charset, "shades", True)
     screen_of("logistic", at=10).picture(view).draw(canvas := Canvas(78, 13))
     letters = [text for row in canvas.rows for text, ink in row if "reverse" in ink]
-    assert sorted(text for text in letters if text.isalpha()) == ["O", "O", "X", "X"]
+    assert sorted(text for text in letters if text.isalpha()) == ["O", "X"]
+
+
+def test_the_threshold_is_named_at_the_end_of_its_own_line():
+    rows = drawn(pictures("logistic", "threshold", threshold=0.3), "threshold").split("\n")
+    y = next(y for y, row in enumerate(rows) if "threshold 0.3" in row)
+    assert rows[y - 1].index("│") == rows[y].index("threshold 0.3") + len("threshold 0.3") // 2
