@@ -4,22 +4,23 @@ import numpy as np
 
 from mltui.control.views import Slider
 from mltui.machines.language import Language
-from mltui.machines.language.working import Panel, inside, names_of_token, shortened
+from mltui.machines.language.working import inside, names_of_token, shortened
 from mltui.machines.texts.writer import Draw
 from mltui.maths.memories import MEMORIES, NAMES
 from mltui.screens.base import MachineScreen
-from mltui.screens.widgets import fills, memories
+from mltui.screens.widgets import memories
 from mltui.screens.widgets.axis import PERCENT, Axis
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.heat_map import draw_heat_key, draw_heat_map
+from mltui.screens.widgets.heat_map import FITS_A_NUMBER, draw_heat_key, draw_heat_map
 from mltui.screens.widgets.plot import Plot
 from mltui.text import clip, columns, number
 
 SPAN = 200  # steps on a new plot
-TALL = 28  # with this many rows, the first two views share the screen
 MARGIN = 16  # for the names of the rows under a prompt
 DRAW_COLUMNS, BAND = 9, 8  # columns and rows for each token that is written out with its odds
-INVITATION = 28  # columns at the bottom left, before any key
+INVITATION = 30  # columns at the bottom left, before any key
+GUTTER = 2  # more columns between two pictures
+ONWARD = "..."  # after a sample, which could go on for ever
 MOST_LINES = 8  # of a description
 
 
@@ -38,11 +39,8 @@ class LanguageScreen(MachineScreen[Language]):
     sliders_each_draw = sliders_samples
 
     def draw_learning(self, canvas: Canvas) -> None:
-        if tall := canvas.height >= TALL:
-            rows = canvas.height * 11 // 20
-            self.draw_inside_the_memory(canvas.part(0, rows + 1))
-            canvas = canvas.part(0, 0, height=rows)
-        left, right = canvas.halves(0.6)
+        left, right = canvas.halves(0.58)
+        right = right.part(GUTTER, 0)
         race = self.algorithm.race
         if self.shows("loss") and race:
             self._draw_accuracy(left)
@@ -51,7 +49,7 @@ class LanguageScreen(MachineScreen[Language]):
         if self.shows("odds") and race:
             self._draw_standings(right)
         elif self.shows("odds"):
-            self._draw_odds(right if self.shows("loss") else canvas, invite=not tall)
+            self._draw_odds(right if self.shows("loss") else canvas)
 
     def describe_learning(self) -> list[str]:
         language = self.algorithm
@@ -64,8 +62,8 @@ class LanguageScreen(MachineScreen[Language]):
 
     def draw_accuracy_and_loss(self, canvas: Canvas) -> None:
         left, right = canvas.halves(0.5)
-        self._draw_accuracy(left)
-        self._draw_losses(right)
+        self._draw_accuracy(left.part(0, 0, left.width - GUTTER))
+        self._draw_losses(right.part(GUTTER, 0))
 
     def describe_accuracy_and_loss(self) -> list[str]:
         language, state = self.algorithm, self.machine.state
@@ -81,7 +79,9 @@ class LanguageScreen(MachineScreen[Language]):
         loss = self.curve_of(self.machine, "loss")[1][-1]
         held_out, _ = self.algorithm.marks(state, kind)
         name = f"{self.loss_title(f'loss {loss:.2f}')}, held out {held_out:.2f}"
-        self.draw_history(canvas, "loss", name, span=SPAN, beside=[("held_out_loss", "held out")])
+        self.draw_history(
+            canvas, "loss", name, span=SPAN, beside=[("held_out_loss", "held out, unseen")]
+        )
 
     def _draw_accuracy(self, canvas: Canvas) -> None:
         name = "accuracy, held out"
@@ -101,7 +101,7 @@ class LanguageScreen(MachineScreen[Language]):
             canvas.put(12, 2 + n * tall, f"{accuracy:4.0%}")
             memories.bar(canvas, 17, 2 + n * tall, accuracy, memories.INKS[kind])
 
-    def _draw_odds(self, canvas: Canvas, invite: bool) -> None:
+    def _draw_odds(self, canvas: Canvas) -> None:
         """The likeliest tokens, in the alphabet's order so that their bars do not change places."""
         odds = self.algorithm.asked(self.machine.state)
         question = shortened(self.algorithm.question, canvas.width - 14)
@@ -110,54 +110,54 @@ class LanguageScreen(MachineScreen[Language]):
         for place, letter in reversed(letters):
             x -= columns(letter)
             canvas.part(x, 0, columns(letter), 1).tag(about=names_of_token(self.algorithm, place))
-        room = min(canvas.height - (3 if invite else 1), 16)
+        room = min(canvas.height - 3, 26)
         best = sorted(odds[:room])
         tall = max(min(room // max(len(best), 1), 3), 1)
         for n, (token, share) in enumerate(best):
             y = 1 + n * tall
             canvas.put(0, y, _name(token), Ink.HERE if token == odds[0][0] else Ink.STRONG)
-            canvas.put(6, y, f"{share:4.0%}")
+            canvas.put(6, y, f"{_percent(share):>4}")
             memories.bar(canvas, 11, y, share)
-        if invite:
-            self._draw_invitation(canvas)
+        self._draw_invitation(canvas)
 
     def _draw_invitation(self, canvas: Canvas) -> None:
         y = canvas.height - 1
         if self.algorithm.skipped:
             canvas.line(0, y, self.algorithm.skipped, Ink.STEP)
         else:
-            canvas.line(canvas.put(0, y, "t", Ink.STRONG) + 1, y, "type your own prompt")
+            x = canvas.put(canvas.put(0, y, "Press ", Ink.FAINT), y, "t", Ink.STRONG)
+            canvas.line(x, y, " for your own prompt.", Ink.FAINT)
 
     def draw_inside_the_memory(self, canvas: Canvas) -> None:
         """The prompt, and under each token the numbers that the memory has there."""
         language = self.algorithm
         panels = inside(language, self.machine.state, canvas.height - 3)
-        fit = (canvas.width - MARGIN) // max(map(columns, language.question))
-        tokens = list(language.question[-fit:].replace(" ", "_"))
+        fit = max((canvas.width - MARGIN) // max(map(columns, language.question)), 1)
+        tokens = list(language.question[-fit:])
+        is_roomy = (canvas.width - MARGIN) // len(tokens) >= FITS_A_NUMBER
+        labels = [_name(token) if is_roomy else token.replace(" ", "_") for token in tokens]
         about = [names_of_token(language, n) for n in range(len(language.question))[-fit:]]
-        gated = language.memory == "lstm"
-        tall = (canvas.height - 2) // 2 if gated else canvas.height - 1
+        tall = canvas.height // len(panels)
+        places = 2 if language.memory == "attention" else 1  # one place seldom has to be sent again
         for n, (heading, rows) in enumerate(panels):
             canvas.line(0, n * tall, f"{NAMES[language.memory].capitalize()}: {heading}")
             draw_heat_map(
-                canvas.part(0, n * tall + 1, height=tall - 1),
+                canvas.part(0, n * tall + 1, height=tall - 2),
                 np.array([shares[-fit:] for _, shares in rows], dtype=float),
                 [name for name, _ in rows],
-                tokens,
-                cursor=(0, len(tokens) - 1) if gated else None,
+                labels,
                 most=1,
-                numbers=language.memory == "attention",
+                places=places,
                 about_columns=about,
             )
-        if gated:
-            canvas.line(0, canvas.height - 2, _one_example(panels, tokens[-1]), Ink.HERE)
         self._draw_invitation(canvas)
         if language.skipped:
             return
         foot = canvas.part(INVITATION, canvas.height - 1)
-        foot = foot.part(foot.put(0, 0, "_ is a space" if "_" in tokens else "", Ink.FAINT) + 2, 0)
-        signed = language.memory in ("none", "rnn")
-        draw_heat_key(foot, "-1" if signed else "0", "1", signed)
+        foot = foot.part(foot.put(0, 0, "_ is a space" if "_" in labels else "", Ink.FAINT) + 2, 0)
+        if not is_roomy:
+            signed = language.memory in ("none", "rnn")
+            draw_heat_key(foot, "-1" if signed else "0", "1", signed)
 
     def describe_inside_the_memory(self) -> list[str]:
         language = self.algorithm
@@ -179,17 +179,18 @@ class LanguageScreen(MachineScreen[Language]):
             prompt = language.question[-20:]
             draw = language.draws(state, 1, 1)[0][0]
             heading += f", at temperature {language.temperature:g}{self._change_in_odds(draw)}"
-            canvas.line(0, 0, f'Its odds after "{prompt}", end to end. A random point picks one.')
-            self._draw_wheel(canvas.part(0, 1, height=1), draw)
-            canvas = canvas.part(0, 3)
+            canvas.line(0, 0, f'Its odds for the letter after "{prompt}", laid end to end')
+            self._draw_wheel(canvas.part(0, 1, height=2), draw)
+            canvas = canvas.part(0, 4)
         if self.shows("writing"):
             canvas.line(0, 0, heading)
             typed = shortened(language.typed, canvas.width // 2)
             count = min(max((canvas.height - 1) // 2, 1), 14)
-            for n, sample in enumerate(
-                language.samples(state, count, canvas.width - columns(typed))
-            ):
-                canvas.put(canvas.put(0, 1 + 2 * n, typed, Ink.HERE), 1 + 2 * n, sample)
+            length = max(canvas.width - columns(typed + ONWARD), 0)
+            for n, sample in enumerate(language.samples(state, count, length)):
+                y = 1 + 2 * n
+                canvas.put(canvas.put(0, y, typed, Ink.HERE), y, sample)
+                canvas.right(y, ONWARD, Ink.FAINT)
         if self.shows("odds") or language.skipped:
             self._draw_invitation(canvas)
 
@@ -208,26 +209,32 @@ class LanguageScreen(MachineScreen[Language]):
 
     def _change_in_odds(self, draw: Draw) -> str:
         """What the temperature does to the model's own odds, which the first view gives."""
-        language = self.algorithm
-        if language.temperature == 1:
-            return ""
-        token, own = language.asked(self.machine.state)[0]
-        now = np.nan_to_num(draw.odds).max()
-        return f', which takes "{token}" from {own:.0%} to {now:.0%}'
+        token, own = self.algorithm.asked(self.machine.state)[0]
+        before, now = _percent(own), _percent(np.nan_to_num(draw.odds).max())
+        return "" if before == now else f', which takes "{_name(token)}" from {before} to {now}'
 
     def _draw_wheel(self, canvas: Canvas, draw: Draw) -> None:
-        """Each token takes a stretch of the row as long as its odds."""
-        ends = np.rint(np.nan_to_num(draw.odds).cumsum() * canvas.width).astype(int).tolist()
-        stretches = [
-            each
-            for each in zip(range(len(ends)), [0, *ends], ends, strict=False)
-            if each[2] > each[1]
-        ]
-        for n, (token, start, end) in enumerate(stretches):
-            canvas.fill(start, 0, end - start, 1, fills.BLUE[n % 2 * 2])
-            name = self.algorithm.task.name(token).replace(" ", "_")
-            words = f"{name} {draw.odds[token]:.0%}" if end - start > 7 else name
-            canvas.part(start, 0, end - start).centre((end - start) // 2, 0, words, Ink.STRONG)
+        """Each token takes a stretch as long as its odds, and the luck points at one of them."""
+        odds = np.nan_to_num(draw.odds)
+        ends = np.rint(odds.cumsum() * (canvas.width - 1)).astype(int).tolist()
+        starts = [0, *ends[:-1]]
+        for token, (start, end) in enumerate(zip(starts, ends, strict=True)):
+            name = _name(self.algorithm.task.name(token))
+            room = end - start - 1
+            wordings = f" {name} {odds[token]:.0%} ", name, name.replace("space", "_")
+            words = next((each for each in wordings if columns(each) <= room), "")
+            spare = room - columns(words)
+            words = " " * (spare // 2) + words + " " * (spare - spare // 2)
+            canvas.put(start + 1, 0, words, Ink.LIT if token == draw.token else Ink.PLAIN)
+            canvas.stamp([(start, 0, "│"), (end, 0, "│")], Ink.PLAIN)
+        # Rounding must not leave it pointing at a neighbour.
+        x = round(draw.luck * (canvas.width - 1))
+        x = min(max(x, starts[draw.token] + 1), max(ends[draw.token] - 1, starts[draw.token]))
+        name = _name(self.algorithm.task.name(draw.token))
+        words = f'a random point picks "{name}" for the first line'
+        fits = x + 2 + columns(words) <= canvas.width
+        canvas.put(x + 2 if fits else max(x - 1 - columns(words), 0), 1, words, Ink.HERE)
+        canvas.put(x, 1, "▲", Ink.HERE)
 
     def _draw_quiz(self, canvas: Canvas) -> None:
         canvas.line(0, 0, "Fresh sequences. The model must name the first letter of each.")
@@ -263,7 +270,7 @@ class LanguageScreen(MachineScreen[Language]):
     def draw_each_draw(self, canvas: Canvas) -> None:
         """A column for each token written: the one that was drawn, above its rivals."""
         if self.algorithm.gap is not None:
-            self._draw_odds(canvas, invite=True)
+            self._draw_odds(canvas)
             return
         prompt = clip(self.algorithm.question[-20:], 20)
         odds = f"its odds at temperature {self.algorithm.temperature:g}"
@@ -275,33 +282,31 @@ class LanguageScreen(MachineScreen[Language]):
             x, top = n % across * DRAW_COLUMNS, 2 + n // across * pitch
             column = canvas.part(x, top, DRAW_COLUMNS - 1)
             for y, (token, name, share) in enumerate(self._likeliest(draw, rows), 1):
-                column.fill(0, y, column.width, 1, fills.amount(share))
-                column.put(1, y, f"{name} {share:4.0%}")
+                ink = Ink.HERE if token == draw.token else Ink.PLAIN
+                column.put(2, y, f"{name} {_percent(share):>3}", ink)
                 if token == draw.token:
-                    column.put(0, y, "►", Ink.HERE)
-                    column.put(1, 0, name, Ink.HERE)
+                    column.put(0, y, "►", ink)
+                    written = _name(self.algorithm.task.name(token))
+                    column.put(0, 0, written.center(column.width - 1), Ink.LIT)
         self._draw_invitation(canvas)
         if not self.algorithm.skipped:
             key = "► was drawn, from these odds   _ is a space"
-            canvas.part(INVITATION, canvas.height - 1).right(0, key, Ink.FAINT)
+            canvas.line(INVITATION, canvas.height - 1, key, Ink.FAINT)
 
     def describe_each_draw(self) -> list[str]:
         lines = []
         for draw in self._draws(1 if self.algorithm.gap is not None else MOST_LINES):
-            odds = ", ".join(f"{name} {share:.0%}" for _, name, share in self._likeliest(draw, 4))
+            odds = ", ".join(
+                f"{name} {_percent(share)}" for _, name, share in self._likeliest(draw, 4)
+            )
             drawn = _name(self.algorithm.task.name(draw.token))
             lines.append(f"From odds of {odds}, it draws {drawn}.")
         return lines
 
 
-def _one_example(gates: list[Panel], token: str) -> str:
-    """The two cells under the cursor, in words. One decimal place seldom has to be sent again."""
-    (name, keeps), (_, lets_in) = (rows[0] for _, rows in gates)
-    unit = name.partition(",")[0]
-    return (
-        f'At the last "{token}", {unit} keeps {keeps[-1]:.1f} of its past '
-        f"and lets in {lets_in[-1]:.1f} of the new."
-    )
+def _percent(share: float) -> str:
+    """Even the least likely token can be drawn, so none is said to have no chance."""
+    return f"{share:.0%}" if share > 0.005 else "<1%"
 
 
 def _name(token: str) -> str:

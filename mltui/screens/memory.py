@@ -1,5 +1,6 @@
 """Four memories side by side: the sentence as each of them holds it, and the first word's fate."""
 
+import math
 from itertools import product
 
 import numpy as np
@@ -11,14 +12,15 @@ from mltui.screens.base import MachineScreen
 from mltui.screens.widgets import fills, memories
 from mltui.screens.widgets.axis import PERCENT, Axis
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.heat_map import draw_heat_key, draw_heat_map
-from mltui.screens.widgets.lit_words import LONGEST, STRONG, WEAK, draw_word, places_of
+from mltui.screens.widgets.heat_map import draw_heat_map
+from mltui.screens.widgets.lit_words import LONGEST, WEAK, places_of
 from mltui.screens.widgets.plot import USUAL_MARGIN, Plot
 from mltui.text import clip, columns, listing, number, vector
 
-TABLE, NAME = 40, 13  # columns
-TALL = 26  # with this many rows, a second picture goes under the first
-GONE = 0.05  # a word with less than this left is shown as dots
+NAME, HEADING, CURVE_LABEL, GATE_CELL = 13, 78, 20, 8  # columns
+WIDE = 110  # with this many columns, each curve's label says how that memory works
+TABLE_ROWS, GATE_ROWS, PLOT_ROWS = 7, 12, 10
+LIT, GONE = 0.25, 0.05  # a word is lit while this much of it is held, and dots below this much
 MOST_DECADES = 6  # on the log scale
 SHORT = 30  # a sentence with fewer words is repeated at its end, to show where the curves lead
 WAYS = {
@@ -27,24 +29,28 @@ WAYS = {
     "lstm": "choose what to keep, and what to let in",
     "attention": "stores every word, and picks out a few",
 }
-KEYS = "lit: strong   unlit: weak   dots: gone", "unlit: weak   dots: gone"
-GATES = {"keep": "keep", "let_in": "let in", "weight": "weight"}
-GATE_NAMES = {  # what asking why calls each
-    "keep": "keep{word}[1,1]",
-    "let in": "let_in{word}[1,1]",
-    "weight": "shares[1,{done},{word}]",
+KEY_TITLES = "a word is held:", "held"
+KEY = {"strongly": Ink.LIT, "weakly": Ink.PLAIN, "... lost": Ink.PLAIN}
+GATES = {  # each one's label, and what asking why calls it
+    "keep": ("keep old", "keep{word}[1,1]"),
+    "let_in": ("let in new", "let_in{word}[1,1]"),
+    "weight": ("attention", "shares[1,{done},{word}]"),
 }
-GATES_HEADING = "At each word: what the gates keep and let in, and attention's weight on it"
+GATES_HEADING = "At each word: how much the gates keep and let in, and attention's weight on it"
+AT_A_NAME = "At a name, which has a capital, the gates let more in and keep less."
 
 
 class LogPercent(Axis):
     """A share on a log scale, which ends at 100%."""
 
     def on_rows(self, rows: int) -> tuple[Axis, float]:  # type: ignore[override]
-        return self, 1 if rows > -2 * self.low else 2
+        return self, 1 / 3 if rows > 5 * self.span else 1 if rows > 2 * self.span else 2
 
-    def _label(self, place: float, digits: int) -> str:
-        return fine_percent(10**place)
+    def ticks(self, unit: float) -> list[tuple[float, str]]:
+        """Thirds of a decade are close to 50%, 20% and 10%, so the ticks are at those."""
+        places = np.arange(0, self.low - 1e-6, -unit).tolist()
+        shares = [float(f"{10**place:.0e}") for place in places]
+        return [(float(self.share(share)), fine_percent(share)) for share in shares]
 
 
 class MemoryScreen(MachineScreen[Memory]):
@@ -75,7 +81,6 @@ class MemoryScreen(MachineScreen[Memory]):
         memory, kinds = self.algorithm, self._kinds
         if not self.machine.index:
             self._draw_introduction(canvas)
-            _draw_key(canvas)
             return
         places = places_of(memory.words, canvas.width)
         long = [kind for kind in kinds if kind != "none"]  # that one needs no lines of its own
@@ -83,15 +88,18 @@ class MemoryScreen(MachineScreen[Memory]):
         needed = len(kinds) + lines * len(long)
         gap = 1 if needed + len(kinds) <= canvas.height else 0
         y = 0
-        for kind in kinds:
-            self._draw_heading(canvas.part(0, y, height=1), kind)
+        for n, kind in enumerate(kinds):
+            # With no room for gaps, the second heading still gets one until its words need the row.
+            is_spare = places[self.machine.index - 1][1] + 1 < lines
+            drop = 1 if n == 1 and kinds[0] == "none" and not gap and is_spare else 0
+            self._draw_heading(canvas.part(0, y + drop, HEADING, 1), kind)
             if kind != "none":
-                self._draw_held(canvas.part(0, y + 1, height=lines), kind, places)
+                self._draw_held(canvas.part(0, y + drop + 1, height=lines - drop), kind, places)
             y += 1 + gap + (lines if kind != "none" else 0)
-        if canvas.height - y > 10:
-            memories.name_curves(self._draw_curves(canvas.part(0, y + 1), log=False), kinds)
+        if canvas.height - y > PLOT_ROWS:
+            self._draw_curves(canvas.part(0, y + 1))
             canvas = canvas.part(0, 0, height=y)
-        _draw_key(canvas)
+        _draw_key(canvas.part(0, 0, HEADING))
 
     def _draw_introduction(self, canvas: Canvas) -> None:
         kinds = self._kinds
@@ -110,13 +118,12 @@ class MemoryScreen(MachineScreen[Memory]):
         x = canvas.width - columns(self._first) - 13
         way = WAYS[kind] + (":" if kind == "none" else "")
         way = way if NAME + len(way) < x - 2 else ""
-        end = NAME + len(way) + 1 if kind == "none" else x - 2
-        canvas.fill(0, 0, end, 1, fills.NOTHING)  # what changes costs fewer bytes on no fill
+        canvas.fill(0, 0, NAME - 1, 1, fills.NOTHING)
         canvas.put(0, 0, f"{memories.LETTERS[kind]} {NAMES[kind]}", Ink.STRONG)
-        canvas.put(NAME, 0, way, Ink.FAINT)
+        end = canvas.put(NAME, 0, way, Ink.FAINT)
         if kind == "none":
-            canvas.part(0, 0, x - 2).line(end + 1, 0, memory.words[done - 1])
-        verb = "gives" if kind == "attention" else "keeps"
+            canvas.part(0, 0, x - 2).line(end + 1, 0, memory.words[done - 1], Ink.LIT)
+        verb = "picks" if kind == "attention" else "keeps"
         canvas.put(x - 2, 0, f" {verb} {self._first} ", Ink.FAINT)
         canvas.right(0, fine_percent(memory.kept[kind][done - 1]))
 
@@ -125,8 +132,6 @@ class MemoryScreen(MachineScreen[Memory]):
         memory, done = self.algorithm, self.machine.index
         skipped = max(places[done - 1][1] + 1 - canvas.height, 0)
         shares = memory.fading[kind][done - 1, :done].tolist()
-        if kind == "rnn":  # all its words fade at every step, and each change of fill costs bytes
-            shares = [1 if s >= STRONG else 0.25 if s >= WEAK else s for s in shares]
         if skipped and canvas.height == 1:
             inset = columns(clip(memory.words[0], LONGEST)) + 3
             later = places_of(memory.words[1:], canvas.width - inset)
@@ -139,10 +144,12 @@ class MemoryScreen(MachineScreen[Memory]):
             zip(memory.words, shares, places, strict=False), 1
         ):
             gone = share < GONE and kind != "attention"  # attention still has the word itself
-            draw_word(canvas, x, y, "." * columns(word) if gone else word, share)
+            word = clip(word, LONGEST)
+            ink = Ink.LIT if share >= LIT else Ink.PLAIN
+            canvas.put(x, y, "." * columns(word) if gone else word, ink)
             if x >= 0 and y >= 0:
                 about = rf"(x|latest|h|c|blend)\[\d,{n},|(keep|let_in|new){n}\["
-                canvas.part(x, y, columns(clip(word, LONGEST)), 1).tag(about=about)
+                canvas.part(x, y, columns(word), 1).tag(about=about)
 
     def describe_words_fading(self) -> list[str]:
         memory, done = self.algorithm, self.machine.index
@@ -161,16 +168,15 @@ class MemoryScreen(MachineScreen[Memory]):
         return lines
 
     def draw_what_is_kept(self, canvas: Canvas, log: bool = False) -> None:
-        if canvas.height >= TALL:
-            self._draw_gates(canvas.part(0, canvas.height - 5))
-            canvas = canvas.part(0, 0, height=canvas.height - 6)
+        """The curves and, if there is room or they are left out, the vectors that give them."""
         self._draw_words(canvas)
-        split = TABLE if self.shows("vectors") else 0
-        if split:
-            self._draw_table(canvas.part(0, 1, split - 1))
-        if self.shows("curves"):
-            plot = self._draw_curves(canvas.part(split + 1 if split else 0, 1), log)
-            memories.name_curves(plot, [] if split else self._kinds)
+        canvas = canvas.part(0, 2 if canvas.height > PLOT_ROWS else 1)
+        rows = canvas.height if self.shows("curves") else 0
+        if self.shows("vectors") and (not rows or rows > PLOT_ROWS + TABLE_ROWS + 2):
+            rows = max(rows - TABLE_ROWS - 2, 0)
+            self._draw_table(canvas.part(0, rows + 1 if rows else 0))
+        if rows:
+            self._draw_curves(canvas.part(0, 0, height=rows), log, ways=canvas.width >= WIDE)
 
     def describe_what_is_kept(self) -> list[str]:
         memory, done = self.algorithm, self.machine.index
@@ -197,42 +203,53 @@ class MemoryScreen(MachineScreen[Memory]):
                 canvas.put(x, 0, clip(word, LONGEST), ink)
 
     def _draw_table(self, canvas: Canvas) -> None:
+        """Each share as it is measured: by how far the first word still moves the memory."""
         memory, done = self.algorithm, self.machine.index
-        top = 1 if canvas.height > 9 else 0
-        if top:
-            canvas.put(0, 0, "What each has now, in three numbers:", Ink.FAINT)
-        canvas.put(NAME, top, "name?   meaning", Ink.FAINT)
-        canvas.right(top, "kept", Ink.FAINT)
-        pitch = min(max((canvas.height - top) // 4, 1), 5)
-        tall = 3 if pitch > 3 else 1
-        for n, kind in enumerate(self._kinds):
-            row = canvas.part(0, top + 1 + n * pitch, height=tall)
-            memories.label(row, tall // 2, kind)
-            held = " ".join(f"{value:z5.2f}" for value in memory.held(kind, done))
-            row.put(NAME, tall // 2, held)
-            if done:
-                row.right(tall // 2, fine_percent(memory.kept[kind][done - 1]), Ink.STRONG)
+        if not done:
+            return
+        how = (
+            f"How this is measured: each memory is three numbers. Swap {self._first} for its "
+            "opposite, and see how far they still move."
+        )
+        top = canvas.paragraph(0, how) + 1 if canvas.height >= TABLE_ROWS else 0
+        canvas.put(NAME, top, f"with {self._first}")
+        canvas.put(NAME + 22, top, "with its opposite     gap now / at word 1")
+        for y, kind in enumerate(self._kinds, top + 1):
+            held, twin = memory.remembered.held[kind]
+            now, at_first = (math.dist(held[n], twin[n]) for n in (done - 1, 0))
+            x = NAME
+            memories.label(canvas, y, kind)
+            for each in held, twin:
+                entries = " ".join(f"{entry:z5.2f}" for entry in each[done - 1])
+                x = canvas.put(x, y, f"[{entries}]") + 3
+            x = canvas.put(x, y, f"{now:.3f} / {at_first:.3f} = ")
+            canvas.put(x, y, fine_percent(memory.kept[kind][done - 1]), Ink.STRONG)
 
-    def _draw_curves(self, canvas: Canvas, log: bool) -> Plot:
+    def _draw_curves(self, canvas: Canvas, log: bool = False, ways: bool = False) -> None:
+        """With `ways`, each label also says how its memory works, while there is room."""
         memory, done = self.algorithm, self.machine.index
         repeats = self.machine.stop and done < SHORT
         upto = memory.x.shape[1] if repeats else done
         name = f"share of {self._first} kept{', log scale' if log else ''}"
         x, y = Axis(0, max(upto, len(memory.words))), self._log_axis(upto) if log else PERCENT
         margin = len(fine_percent(10**-MOST_DECADES)) if log else USUAL_MARGIN
-        plot = Plot(canvas, x, y, "words", name, compact=True, margin=margin)
+        frame = canvas.part(0, 0, canvas.width - CURVE_LABEL)
+        plot = Plot(frame, x, y, "words read", name, compact=True, margin=margin)
+        notes = []
         if repeats:
             plot.upright(done, 1e-6, 1, Ink.FAINT)
-            row = plot.area.height - (2 if log else 3)
-            plot.area.right(row, f"words repeat after {done}", Ink.FAINT)
+            notes.append(f"words repeat after {done}")
         if done:
-            steps = range(1, upto + 1)
-            curves = {kind: (steps, memory.kept[kind][:upto].tolist()) for kind in self._kinds}
-            if gone := [kind for kind in curves if log and curves[kind][1][-1] == 0]:
-                letters = " ".join(memories.LETTERS[kind] for kind in gone)
-                plot.area.line(1, plot.area.height - 1, f"▼ {letters} is at 0%")
-            memories.race(plot, {kind: curves[kind] for kind in curves if kind not in gone})
-        return plot
+            kept = {kind: memory.kept[kind][:upto].tolist() for kind in self._kinds}
+            if gone := [NAMES[kind] for kind in kept if log and kept[kind][-1] == 0]:
+                notes.append(f"{listing(gone, 4)}: 0%, below the scale")
+                kept = {kind: shares for kind, shares in kept.items() if shares[-1]}
+            memories.draw_curves(plot, {kind: (range(1, upto + 1), kept[kind]) for kind in kept})
+            left = plot.area.corner[0] - canvas.corner[0] + plot.column_of(upto) + 2
+            ends = {kind: shares[-1] for kind, shares in kept.items()}
+            _name_ends(canvas.part(left, 1, height=plot.area.height), plot.y, ends, ways)
+        if notes:
+            canvas.line(columns(name) + 3, 0, f"({'; '.join(notes)})", Ink.FAINT)
 
     def _log_axis(self, upto: int) -> Axis:
         """It goes no deeper than the curves have gone, so that the highest of them can part."""
@@ -241,67 +258,75 @@ class MemoryScreen(MachineScreen[Memory]):
         return LogPercent(-min(float(decades), MOST_DECADES), 0, True)
 
     def _gates(self) -> dict[str, np.ndarray]:
-        """Each word's gates and weight, with NaN for the words still to be read."""
+        """The gates and the weight of each word so far."""
         memory, done = self.algorithm, self.machine.index
-        unread = np.full(len(memory.words) - done, np.nan)
         rows = zip(GATES, [*memory.gates(done), memory.weights(done)], strict=True)
-        return {GATES[gate]: np.r_[row, unread] for gate, row in rows if self.shows(gate)}
+        return {gate: row for gate, row in rows if self.shows(gate)}
 
     def draw_gates_and_weights(self, canvas: Canvas) -> None:
-        """A page of words with their numbers and, if there is room, the whole sentence under it."""
-        gates = self._gates()
-        below = len(gates) + 2 if canvas.height >= 2 * len(gates) + 4 else 0
-        rows = min(canvas.height - below, 3 * len(gates) + 2)
-        self._draw_gates(canvas.part(0, 0, height=rows))
-        if below and gates:
-            x = canvas.line(0, rows + 1, "The whole sentence, a column for each word")
-            draw_heat_key(canvas.part(x + 2, rows + 1), "shut, 0", "1, open", signed=False)
-            fit = canvas.width - 7
-            first = max(self.machine.index - 1, 0) // fit * fit
-            matrix = [row[first : first + fit] for row in gates.values()]
-            overview = canvas.part(0, rows + 2, height=len(gates))
-            draw_heat_map(overview, matrix, list(gates), most=1, numbers=False)
-        if canvas.height - rows - below > 8:
-            plot = self._draw_curves(canvas.part(0, rows + below + 1), log=False)
-            memories.name_curves(plot, self._kinds)
-
-    def _draw_gates(self, canvas: Canvas) -> None:
-        """The first word, and then a page that has the latest."""
+        """A page of words with their numbers and, if there is room, what comes of them."""
+        if canvas.height > GATE_ROWS + PLOT_ROWS:
+            self._draw_curves(canvas.part(0, GATE_ROWS))
+            canvas = canvas.part(0, 0, height=GATE_ROWS)
         words, done, gates = self.algorithm.words, self.machine.index, self._gates()
         if not gates:
             return
-        with_weight = "weight" in gates
-        canvas.line(0, 0, GATES_HEADING if with_weight else GATES_HEADING.partition(",")[0])
-        canvas, room = canvas.part(0, 1), max((canvas.width - 7) // 8 - 1, 1)
-        first = 1 + max(min((done - 2) // room * room, len(words) - 1 - room), 0)
-        page = [0, *range(first, min(first + room, len(words)))]
+        canvas.line(0, 0, GATES_HEADING if "weight" in gates else GATES_HEADING.partition(",")[0])
+        if canvas.height >= 2 * len(gates) + 5:
+            canvas.line(0, canvas.height - 2, AT_A_NAME)
+            canvas = canvas.part(0, 1, height=canvas.height - 4)
+        names = [GATES[gate][0] for gate in gates]
+        page = _page(len(words), done, (canvas.width - max(map(len, names)) - 1) // GATE_CELL)
+        read = {place: n for place, n in enumerate(page) if n is not None and n < done}
+        matrix = np.full((len(gates), len(page)), np.nan)
+        matrix[:, list(read)] = [row[list(read.values())] for row in gates.values()]
+        labels = ["..." if n is None else words[n] for n in page]
         cursor = (-1, page.index(done - 1)) if done else None
-        matrix, labels = [row[page] for row in gates.values()], [words[n] for n in page]
-        cells = draw_heat_map(
-            canvas, matrix, list(gates), labels, cursor=cursor, most=1, stretch=True
-        )
+        cells = draw_heat_map(canvas.part(0, 1), matrix, names, labels, cursor=cursor, most=1)
         for (row, place), cell in cells.items():
-            if (word := page[place] + 1) <= done:
-                cell.tag(GATE_NAMES[list(gates)[row]].format(word=word, done=done))
-        if first > 1 and (0, 1) in cells:  # words are left out after the first
-            gap = canvas.part(cells[0, 1].corner[0] - canvas.corner[0], 0, 1)
-            gap.clear()
-            gap.put(0, 0, "…", Ink.STRONG)
+            if place in read:
+                cell.tag(GATES[list(gates)[row]][1].format(word=read[place] + 1, done=done))
 
     def describe_gates_and_weights(self) -> list[str]:
         words, done, gates = self.algorithm.words, self.machine.index, self._gates()
         return [
             f"{clip(words[n], LONGEST)}: "
-            + ", ".join(f"{name} {number(row[n], 3)}" for name, row in gates.items())
+            + ", ".join(f"{GATES[gate][0]} {number(row[n], 3)}" for gate, row in gates.items())
             for n in range(done)
             if n == 0 or n >= done - 5
         ] or ["No word has been read yet."]
 
 
+def _page(count: int, done: int, room: int) -> list[int | None]:
+    """The first word, and a page that has the latest. None stands for the words between them."""
+    room = max(room, 3)
+    if done <= room:
+        return list(range(min(room, count)))
+    size = room - 2
+    first = min(room + (done - 1 - room) // size * size, count - size)
+    return [0, None, *range(first, first + size)]
+
+
+def _name_ends(canvas: Canvas, y: Axis, ends: dict[str, float], ways: bool) -> None:
+    """Write each memory's name and share level with the end of its curve, as nearly as can be."""
+    kinds = sorted(ends, key=ends.__getitem__, reverse=True)
+    ups = y.share([ends[kind] for kind in kinds]).clip(0, 1).tolist()
+    rows = memories.rows_apart([round((1 - up) * (canvas.height - 1)) for up in ups], canvas.height)
+    ways = ways and canvas.width >= CURVE_LABEL + max(map(len, WAYS.values()))
+    for kind, row in zip(kinds, rows, strict=True):
+        x = memories.label(canvas, row, kind)
+        canvas.put(x + 1, row, fine_percent(ends[kind]), Ink.STRONG)
+        if ways:
+            canvas.put(CURVE_LABEL, row, WAYS[kind], Ink.FAINT)
+
+
 def _draw_key(canvas: Canvas) -> None:
     """The key takes the lowest row that has room at its right, if there is one."""
-    for key, y in product(KEYS, reversed(range(canvas.height))):
-        corner = canvas.part(max(canvas.width - len(key) - 1, 0), y, height=1)
+    for title, y in product(KEY_TITLES, reversed(range(canvas.height))):
+        width = len("  ".join([title, *KEY]))
+        corner = canvas.part(max(canvas.width - width - 1, 0), y, height=1)
         if all(text == " " for text, _ in corner.cells()[0]):
-            corner.right(0, key, Ink.FAINT)
+            x = corner.put(1, 0, title, Ink.FAINT)
+            for words, ink in KEY.items():
+                x = corner.put(x + 2, 0, words, ink)
             return

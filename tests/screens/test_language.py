@@ -57,5 +57,24 @@ async def test_a_race_names_all_four_memories():
 async def test_a_low_temperature_gives_the_likeliest_letter_all_of_the_odds():
     async with opened("language", temperature=0.01, at=20) as student:
         await student.press("v", "v")
-        guess = student.app.controller.run.machine.readings["guess"].replace(" ", "_")
+        guess = student.app.controller.run.machine.readings["guess"].replace(" ", "space")
         assert f"{guess} 100%" in student.text
+
+
+@pytest.mark.parametrize("step", [0, 40])
+def test_the_random_point_is_under_the_letter_that_starts_the_first_sample(step):
+    rows = text_of(drawn(screen_of("language", at=step), "samples")).split("\n")
+    x = rows[2].index("▲")
+    stretch = rows[1][:x].rpartition("│")[2] + rows[1][x:].partition("│")[0]
+    assert stretch.split()[0] == rows[5].removeprefix("the small ")[0]
+    assert rows[5].endswith("...")
+
+
+def test_no_letter_is_said_to_have_no_chance():
+    text = text_of(drawn(screen_of("language", at=40, temperature=0.1), "each_draw"))
+    assert "<1%" in text and " 0%" not in text
+
+
+@pytest.mark.parametrize("view", ["inside_the_memory", "samples"])
+def test_a_window_narrower_than_the_margins_still_has_its_heading(view):
+    assert text_of(drawn(screen_of("language"), view, (5, 8))).startswith(("Gate", "Its"))

@@ -1,3 +1,6 @@
+import math
+import re
+
 import pytest
 
 from tests.screens.drawing import drawn, said, screen_of, text_of
@@ -10,7 +13,7 @@ def test_words_that_a_memory_has_lost_are_dots():
     assert running.startswith("..... ... ...")
     assert gates.startswith("Gauss ... ...")
     assert attention.startswith("Gauss the cat")
-    assert rows[-1].endswith("dots: gone")
+    assert rows[-1].endswith("... lost")
 
 
 @pytest.mark.parametrize("height", [7, 10])
@@ -32,20 +35,20 @@ def test_the_curve_runs_on_past_a_short_sentence():
 def test_the_first_words_gates_stay_in_view_beside_the_latest():
     screen = screen_of("memory", at=41)
     assert {"Gauss", "out"} <= set(
-        text_of(drawn(screen, "gates_and_weights")).split("\n")[1].split()
+        text_of(drawn(screen, "gates_and_weights")).split("\n")[2].split()
     )
-    assert "out: keep 0.98," in said(screen, "gates_and_weights")
+    assert "out: keep old 0.98," in said(screen, "gates_and_weights")
 
 
 def test_words_left_out_between_two_columns_are_marked():
     for step, marked in (3, False), (15, True):
-        heading = text_of(drawn(screen_of("memory", at=step), "gates_and_weights")).split("\n")[1]
-        assert ("…" in heading) == marked
+        heading = text_of(drawn(screen_of("memory", at=step), "gates_and_weights")).split("\n")[2]
+        assert ("..." in heading) == marked
 
 
 def test_a_log_scale_of_shares_ends_at_100_percent():
     rows = text_of(drawn(screen_of("memory", at=44), "on_a_log_scale", (138, 20))).split("\n")
-    assert "100%┤" in rows[2] and "words repeat" not in "".join(rows)
+    assert "100%┤" in rows[3] and "words repeat" not in "".join(rows)
 
 
 async def test_w_opens_the_gates_for_the_latest_word():
@@ -55,7 +58,28 @@ async def test_w_opens_the_gates_for_the_latest_word():
         assert student.step == 3 and "Gauss ... Cat" in student.text
 
 
-def test_curves_that_share_cells_on_the_log_scale_can_both_be_seen():
-    canvas = drawn(screen_of("memory", at=40), "on_a_log_scale")
-    inks = [ink for text, ink in canvas.rows[2][50:] if "⠀" < text <= "⣿"]
-    assert inks.count("bright_blue") > 5 and inks.count("green") > 5
+def test_a_curve_has_no_gaps_where_another_crosses_its_cells():
+    def dots(*layers):
+        rows = drawn(screen_of("memory", at=12, layers=("curves", *layers)), "what_is_kept").rows
+        return [ord(text) - ord("⠀") if "⠀" < text <= "⣿" else 0 for row in rows for text, _ in row]
+
+    either = [a | b for a, b in zip(dots("lstm"), dots("attention"), strict=True)]
+    assert any(either) and dots("lstm", "attention") == either
+
+
+@pytest.mark.parametrize("step", [1, 12, 44])
+def test_each_curve_ends_in_its_name_and_share(step):
+    text = text_of(drawn(screen_of("memory", at=step), "what_is_kept"))
+    for name in "no memory", "running", "gates", "attention":
+        assert re.search(rf"{name} [\d.]+%", text)
+    assert float(re.search(r"gates ([\d.]+)%", text)[1]) == round(100 * 0.98 ** (step - 1), 1)
+
+
+def test_a_tall_window_works_out_each_share_from_the_vectors():
+    text = text_of(drawn(screen_of("memory", at=12), "what_is_kept", (138, 28)))
+    sums = re.findall(r"\[(.*)\] +\[(.*)\] +(\S+) / (\S+) = (\S+)%", text)
+    assert len(sums) == 4
+    for held, twin, now, at_first, share in sums:
+        gap = math.dist(map(float, held.split()), map(float, twin.split()))
+        assert float(now) == pytest.approx(gap, abs=0.015)
+        assert float(share) == pytest.approx(100 * float(now) / float(at_first), abs=0.15)

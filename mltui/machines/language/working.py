@@ -67,8 +67,9 @@ def inside(language: LanguageModel, state: Training, room: int) -> list[Panel]:
         count = min(max((room - 3) // 2, 2), 4)
         units = ranked[np.linspace(0, len(ranked) - 1, count).astype(int)]
         spans = {units[0]: ", long", units[-1]: ", short"}
+        few = f"{count} of {len(ranked)}"
         gates = {
-            "how much of its past a unit keeps, from long memory to short": keep,
+            f"how much of its past a unit keeps, from long memory to short ({few})": keep,
             "how much of the new letter it lets in": let_in,
         }
         return [

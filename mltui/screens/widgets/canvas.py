@@ -26,6 +26,7 @@ class Ink(StrEnum):
     KEPT = "magenta"  # runs kept for comparison
     KEPT_TOO = "cyan"
     HERE_CHOSEN = "bold reverse yellow"
+    LIT = "reverse bright_blue"  # a word that stands out, even where there is no colour
     MISTAKE = "bold reverse red"  # where there are no fills to pick one out with
 
 

@@ -24,6 +24,7 @@ def draw_heat_map(
     cursor: tuple[int, int] | None = None,
     most: float | None = None,
     numbers: bool = True,
+    places: int = 2,
     stretch: bool = False,
     narrowest: int = 1,
     about_rows: Sequence[str] = (),
@@ -65,7 +66,7 @@ def draw_heat_map(
                 heading.tag(about=about_rows[row])
         for x, column in enumerate(across):
             cell = canvas.part(left + x * width, top + y * height, wide, tall)
-            _draw_entry(cell, float(matrix[row, column]), most, numbers)
+            _draw_entry(cell, float(matrix[row, column]), most, numbers, places)
             cells[row, column] = cell
     if cursor in cells:
         _draw_cursor(canvas, cells[at_row, at_column], in_gaps=wide < width)
@@ -132,7 +133,7 @@ def _in_view(count: int, room: int, chosen: int) -> range:
     return range(first, min(first + room, count))
 
 
-def _draw_entry(cell: Canvas, value: float, most: float, numbers: bool) -> None:
+def _draw_entry(cell: Canvas, value: float, most: float, numbers: bool, places: int) -> None:
     if not (np.isfinite(value) and cell.height):
         return
     cell.fill(0, 0, cell.width, cell.height, fills.signed(value / most))
@@ -141,7 +142,7 @@ def _draw_entry(cell: Canvas, value: float, most: float, numbers: bool) -> None:
         if Charset.shades:  # a shade beside a number would be read as part of it
             line.clear()
             ink = Ink.STRONG if abs(value / most) >= STRONG else Ink.PLAIN
-        written = f"{round(value, 2) + 0.0:.2f}" if abs(value) < 10 else number(value, 2)
+        written = f"{value:z.{places}f}" if abs(value) < 10 else number(value, 2)
         if len(written) <= cell.width:
             line.centre(cell.width // 2, 0, written, ink)
 

@@ -1,7 +1,6 @@
 """What the screens about memory share: a curve for each kind, and a bar for a share."""
 
 from collections.abc import Mapping, Sequence
-from itertools import product
 
 from mltui.maths.memories import NAMES
 from mltui.screens.widgets.canvas import Canvas, Ink
@@ -9,28 +8,44 @@ from mltui.screens.widgets.plot import Plot
 
 KeptCurve = tuple[Sequence[float], Sequence[float]]
 
-INKS = {"none": Ink.FAINT, "rnn": Ink.KEPT, "lstm": Ink.STEP, "attention": Ink.GOAL}
+INKS = {"none": Ink.KEPT_TOO, "rnn": Ink.KEPT, "lstm": Ink.STEP, "attention": Ink.GOAL}
 LETTERS = {"none": "N", "rnn": "R", "lstm": "G", "attention": "A"}
-DASH = 2  # columns
 
 
-def label(canvas: Canvas, y: int, kind: str) -> None:
-    canvas.put(canvas.put(0, y, LETTERS[kind], INKS[kind]) + 1, y, NAMES[kind])
+def label(canvas: Canvas, y: int, kind: str) -> int:
+    """Returns the column after it."""
+    return canvas.put(canvas.put(0, y, LETTERS[kind], INKS[kind]) + 1, y, NAMES[kind])
+
+
+def draw_curves(plot: Plot, curves: Mapping[str, KeptCurve]) -> None:
+    """A cell that two curves cross has the dots of both, so that neither has a gap."""
+    for kind, curve in curves.items():
+        earlier = plot.area.cells()
+        plot.series(*curve, INKS[kind])
+        plot.area.paste(
+            [(_both(old, new), ink) for (old, _), (new, ink) in zip(before, after, strict=True)]
+            for before, after in zip(earlier, plot.area.cells(), strict=True)
+        )
+
+
+def _both(old: str, new: str) -> str:
+    if "⠀" <= old <= "⣿" and "⠀" <= new <= "⣿":
+        return chr(ord(old) | ord(new))  # each dot of braille is one bit
+    return "█" if {old, new} == {"▀", "▄"} else new
+
+
+def rows_apart(wanted: Sequence[int], height: int) -> list[int]:
+    """A row of its own for each label, as near as can be to the rows that they want, in order."""
+    rows: list[int] = []
+    for n, row in enumerate(wanted):
+        free = rows[-1] + 1 if rows else 0
+        rows.append(max(min(row, height - len(wanted) + n), free))
+    return rows
 
 
 def race(plot: Plot, curves: Mapping[str, KeptCurve]) -> None:
     """Each curve ends in its letter, so that colour is not needed to tell them apart."""
-    ground = plot.area.cells()
-    for kind, curve in curves.items():
-        earlier = plot.area.cells()
-        plot.series(*curve, INKS[kind])
-        # Where two curves run through the same cells, they take turns, until near the end.
-        end = round(plot.x.share(curve[0][-1]) * (plot.area.width - 1))
-        rows = plot.area.cells()
-        for y, x in product(range(plot.area.height), range(min(end - 1, plot.area.width))):
-            if x // DASH % 2 and earlier[y][x] != ground[y][x]:
-                rows[y][x] = earlier[y][x]
-        plot.area.paste(rows)
+    draw_curves(plot, curves)
     taken: set[tuple[int, int]] = set()
     for kind, (steps, values) in reversed(list(curves.items())):  # the curve on top is named first
         across, up = plot.x.share(steps[-1]), plot.y.share(values[-1]).clip(0, 1)
@@ -43,12 +58,7 @@ def race(plot: Plot, curves: Mapping[str, KeptCurve]) -> None:
         plot.area.put(column, plot.area.height - 1 - row, LETTERS[kind], INKS[kind])
 
 
-def name_curves(plot: Plot, kinds: Sequence[str]) -> None:
-    """The key to the letters, for a plot that has no table beside it."""
-    plot.key(*((LETTERS[kind], NAMES[kind], INKS[kind]) for kind in kinds))
-
-
 def bar(canvas: Canvas, x: int, y: int, share: float, ink: Ink = Ink.STEP) -> None:
     """From this column to the edge, if the share is 1."""
-    cells = round(share * (canvas.width - x))
+    cells = round(round(share, 2) * (canvas.width - x))  # equal percentages get equal bars
     canvas.put(x, y, "█" * cells or "|", ink if cells else Ink.FAINT)
