@@ -52,7 +52,7 @@ def test_each_weight_is_on_a_wire_from_its_input_or_to_its_output(size):
             x = rows[y].index(weight) + 2
             assert end_of_wire(rows, y, x, way) == end
             frame = next(row for row in rows if "▼" in row)
-            assert re.findall(r"\d", frame[:x])[-1] == str(unit)
+            assert frame[:x].count("┌") == unit
 
 
 def test_six_units_leave_room_only_for_the_weights_of_the_followed_one():

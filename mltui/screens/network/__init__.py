@@ -120,7 +120,7 @@ class NetworkScreen(MachineScreen[Network]):
     def sliders_units_and_weights(self) -> list[Slider]:
         """Here the followed weight can be seen."""
         return [
-            slider._replace(label="lit weight") if slider.name == "weight" else slider
+            slider._replace(label="lit wire") if slider.name == "weight" else slider
             for slider in self.usual_sliders()
         ]
 

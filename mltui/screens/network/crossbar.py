@@ -18,6 +18,7 @@ MARGIN = 12  # columns for the names of the inputs and outputs
 MOST_PITCH = 20  # columns for a unit, with its frame and the gap after it
 SHORTEST, TALL_ENOUGH = 2, 5  # rows inside a unit's frame
 WIDEST_GAP = 2  # rows
+FRAME = 3  # columns for the sides of the frame, and that gap
 FIXED_ROWS = 4  # for the frame, and for the weights above and below it
 
 
@@ -26,7 +27,7 @@ def suits(canvas: Canvas, network: Network) -> bool:
     if len(network.hidden) != 1 or len(network.samples.y) == 1:
         return False
     inputs, units, outputs = network.sizes
-    least_pitch = 2 * max(inputs, outputs, 2) + 3
+    least_pitch = 2 * max(inputs, outputs, 2) + FRAME
     is_wide_enough = MARGIN + units * least_pitch <= canvas.width + 1
     return is_wide_enough and canvas.height >= inputs + outputs + FIXED_ROWS + SHORTEST
 
@@ -45,7 +46,7 @@ class Crossbar(NetworkDrawing):
         below = top + tall + 2 * gap + 2
         return [
             [UnitBox(0, n * (gap + 1), MARGIN, 1) for n in range(inputs)],
-            [UnitBox(MARGIN + n * pitch + 1, top, pitch - 3, tall) for n in range(units)],
+            [UnitBox(MARGIN + n * pitch + 1, top, pitch - FRAME, tall) for n in range(units)],
             [UnitBox(0, below + n * (gap + 1), MARGIN, 1) for n in range(outputs)],
         ]
 
@@ -75,7 +76,12 @@ class Crossbar(NetworkDrawing):
         taken = {(x, y): self.canvas.at(x, y) for x in range(left, right) for y in (top, bottom)}
         draw_wires(self.canvas, [outline], Ink.FAINT)
         self.canvas.stamp(((*at, mark) for at, mark in taken.items() if mark != " "), Ink.FAINT)
-        self._draw_name(left, top, 1, n)
+        first, *others = _branches(box, len(self.boxes[0]))
+        if others:  # its number goes between two of them
+            mark = "#" if others[0] - first >= NUMBER else ""
+            self._draw_name((first + others[0]) // 2, top, 1, n, mark)
+        else:
+            self._draw_name(box.x, top, 1, n)
 
     def _draw_key(self, canvas: Canvas, with_maps: bool) -> None:
         height = self.boxes[1][0].height
@@ -110,13 +116,12 @@ class Crossbar(NetworkDrawing):
     ) -> None:
         """The wires from these ends to one `edge` of the units, with their weights on row `y`."""
         canvas, units = self.canvas, self.boxes[1]
-        all_fit = NUMBER * len(ends) <= units[0].width + 3
-        apart = max(units[0].width // len(ends), NUMBER) if all_fit else 2
+        all_fit = _has_room_for_numbers(units[0], len(ends))
         branches = {
-            (n, i): box.x + (box.width - apart * (len(ends) - 1)) // 2 + apart * i
+            (n, i): x
             for n, box in enumerate(units)
             if not self._is_off(1, n)
-            for i in range(len(ends))
+            for i, x in enumerate(_branches(box, len(ends)))
         }
         # A wire that is nearer to the units goes under the branches of those that are further off.
         for i in sorted(range(len(ends)), key=lambda i: abs(ends[i].y - edge)):
@@ -146,3 +151,14 @@ class Crossbar(NetworkDrawing):
             canvas.line(0, 0, f"Each box maps one hidden unit: {maps.axes_in_words(self.network)}.")
         elif self.example:
             canvas.line(0, 0, f"Each box holds what one unit gives for {self.example.name}.")
+
+
+def _has_room_for_numbers(box: UnitBox, branches: int) -> bool:
+    return NUMBER * branches <= box.width + FRAME
+
+
+def _branches(box: UnitBox, count: int) -> range:
+    """The columns at which so many wires meet a unit's top or bottom."""
+    apart = max(box.width // max(count, 2), NUMBER) if _has_room_for_numbers(box, count) else 2
+    first = box.x + (box.width - apart * (count - 1)) // 2
+    return range(first, first + apart * count, apart)

@@ -96,9 +96,8 @@ class NetworkDrawing(ABC):
             name = "bias" if len(bias) + 5 <= tile.width else "b"
             tile.centre(tile.width // 2, y + 1, f"{name} {bias}")
 
-    def _draw_name(self, x: int, y: int, k: int, n: int, words: str = "") -> None:
-        """A hidden unit's number, after any words."""
-        end = self.canvas.put(x, y, f"{words}{self._number(k, n)}", Ink.STRONG)
+    def _draw_name(self, x: int, y: int, k: int, n: int, mark: str = "") -> None:
+        end = self.canvas.put(x, y, f"{mark}{self._number(k, n)}", Ink.STRONG)
         self.canvas.part(x, y, end - x, 1).tag(about=_names_of_unit(k, n + 1))
 
     def _draw_weight(self, end: int, y: int, k: int, n: int, m: int) -> None:

@@ -5,7 +5,7 @@ from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.window import Window
 from mltui.text import clip, columns
 
-TICKS = 10  # of at most so many round numbers, the outermost two are written
+TICKS = 8  # of at most so many round numbers, the outermost two are written
 SHORT_NAME = 3  # columns; a longer name goes above its axis
 
 
