@@ -78,13 +78,11 @@ class LanguageScreen(MachineScreen[Language]):
         state, kind = self.machine.state, self.algorithm.memory
         loss = self.curve_of(self.machine, "loss")[1][-1]
         held_out, _ = self.algorithm.marks(state, kind)
-        name = f"{self.loss_title(f'loss {loss:.2f}')}, held out {held_out:.2f}"
-        self.draw_history(
-            canvas, "loss", name, span=SPAN, beside=[("held_out_loss", "held out, unseen")]
-        )
+        name = f"{self.loss_title(f'loss {loss:.2f}')}, held out (unseen) {held_out:.2f}"
+        self.draw_history(canvas, "loss", name, span=SPAN, beside=[("held_out_loss", "held out")])
 
     def _draw_accuracy(self, canvas: Canvas) -> None:
-        name = "accuracy, held out"
+        name = "accuracy, held out (unseen)"
         if not self.algorithm.race:
             self.draw_history(canvas, "accuracy", name, span=SPAN, held_out=True)
             return
