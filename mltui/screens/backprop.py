@@ -32,6 +32,8 @@ class BackpropScreen(MachineScreen[Backprop]):
         across, down = self._scroll(layout, area)
         active = self._active_edges()
         self._draw_heading(canvas, layout, across, down)
+        scrolls = layout.width > area.width or layout.height > area.height
+        quiet = _quiet_ink(scrolls)
 
         bundles: dict[tuple[bool, int], list[Edge]] = {}  # wires that may join, the lit ones last
         for user, side in layout.wires:
@@ -40,11 +42,11 @@ class BackpropScreen(MachineScreen[Backprop]):
             bundles.setdefault(((user, side) in active, bundle), []).append((user, side))
         for (lit, _), edges in sorted(bundles.items()):
             moved = [[(x - across, y - down) for x, y in layout.wires[edge]] for edge in edges]
-            draw_wires(area, moved, Ink.STEP if lit else Ink.FAINT)
+            draw_wires(area, moved, Ink.STEP if lit else quiet)
         for user, (x, y) in layout.places.items():
             if len(sweeps.graph[user].inputs) > 1:
                 lit = any(edge[0] == user for edge in active)
-                area.put(x - across - 2, y - down, "├─", Ink.STEP if lit else Ink.FAINT)
+                area.put(x - across - 2, y - down, "├─", Ink.STEP if lit else quiet)
         for edge in active:
             x, y = layout.wires[edge][0 if self._backwards else -1]
             area.put(x - across, y - down, "◄" if self._backwards else "►", Ink.STEP)
@@ -52,7 +54,6 @@ class BackpropScreen(MachineScreen[Backprop]):
             for n, edge in enumerate(active, 1):
                 x, y = layout.wires[edge][3]  # where the wire turns towards its user
                 area.put(x - across - 1 - len(f"#{n}"), y - down, f"#{n}", Ink.STEP)
-        scrolls = layout.width > area.width or layout.height > area.height
         for place, (x, y) in layout.places.items():
             if -2 < y - down < area.height:
                 self._draw_node(area, place, x - across, y - down, digits, scrolls)
@@ -68,7 +69,7 @@ class BackpropScreen(MachineScreen[Backprop]):
             x, y = wire[0]
             in_view = x >= 0 and 0 <= y < canvas.height
             if not in_view and (entry := first_in_view(canvas, wire)):
-                ink = Ink.STEP if (user, side) in active else Ink.FAINT
+                ink = Ink.STEP if (user, side) in active else Ink.PLAIN
                 _write_on_wire(canvas, *entry, clip(graph[source].name, NAME_COLUMNS), ink)
 
     def _draw_heading(self, canvas: Canvas, layout: GraphLayout, across: int, down: int) -> None:
@@ -92,17 +93,15 @@ class BackpropScreen(MachineScreen[Backprop]):
     ) -> None:
         """What `scrolls` is sent again as it moves, so it has no fills and no unknown gradients."""
         node, state = self.algorithm.graph[place], self.machine.state
-        label, here = self._label(place), place == self._focus
+        label, here, quiet = self._label(place), place == self._focus, _quiet_ink(scrolls)
         left, size = x + columns(label), _number_columns(self.algorithm, digits)[place]
         if x < 0 or left + size > canvas.width:  # part of a name or a number would read as another
-            canvas.put(x, y, "─" * (left + size - x), Ink.FAINT)
+            canvas.put(x, y, "─" * (left + size - x), quiet)
             return
         canvas.put(x, y, label, Ink.HERE if here else Ink.STRONG)
         if node.inputs:
             name = clip(node.name, size)
-            canvas.put(
-                left + size - 1 - columns(name), y - 1, name, Ink.HERE if here else Ink.FAINT
-            )
+            canvas.put(left + size - 1 - columns(name), y - 1, name, Ink.HERE if here else quiet)
 
         def draw_number(row: int, value: Any, fresh: bool) -> None:
             if value is not None and not scrolls:
@@ -122,7 +121,7 @@ class BackpropScreen(MachineScreen[Backprop]):
         draw_number(y, value, here and not self._backwards)
         is_known = state.gradients[place] is not None
         if self.shows("gradients") and self._backwards and (is_known or not scrolls):
-            canvas.put(left - columns("∂") - 1, y + 1, "∂", Ink.FAINT)
+            canvas.put(left - columns("∂") - 1, y + 1, "∂", quiet)
             draw_number(y + 1, state.gradients[place], here)
 
     def _label(self, place: int) -> str:
@@ -212,6 +211,11 @@ def _number_columns(sweeps: Backprop, digits: int) -> list[int]:
     pairs = zip(end.values, end.gradients, strict=True)
     spaces = 2 if digits > 2 else 1
     return [spaces + max(2, *(len(number(n or 0, digits)) for n in pair)) for pair in pairs]
+
+
+def _quiet_ink(scrolls: bool) -> Ink:
+    """For wires and names. A graph that scrolls is sent again, and each change of ink costs."""
+    return Ink.PLAIN if scrolls else Ink.FAINT
 
 
 def _write_on_wire(canvas: Canvas, x: int, y: int, name: str, ink: Ink) -> None:
