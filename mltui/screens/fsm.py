@@ -156,9 +156,10 @@ class StateMachineScreen(MachineScreen[StateMachine]):
             x += width
         if x + 2 + len(GRID_NOTE) <= canvas.width:
             canvas.put(x + 2, 0, GRID_NOTE, Ink.FAINT)
-            canvas.put(canvas.put(x + 2, 2, "● now", Ink.HERE) + 3, 2, "○ before")
         if len(page) < len(self.automaton.states):
             canvas.right(1, f" {self._page_title(page)}", Ink.FAINT)
+        elif x + 2 + len(GRID_NOTE) <= canvas.width:
+            canvas.put(canvas.put(x + 2, 1, "● now", Ink.HERE) + 3, 1, "○ before")
 
     def _draw_row_names(self, canvas: Canvas, page: Sequence[str]) -> int:
         """Returns the column after the names."""

@@ -20,7 +20,7 @@ CELL = 4  # columns, with one of its walls
 TAPE_ROWS = 4
 KEY_WIDTH = 18
 WRITTEN = "[ ] just written"
-STEPS_WIDTH = 64  # the least in which the recent steps are worth drawing beside the rules
+STEPS_WIDTH = 58  # the least in which the recent steps are worth drawing beside the rules
 MOST_DESCRIBED = 20  # rules
 TALL = 24  # with this many rows, the recent steps have the tape above them
 
@@ -60,8 +60,8 @@ class TuringScreen(MachineScreen[Turing]):
             below = below.part(0, 0, width + KEY_WIDTH)
         left = (below.width - width - KEY_WIDTH) // 2
         self._draw_rules(below.part(left, 0, width), LONG_HEADINGS, gap=2)
-        for y, entry in enumerate(self._key()):
-            below.put(left + width + 2, y, entry, Ink.STEP)
+        for y, entry in enumerate(["key", *self._key()]):
+            below.put(left + width, y, f"│ {entry}", Ink.FAINT)
 
     def _key(self) -> list[str]:
         key = [WRITTEN, "► rule just used"]

@@ -55,7 +55,7 @@ def draw_symbols(
     half = max(size // 2, 1)
     left = round(rows[last].head / half) * half - size // 2
     blank = f" ({table.program.blank})" if table.program.blank.isalnum() else ""
-    key = f"The tape at each step. The head's cell is lit, and a dot is a blank{blank}."
+    key = f"The tape, with the head's cell lit. A dot is a blank{blank}."
     canvas.line(0, 0, key, Ink.FAINT)
     canvas.put(0, 1, f"{'step':>{digits}}  state", Ink.FAINT)
     _number_cells(canvas.part(margin, 1), left, scale=1 / 2)
