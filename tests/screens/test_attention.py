@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -20,7 +22,7 @@ def test_nothing_is_shown_before_it_is_worked_out():
     screen = screen_of("attention", at=1)
     for view in screen.views:
         assert "0.84" not in text_of(drawn(screen, view)) + said(screen, view)
-    assert "score ≥ 0" not in text_of(drawn(screen, "keys_and_query"))
+    assert "score < 0" not in text_of(drawn(screen, "keys_and_query"))
 
 
 def test_turning_the_query_lights_another_word():
@@ -55,7 +57,7 @@ def test_a_guess_can_be_put_among_the_values():
 
 def test_the_axes_have_numbers_and_plain_mode_names_each_value():
     screen = screen_of("attention", at=7, words="cat milk purred")
-    assert " 4 ─" in text_of(drawn(screen, "values_and_blend"))
+    assert " 1 ─" in text_of(drawn(screen, "values_and_blend"))
     assert '(4, 1) for "cat"' in said(screen, "values_and_blend")
     assert '"cat" pulls hardest' in said(screen, "values_and_blend")
 
@@ -67,6 +69,22 @@ def test_a_crowded_blend_leaves_out_the_values_behind_the_mask():
     assert "output" in text and "value 12" not in text
 
 
-def test_the_key_to_the_filled_side_is_whole_in_ascii(monkeypatch):
-    monkeypatch.setattr("mltui.text.Charset.ascii", True)
-    assert "score >= 0" in text_of(drawn(screen_of("attention", at=7), "ask_and_blend"))
+@pytest.mark.parametrize("look", ["ascii", "blocks", "shades"])
+def test_in_a_small_window_each_label_follows_its_own_mark(monkeypatch, look):
+    monkeypatch.setattr(f"mltui.text.Charset.{look}", True)
+    text = text_of(drawn(screen_of("attention", at=7), "ask_and_blend", (78, 13)))
+    labels = re.findall(r"[■#] ((?:key|value) \d)", text)
+    assert sorted(labels) == [f"{kind} {n}" for kind in ("key", "value") for n in (1, 2, 3)]
+    assert "shaded: score < 0" in text and "shaded: possible blends" in text
+
+
+def test_the_shaded_side_holds_the_keys_that_score_below_0():
+    screen = screen_of("attention", at=3, query=(1, 1), keys=[(-2, -1), (2, 0), (2, -2)])
+    canvas = drawn(screen, "keys_and_query")
+    marks = [style for row in canvas.rows for text, style in row if text == "■"]
+    assert ["on color" in style for style in marks] == [False, True, False]  # from the top down
+
+
+@pytest.mark.parametrize(("query", "words"), [((1000, 2000), "▲"), ((-900, 0), "◄ query")])
+def test_a_huge_query_is_pointed_to_from_where_its_line_leaves(query, words):
+    assert words in text_of(drawn(screen_of("attention", query=query), "ask_and_blend"))

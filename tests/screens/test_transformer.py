@@ -22,7 +22,7 @@ async def test_every_array_opens_with_no_more_training(monkeypatch):
         monkeypatch.setattr(Transformer, "next", lambda m, s: steps.append(s.step) or train(m, s))
         await student.press("a", *"A" * 7)
         for name, meaning in ARRAYS.items():
-            assert f"►{name}" in student.text and meaning in student.text
+            assert f"\n {name} (" in student.text and meaning in student.text
             await student.press("a")
         assert student.step == 8 and not any(steps)
 
@@ -99,3 +99,18 @@ def test_the_plotted_loss_leaves_out_the_penalty():
 
 def test_a_temperature_of_1_is_not_mentioned():
     assert "softmax(score) " in text_of(drawn(screen_of("transformer", temperature=1), "writing"))
+
+
+def test_the_strip_of_odds_names_no_token_on_a_stretch_of_many():
+    screen = screen_of("transformer", at=200)
+    rows = text_of(drawn(screen, "writing", (138, 28))).splitlines()
+    named = next(row for row in rows if "others" in row).split()
+    writing = screen._writing()
+    for name in set(named) - {"others"}:
+        assert writing.odds[writing.names.index(name)] > 0.03
+
+
+def test_the_block_names_its_columns_on_one_row_and_starts_each_row_with_its_token():
+    rows = text_of(drawn(screen_of("transformer"), "the_block", (78, 11))).splitlines()
+    tokens = ["(start)", "the", "hungry", "cats", "in", "the", "garden", "eat"]
+    assert rows[1].split()[:8] == tokens == [row.split()[0] for row in rows[2:10]]

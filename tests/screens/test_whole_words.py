@@ -41,8 +41,7 @@ def test_the_code_of_each_memory_is_under_its_name():
 @pytest.mark.parametrize("prompt", ["the hungry cats in the garden eat", "hungry garden " * 3])
 def test_the_block_names_its_columns_in_whole_words(prompt):
     picture = text_of(drawn(screen_of("transformer", prompt=prompt), "the_block", (78, 11)))
-    # The rows' names begin beside the map, and the columns' are further right.
-    headings = " ".join(line.partition("║")[2][8:] for line in picture.splitlines())
+    headings = picture.splitlines()[1]
     assert "…" not in headings
     assert headings.count("hungry") == prompt.count("hungry")
 

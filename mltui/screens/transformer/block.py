@@ -1,36 +1,44 @@
 """The stages of the block in plain words, and one of their arrays as a heat map."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from mltui.machines.transformer import Transformer
 from mltui.machines.transformer.inside import Insides, name_for_why, names_of_token
 from mltui.machines.transformer.model import ARRAYS
-from mltui.screens.transformer.odds import Shows, label, labels
+from mltui.screens.transformer.odds import Shows, label, labels, note_the_mask
 from mltui.screens.widgets.axis import finite
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.heat_map import draw_heat_key, draw_heat_map
+from mltui.screens.widgets.heat_map import FITS_A_GAP, draw_heat_key, draw_heat_map, needs_key
 from mltui.text import columns, count, number
 
-# Each stage has its arrays, what it does, and how it does that.
+
+class Stage(NamedTuple):
+    arrays: tuple[str, ...]
+    in_short: str
+    does: str
+    how: str
+
+
 MAP = (
-    (("embedding",), "look up tokens", "embedding = E[token]"),
-    (("position", "x"), "add places", "x = embedding + position"),
-    (("q", "k", "v"), "make query, key, value", "q, k, v = W·norm(x)"),
-    (("scores", "attention"), "match them up", "softmax(q·k/√(entries))"),
-    (("blend",), "blend the values", "attention·v"),
-    (("informed",), "add the blend", "informed = x + W·blend"),
-    (("hidden",), "run a wide layer", "relu(W·norm(informed))"),
-    (("output",), "add its result", "informed + W·hidden"),
-    (("logits",), "score what's next", "W·norm(output) + b"),
+    Stage(("embedding",), "look up", "look up tokens", "embedding = E[token]"),
+    Stage(("position", "x"), "add places", "add places", "x = embedding + position"),
+    Stage(("q", "k", "v"), "make q k v", "make query, key, value", "q, k, v = W·norm(x)"),
+    Stage(("scores", "attention"), "match up", "match them up", "softmax(q·k/√(entries))"),
+    Stage(("blend",), "blend", "blend the values", "attention·v"),
+    Stage(("informed",), "add blend", "add the blend", "informed = x + W·blend"),
+    Stage(("hidden",), "wide layer", "run a wide layer", "relu(W·norm(informed))"),
+    Stage(("output",), "add result", "add its result", "informed + W·hidden"),
+    Stage(("logits",), "score next", "score what's next", "W·norm(output) + b"),
 )
-WITHOUT_RESIDUAL = {
-    "informed": ("keep the blend", "informed = W·blend"),
-    "output": ("keep its result", "W·hidden"),
-}
-WITHOUT_POSITIONS = {"position": ("add no places", "x = embedding")}
-MASK_NOTE = "the mask hides later tokens"
-MAP_WIDTH, SHAPE_WIDTH, WIDEST_LABEL = 27, 13, 5
-WIDE = 110  # with this many columns, the map has every array's shape
+WITHOUT_RESIDUAL = (
+    Stage(("informed",), "keep blend", "keep the blend", "informed = W·blend"),
+    Stage(("output",), "keep it", "keep its result", "W·hidden"),
+)
+WITHOUT_POSITIONS = (Stage(("position", "x"), "no places", "add no places", "x = embedding"),)
+SHORT_MAP, FULL_MAP, WIDEST_LABEL = 12, 27, 8  # columns
+WIDE = 110  # with this many columns, the map is in full
 BY_TOKEN = "scores", "attention"  # the arrays that have a column for each token
 MOST_DESCRIBED, STRONGEST = 16, 4  # entries of a row
 
@@ -57,17 +65,21 @@ class OpenArray:
         body = canvas.part(0, 1, height=canvas.height - 2)
         title = f"{self.name}: {ARRAYS[self.name]}"
         if shows("map"):
-            width = MAP_WIDTH + (SHAPE_WIDTH if canvas.width >= WIDE else 0)
-            self._draw_map(body.part(0, 0, width))
-            body.stamp(((width + 1, y, "║") for y in range(body.height)), Ink.FAINT)
-            body = body.part(width + 3, 0)
+            # At the left, the stages would be read as the names of the array's rows.
+            left = body.width - (FULL_MAP if canvas.width >= WIDE else SHORT_MAP)
+            self._draw_map(body.part(left, 0))
+            body.stamp(((left - 2, y, "║") for y in range(body.height)), Ink.FAINT)
+            body = body.part(0, 0, left - 2)
             title = f"{self.name} {self._shape_in_words()}: {ARRAYS[self.name]}"
         canvas.line(0, 0, title, Ink.STRONG)
         if shows("array"):
-            self._draw_array(body)
+            # Other arrays' numbers all change at every step, which costs too many bytes.
+            numbers = self.name == "attention" or canvas.width >= WIDE
+            cells = self._draw_array(body, numbers)
             foot = canvas.part(0, canvas.height - 1)
             x = foot.line(0, 0, self._where() + self._about_the_cell(), Ink.HERE)
-            self._draw_key(foot.part(x + 2, 0))
+            if not numbers or needs_key(cells):
+                self._draw_key(foot.part(x + 2, 0))
 
     def _draw_key(self, canvas: Canvas) -> None:
         most = float(abs(finite(self.values)).max(initial=0)) or 1.0
@@ -78,65 +90,64 @@ class OpenArray:
         else:
             draw_heat_key(canvas, number(-most, 2), number(most, 2))
 
-    def _draw_array(self, canvas: Canvas) -> None:
+    def _draw_array(self, canvas: Canvas, numbers: bool) -> dict[tuple[int, int], Canvas]:
         """A column that is a token is wide enough to name. One that is a number may go unnamed."""
         label_width = min(max(map(columns, self.columns)) + 1, WIDEST_LABEL)
         room = canvas.width - max(map(columns, self.tokens)) - 1
-        named = self.name in (*BY_TOKEN, "logits") or room // len(self.columns) >= label_width
+        fair_share = room // len(self.columns)
+        named = self.name in (*BY_TOKEN, "logits") or fair_share >= label_width
+        if self.name in BY_TOKEN:  # rather than scroll, a long name borrows its neighbours' room
+            label_width = min(label_width, 5)
         if not named and canvas.height > len(self.tokens):
             heading = f"a column for each of its {len(self.columns)} entries"
             canvas.line(canvas.width - room, 0, heading, Ink.FAINT)
             canvas = canvas.part(0, 1)
-        masked = self.name in BY_TOKEN and self.model.mask
-        # Words that would run together stand on the stairs that the mask leaves.
-        crowded = label_width <= room // len(self.columns) < max(map(columns, self.columns)) + 2
-        on_stairs = masked and crowded and canvas.height > len(self.tokens)
         cells = draw_heat_map(
-            canvas.part(0, 1) if on_stairs else canvas,
+            canvas,
             self.values,
             self.tokens,
-            self.columns if named and not on_stairs else (),
+            self.columns if named else (),
             cursor=(self.row, self.column),
             most=1 if self.name == "attention" else None,
+            numbers=numbers,
+            percent=self.name == "attention",
             stretch=True,
-            narrowest=label_width if named else 2,
+            narrowest=label_width if named else FITS_A_GAP,
             about_rows=[names_of_token(self.model, n) for n in range(len(self.tokens))],
         )
         for place, cell in cells.items():
             if np.isfinite(self.values[place]):
                 cell.tag(self._name_of(*place), chosen=place == (self.row, self.column))
-        if on_stairs:
-            canvas.right(0, MASK_NOTE, Ink.FAINT)
-            for n, token in enumerate(self.columns):
-                (x, y), word = _place_in(canvas, cells[n, n]), f"↓{token}"
-                if (self.row, self.column) != (n - 1, n):  # the cursor is not under this word
-                    ink = Ink.HERE if n == self.column else Ink.PLAIN
-                    canvas.put(min(x + 1, canvas.width - columns(word)), y - 1, word, ink)
-        elif masked and (0, 2) in cells:
-            x, y = _place_in(canvas, cells[0, 2])
-            if self.row or not self.column:  # the cursor is not under these words
-                canvas.line(x + 1, y, MASK_NOTE, Ink.FAINT)
+        if self.name in BY_TOKEN and self.model.mask and self.column <= self.row:
+            note_the_mask(canvas, cells)
+        return cells
 
     def _name_of(self, row: int, column: int) -> str:
         index = (self.model.head - 1, row, column) if self.by_head else (row, column)
         return name_for_why(self.model, self.name, self.model.block, index)
 
+    def _stages(self) -> list[Stage]:
+        stages = {stage.arrays: stage for stage in MAP}
+        if not self.model.residual:
+            stages |= {stage.arrays: stage for stage in WITHOUT_RESIDUAL}
+        if not self.model.positions:
+            stages |= {stage.arrays: stage for stage in WITHOUT_POSITIONS}
+        return list(stages.values())
+
     def _draw_map(self, canvas: Canvas) -> None:
-        apart = max(min((canvas.height + 2) // len(MAP), 4), 1)
-        chosen = next(n for n, (names, _, _) in enumerate(MAP) if self.name in names)
+        in_full = canvas.width >= FULL_MAP
+        if canvas.height > len(MAP):
+            canvas.put(0, 0, "The block's stages" if in_full else "stages", Ink.STRONG)
+            canvas = canvas.part(0, 2 if canvas.height > 2 * len(MAP) + 1 else 1)
+        apart = max(min((canvas.height + 1) // len(MAP), 4), 1)
+        chosen = next(n for n, stage in enumerate(MAP) if self.name in stage.arrays)
         first = max(chosen + 1 - canvas.height, 0)
-        changed = {} if self.model.residual else WITHOUT_RESIDUAL
-        changed = changed if self.model.positions else changed | WITHOUT_POSITIONS
-        for n, (names, does, made) in enumerate(MAP[first:], first):
-            y, (does, made) = (n - first) * apart, changed.get(names[0], (does, made))
-            if n == chosen:
-                canvas.put(0, y, f"{n + 1} {does} ►{self.name}", Ink.HERE)
-            else:
-                canvas.put(0, y, f"{n + 1} {does}")
-            if canvas.width > MAP_WIDTH:
-                canvas.right(y, self._shape(names[-1]), Ink.FAINT)
-            if apart > 1:
-                canvas.line(2, y + 1, made, Ink.FAINT)
+        for n, stage in enumerate(self._stages()[first:], first):
+            y, does = (n - first) * apart, stage.does if in_full else stage.in_short
+            mark, ink = ("►", Ink.HERE) if n == chosen else (" ", Ink.PLAIN)
+            canvas.put(0, y, f"{n + 1}{mark}{does}", ink)
+            if in_full and apart > 1:
+                canvas.line(2, y + 1, stage.how, Ink.FAINT)
 
     def _shape(self, name: str) -> str:
         return f"({', '.join(map(str, self.arrays[name].shape))})"
@@ -195,7 +206,3 @@ class OpenArray:
                 name = self._name_of(self.row, self.column)
                 lines.append(f"Asking why knows that cell as {name}.")
         return lines
-
-
-def _place_in(canvas: Canvas, cell: Canvas) -> tuple[int, int]:
-    return cell.corner[0] - canvas.corner[0], cell.corner[1] - canvas.corner[1]

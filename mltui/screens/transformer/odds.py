@@ -1,6 +1,6 @@
-"""What the transformer's pictures share: names for tokens, and odds as bars."""
+"""What the transformer's pictures share: names for tokens, odds as bars, the mask's note."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
@@ -8,15 +8,16 @@ from mltui.machines.texts.tasks import Task
 from mltui.machines.texts.tokens import END
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.text import clip
+from mltui.text import clip, columns
 
 Shows = Callable[[str], bool]  # whether a layer is to be drawn
 LONGEST_LABEL = 12
+MASK_NOTE = "later tokens are masked"
 
 
 def label(name: str) -> str:
     """A token's name, in a form that can be seen when it stands alone."""
-    return clip(name.replace(" ", "_"), LONGEST_LABEL)
+    return "(start)" if name == "¶" else clip(name.replace(" ", "_"), LONGEST_LABEL)
 
 
 def labels(task: Task) -> list[str]:
@@ -41,3 +42,11 @@ def draw_bar(canvas: Canvas, share: float) -> None:
 
 def in_words(names: list[str], odds: np.ndarray, most: int) -> str:
     return ", ".join(f'"{names[token]}" {odds[token]:.0%}' for token in likeliest(odds, most))
+
+
+def note_the_mask(canvas: Canvas, cells: Mapping[tuple[int, int], Canvas]) -> None:
+    """Say why a heat map's upper triangle is blank, if its second row has room for that."""
+    if (1, 3) in cells:
+        x, y = np.subtract(cells[1, 3].corner, canvas.corner).tolist()
+        if x + columns(MASK_NOTE) < canvas.width:
+            canvas.put(x + 1, y, MASK_NOTE, Ink.FAINT)

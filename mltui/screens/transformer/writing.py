@@ -1,17 +1,19 @@
 """Writing one token: its scores, the odds at this temperature, and the draw among them."""
 
+from itertools import groupby
+
 import numpy as np
 
 from mltui.machines.transformer import Transformer
 from mltui.machines.transformer.inside import WrittenToken
-from mltui.screens.transformer.odds import Shows, draw_bar, in_words, labels, likeliest
+from mltui.screens.transformer.odds import Shows, draw_bar, in_words, label, labels, likeliest
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.text import columns, number
+from mltui.text import Charset, columns, number
 
 TALL = 20  # with this many rows, there is room for the earlier lines and a deeper strip
-SLIVER = 4  # stretches with fewer columns are all grey, since each change of fill costs bytes
-RARE = fills.GROUND._replace(shade=".")
+SLIVER = 4  # stretches with fewer columns are lumped, since each change of fill costs bytes
+OTHERS, NAMED, DRAWN = fills.GROUND._replace(shade="."), fills.amount(0.5), fills.amount(1)
 
 
 class NextToken:
@@ -23,9 +25,9 @@ class NextToken:
         tall = canvas.height >= TALL
         if tall:
             earlier = self.written.earlier[-3:]
-            for y, line in enumerate(earlier, 3 - len(earlier)):
+            for y, line in enumerate(earlier):
                 canvas.line(0, y, line, Ink.FAINT)
-            canvas = canvas.part(0, 3)
+            canvas = canvas.part(0, max(len(earlier), 1))
         self._draw_text(canvas, drawn=shows("draw"))
         canvas = canvas.part(0, 2 if canvas.height > 9 else 1)
         if shows("draw"):
@@ -36,8 +38,8 @@ class NextToken:
 
     def _draw_text(self, canvas: Canvas, drawn: bool) -> None:
         next_token = self.names[self.token] if drawn else "?"
-        invitation = "w writes it, W takes one back"
-        text = self.written.so_far + self.model.task.between
+        invitation = "Press w to write it, W to undo"
+        text = self.written.so_far.replace("¶", label("¶"), 1) + self.model.task.between
         while columns(text + next_token) > canvas.width:
             text = "…" + text[2:]
         x = canvas.put(canvas.put(0, 0, text, Ink.STRONG), 0, next_token, Ink.HERE_CHOSEN)
@@ -68,27 +70,39 @@ class NextToken:
 
     def _draw_strip(self, canvas: Canvas) -> None:
         """The odds end to end, with the luck pointing at one."""
-        x = canvas.line(0, 0, "All the odds, end to end from 0 to 1", Ink.FAINT)
-        fills.draw_swatches(canvas, max(x + 2, canvas.width - 18), 0, (RARE, "unlikely tokens"))
+        canvas.line(0, 0, "All the odds, end to end from 0 to 1", Ink.FAINT)
         strip = canvas.part(0, 1, height=canvas.height - 2)
-        ends = np.rint(np.nan_to_num(self.odds).cumsum() * strip.width).astype(int).tolist()
-        spans = [(n, a, b) for n, (a, b) in enumerate(zip([0, *ends], ends, strict=False)) if b > a]
         pointer = min(int(self.luck * strip.width), strip.width - 1)
-        for turn, (token, start, end) in enumerate(spans):
-            piece = strip.part(start, 0, end - start)
-            fill = fills.amount(1 if token == self.token else 0.5 if turn % 2 else 0.25)
-            if piece.width < SLIVER and token != self.token:
-                fill = RARE
+        for token, start, end in self._stretches(strip.width):
+            piece = strip.part(start, 0, max(end - start - 1, 1))
+            fill = OTHERS if token is None else DRAWN if token == self.token else NAMED
             piece.fill(0, 0, piece.width, piece.height, fill)
-            if columns(self.names[token]) <= piece.width:
-                piece.centre(piece.width // 2, (piece.height - 1) // 2, self.names[token])
+            if Charset.shades:  # a gap alone would look like the space round a name
+                strip.stamp(((start - 1, y, "│") for y in range(strip.height)), Ink.STRONG)
+            name = "others" if token is None else self.names[token]
+            if columns(name) <= piece.width:
+                name = f" {name} " if columns(name) + 2 < piece.width else name
+                piece.centre(piece.width // 2, (piece.height - 1) // 2, name)
             if token == self.token:  # rounding must not leave it pointing at a neighbour
-                pointer = min(max(pointer, start), end - 1)
+                pointer = min(max(pointer, start), start + piece.width - 1)
         words = f'a random {self.luck:.2f} picks "{self.names[self.token]}"'
         fits = pointer + 2 + columns(words) <= canvas.width
         x = pointer + 2 if fits else max(pointer - 1 - columns(words), 0)
         canvas.put(x, canvas.height - 1, words, Ink.HERE)
         canvas.put(pointer, canvas.height - 1, "▲", Ink.HERE)
+
+    def _stretches(self, width: int) -> list[tuple[int | None, int, int]]:
+        """Each token and its columns. Neighbours too short to name share one, with no token."""
+        edges = [0, *np.rint(np.nan_to_num(self.odds).cumsum() * width).astype(int).tolist()]
+
+        def owner(token: int) -> int | None:
+            room = edges[token + 1] - edges[token]
+            fits = room >= max(columns(self.names[token]) + 1, SLIVER)
+            return token if fits or token == self.token else None
+
+        runs = [(token, list(run)) for token, run in groupby(range(len(self.odds)), owner)]
+        stretches = [(token, edges[run[0]], edges[run[-1] + 1]) for token, run in runs]
+        return [(token, start, end) for token, start, end in stretches if end > start]
 
     def describe(self, shows: Shows) -> list[str]:
         lines = [f'It has written "{self.written.so_far}".']

@@ -25,6 +25,7 @@ def draw_heat_map(
     most: float | None = None,
     numbers: bool = True,
     places: int = 2,
+    percent: bool = False,
     stretch: bool = False,
     narrowest: int = 1,
     about_rows: Sequence[str] = (),
@@ -38,6 +39,7 @@ def draw_heat_map(
     by default it is the largest there is. An entry that is not finite, such as a masked score,
     is left blank. Wide cells also show their numbers, and all but the narrowest have gaps
     between them. What does not fit scrolls with the cursor.
+    The numbers have `places` decimal places, or with `percent` are whole percentages.
     With `stretch`, narrow cells too grow taller where there is room.
     `about_rows` and `about_columns` are what each label lights up for, as in `Canvas.tag`.
     """
@@ -54,7 +56,7 @@ def draw_heat_map(
     height = max(min((canvas.height - top + 1) // max(len(matrix), 1), tallest + 1), 1)
     rows = _in_view(len(matrix), canvas.height - top, at_row)
     wide, tall = width - 1 if width >= FITS_A_GAP else width, max(height - 1, 1)
-    numbers = numbers and width >= FITS_A_NUMBER
+    numbers = numbers and (wide >= len("100%") if percent else width >= FITS_A_NUMBER)
 
     cells = {}
     for y, row in enumerate(rows):
@@ -66,7 +68,8 @@ def draw_heat_map(
                 heading.tag(about=about_rows[row])
         for x, column in enumerate(across):
             cell = canvas.part(left + x * width, top + y * height, wide, tall)
-            _draw_entry(cell, float(matrix[row, column]), most, numbers, places)
+            value = float(matrix[row, column])
+            draw_entry(cell, value / most, _written(value, places, percent) if numbers else "")
             cells[row, column] = cell
     if cursor in cells:
         _draw_cursor(canvas, cells[at_row, at_column], in_gaps=wide < width)
@@ -80,6 +83,19 @@ def draw_heat_map(
     if rows.stop < len(matrix):
         canvas.put(max(left - 1, 0), canvas.height - 1, "▼", Ink.STRONG)
     return cells
+
+
+def draw_entry(cell: Canvas, share: float, written: str) -> None:
+    """Fill one cell for a share from -1 to 1, and write its number on it if that fits."""
+    if not (np.isfinite(share) and cell.height):
+        return
+    cell.fill(0, 0, cell.width, cell.height, fills.signed(share))
+    if 0 < len(written) <= cell.width:
+        line, ink = cell.part(0, (cell.height - 1) // 2, height=1), Ink.PLAIN
+        if Charset.shades:  # a shade beside a number would be read as part of it
+            line.clear()
+            ink = Ink.STRONG if abs(share) >= STRONG else Ink.PLAIN
+        line.centre(cell.width // 2, 0, written, ink)
 
 
 def needs_key(cells: Mapping[tuple[int, int], Canvas]) -> bool:
@@ -133,18 +149,10 @@ def _in_view(count: int, room: int, chosen: int) -> range:
     return range(first, min(first + room, count))
 
 
-def _draw_entry(cell: Canvas, value: float, most: float, numbers: bool, places: int) -> None:
-    if not (np.isfinite(value) and cell.height):
-        return
-    cell.fill(0, 0, cell.width, cell.height, fills.signed(value / most))
-    if numbers:
-        line, ink = cell.part(0, (cell.height - 1) // 2, height=1), Ink.PLAIN
-        if Charset.shades:  # a shade beside a number would be read as part of it
-            line.clear()
-            ink = Ink.STRONG if abs(value / most) >= STRONG else Ink.PLAIN
-        written = f"{value:z.{places}f}" if abs(value) < 10 else number(value, 2)
-        if len(written) <= cell.width:
-            line.centre(cell.width // 2, 0, written, ink)
+def _written(value: float, places: int, percent: bool) -> str:
+    if percent:
+        return f"{value:.0%}"
+    return f"{value:z.{places}f}" if abs(value) < 10 else number(value, 2)
 
 
 def _draw_cursor(canvas: Canvas, cell: Canvas, in_gaps: bool) -> None:

@@ -75,14 +75,14 @@ class Window:
         self.line([start[0], end[0]], [start[1], end[1]], ink)
         if (tip := self.cell(*end)) and tip != self.cell(*start):
             across, up = self._way(start, end)
-            self.area.put(*tip, _head(across, up * CELL_SHAPE), ink)
+            self.area.put(*tip, arrowhead(across, up * CELL_SHAPE), ink)
 
     def heading(self, start: Sequence[float], end: Sequence[float], ink: Ink = Ink.STEP) -> None:
         """An arrowhead just behind the end of a move, which leaves that cell free for a mark."""
         across, up = self._way(start, end)
         if (tip := self.cell(*end)) and (size := max(abs(across), abs(up))) > 0:
             column, row = tip[0] - round(across / size), tip[1] + round(up / size)
-            self.area.put(column, row, _head(across, up * CELL_SHAPE), ink)
+            self.area.put(column, row, arrowhead(across, up * CELL_SHAPE), ink)
 
     def cells_between(self, start: Sequence[float], end: Sequence[float]) -> float:
         """How long a move is on the screen, in columns."""
@@ -143,7 +143,7 @@ class Window:
         if self.cell(x, y) or np.isnan([across, up]).any():
             return False
         column, row = self._column(across + 0.5), self._row(up + 0.5)
-        head = _head(across, 0) if abs(across) > 0.5 else _head(0, up)
+        head = arrowhead(across, 0) if abs(across) > 0.5 else arrowhead(0, up)
         text = f"{words} {head}" if across > 0 else f"{head} {words}"
         left = column + 1 - columns(text) if across > 0 else column
         self.area.line(max(left, 0), row, text, ink)
@@ -235,7 +235,7 @@ class Window:
             self.area.put(0, self._row(up), "─" * self.area.width, ink)
 
 
-def _head(across: float, up: float) -> str:
+def arrowhead(across: float, up: float) -> str:
     if abs(across) >= abs(up):
         return "►" if across > 0 else "◄"
     return "▲" if up > 0 else "▼"

@@ -1,7 +1,6 @@
 """Attention's pictures: the query among the keys, the weights, and the blend among the values."""
 
 from collections.abc import Sequence
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -9,23 +8,20 @@ import numpy as np
 from mltui.control.views import Marker, Point, Slider
 from mltui.machines.attention import Attention
 from mltui.machines.attention.algorithm import Attended
+from mltui.screens.attention.planes import FEW, Planes
 from mltui.screens.base import MachineScreen
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.heat_map import WIDEST_CELL, draw_heat_key, draw_heat_map
+from mltui.screens.widgets.heat_map import WIDEST_CELL, draw_heat_key, draw_heat_map, needs_key
 from mltui.screens.widgets.lit_words import draw_word, places_of
 from mltui.screens.widgets.plane import Plane
-from mltui.screens.widgets.plot import HERE
 from mltui.text import clip, columns, count, entry_name, number, vector
 
-FEW = 12  # more keys than this are not labelled, and plain mode lists no more
 CELL = 7  # columns for a number in the table
-STAGES = "1. A query asks", "2. Keys like it score more", "3. Their values pull"
+STAGES = "1. A query asks", "2. Similar keys weigh more", "3. Their values blend"
 ROOM_FOR_STAGES = 12  # rows
-TABLE = 32
-CROWD = 4  # a narrow picture has no room for more values' names beside the output
-SLIGHT = 0.02  # a value with less weight than this is not drawn pulling
-REGION = fills.NOTHING._replace(shade="░", ink=Ink.FAINT)
+TABLE = 31
+SCORE = "score = query·key"
 ALONG, AGAINST = fills.BLUE[2], fills.ORANGE[2]
 KEYS, VALUES = ("keys", "query", "agreement"), ("values", "output")
 
@@ -71,15 +67,16 @@ class AttentionScreen(MachineScreen[Attention]):
         return [*(Slider(f"query[{n}]", -4, 4, 0.5, f"q{n}") for n in entries), heat]
 
     def draw_ask_and_blend(self, canvas: Canvas) -> None:
-        table = max(TABLE, canvas.width * 3 // 10)
-        side = (canvas.width - table) // 2 - 2
-        if self.run.layers is None and canvas.height >= ROOM_FOR_STAGES:  # a page says it itself
+        table = max(TABLE, canvas.width // 4)
+        side = (canvas.width - table - 4) * 9 // 20  # the values' labels need the larger side
+        staged = self.run.layers is None and canvas.height >= ROOM_FOR_STAGES  # a page has words
+        if staged:
             for x, stage in zip((0, side + 2, side + table + 4), STAGES, strict=True):
                 canvas.put(x, 0, stage, Ink.STEP)
             canvas = canvas.part(0, 1)
-        self._draw_keys(canvas.part(0, 0, side))
+        self._draw_keys(canvas.part(0, 0, side), titled=not staged)
         self._draw_table(canvas.part(side + 2, 0, table))
-        self._draw_values(canvas.part(side + table + 4, 0))
+        self._draw_values(canvas.part(side + table + 4, 0), titled=not staged)
 
     def draw_keys_and_query(self, canvas: Canvas) -> None:
         canvas = self._below_sentence(canvas) if self.algorithm.named else canvas
@@ -120,80 +117,15 @@ class AttentionScreen(MachineScreen[Attention]):
 
     marker_keys_and_query = marker_ask_and_blend
 
-    def _draw_keys(self, canvas: Canvas) -> None:
-        """The query's side of the plane is filled, so that its edge is where scores are 0."""
-        attention, (query,), keys = self.algorithm, _flat([self._query]), _flat(self.algorithm.keys)
-        reach = float(abs(keys).max()) or float(abs(query).max())
-        held = [keys, np.clip(_flat(attention.queries), -2 * reach, 2 * reach)]
-        if self.marker:  # room to turn all the way round, without the picture shifting
-            held = [1.2 * reach * np.array([[-1, -1], [1, 1]])]
-        plane = Plane(canvas, np.vstack(held), _title("keys", len(self._query)))
-        scored = attention.scored(self.machine.state)
-        all_scored = scored == attention.visible(self._asking)
-        # With many queries the filled side would swing round at each step, at a cost in bytes.
-        still = len(self._query) <= 2 and not attention.several
-        if self.shows("agreement") and all_scored and still:
-            across, up = plane.grid()
-            plane.fill((across * query[0] + up * query[1] > 0).astype(int), [None, REGION])
-            _name_region(plane, "score ≥ 0")
-        plane.draw_axes()
-        seen = keys[: attention.visible(self._asking)] if self.shows("keys") else keys[:0]
-        for key in seen[:FEW]:
-            plane.line([0, key[0]], [0, key[1]], Ink.STEP)
-        if self.shows("query"):
-            plane.arrow((0, 0), query, Ink.HERE)
-        scoring = not attention.several and not all_scored
-        self._label_points(plane, seen, "key", fresh=scored if scoring else 0)
-        if self.shows("query") and not plane.pointer(query[0], query[1], "query", Ink.HERE):
-            plane.label(query[0], query[1], "query ", Ink.HERE)
-        if canvas.width > TABLE:  # in less room the names would crowd the points' own
-            plane.name_axes()
-        plane.number_axes()
-        self.put_marker_on(plane)
+    def _draw_keys(self, canvas: Canvas, titled: bool = True, shaded: bool = True) -> None:
+        planes = Planes(self.algorithm, self.machine.state, self.shows)
+        self.put_marker_on(planes.draw_keys(canvas, bool(self.marker), titled, shaded))
 
-    def _draw_values(self, canvas: Canvas) -> Plane:
-        """The filled shape is all that a weighted average of the values can reach."""
-        values = _flat(self.algorithm.values)
-        plane = Plane(canvas, values, _title("values", len(self.algorithm.values[0])))
-        values = (
-            values[: self.algorithm.visible(self._asking)] if self.shows("values") else values[:0]
-        )
-        if 3 <= len(values) <= FEW:
-            plane.fill(_within(values, *plane.grid(halves=True)), [None, REGION])
-            _name_region(plane, self._hull_in_words(wide=plane.area.width > TABLE))
-        plane.draw_axes()
-        (blend,), blended = (
-            _flat([self._worked.output]),
-            self._done("blend") and self.shows("output"),
-        )
-        for value, weight in (
-            zip(values[:FEW], self._worked.weights, strict=False) if blended else ()
-        ):
-            if weight >= SLIGHT:
-                plane.line(
-                    [value[0], blend[0]],
-                    [value[1], blend[1]],
-                    Ink.STEP if weight >= 0.25 else Ink.FAINT,
-                )
-        if blended:  # first, so that no label takes its place
-            plane.marks(blend[0], blend[1], HERE, Ink.HERE)
-        crowded = blended and len(values) > CROWD and plane.area.width <= TABLE
-        slight = self._worked.weights[: len(values)] < SLIGHT  # of those that the mask leaves
-        unnamed = np.flatnonzero(slight).tolist() if crowded else []
-        self._label_points(plane, values, "value", unnamed=unnamed)
-        if blended:
-            plane.marks(blend[0], blend[1], HERE, Ink.HERE)
-            plane.label(blend[0], blend[1], "output", Ink.HERE)
-        if canvas.width > TABLE:  # in less room the names would crowd the points' own
-            plane.name_axes()
-        plane.number_axes()
-        return plane
-
-    def _hull_in_words(self, wide: bool) -> str:
-        """A lesson leaves the student to find that no blend can leave the shape."""
-        if self.run.layers is not None:
-            return "between them" if wide else "between"
-        return "where a blend can be" if wide else "any blend"
+    def _draw_values(self, canvas: Canvas, titled: bool = True) -> Plane:
+        # A lesson leaves the student to find that no blend can leave the shape.
+        shape_means = "possible blends" if self.run.layers is None else "between them"
+        planes = Planes(self.algorithm, self.machine.state, self.shows)
+        return planes.draw_values(canvas, shape_means, titled)
 
     def _describe_values(self) -> list[str]:
         attention, names, lines = self.algorithm, self.algorithm.names, []
@@ -211,36 +143,15 @@ class AttentionScreen(MachineScreen[Attention]):
             lines.append(f"The output, {output}, lies among them. {best} pulls hardest.")
         return lines
 
-    def _label_points(
-        self,
-        plane: Plane,
-        points: np.ndarray,
-        kind: str,
-        fresh: int = 0,
-        unnamed: Sequence[int] = (),
-    ) -> None:
-        """A bare number would be taken for a tick. `fresh` is the one just scored, from 1."""
-        attention = self.algorithm
-        plane.marks(points[:, 0], points[:, 1], "+", Ink.FAINT)
-        named = np.delete(points, list(unnamed), axis=0)
-        plane.marks(named[:, 0], named[:, 1], "■", Ink.STRONG)
-        labelled = zip(points, attention.names, strict=False) if len(points) <= FEW else ()
-        for n, (point, name) in enumerate(labelled, 1):
-            if n - 1 in unnamed:
-                continue
-            words = clip(name, 10) if attention.named else f"{kind} {name}"
-            if kind == "value" and len(points) <= 4 and plane.area.width > TABLE:
-                words += f" {vector(point, 3)}"  # the table has only the keys' numbers
-            ink = Ink.GOAL if n == fresh else Ink.STRONG
-            plane.label(point[0], point[1], words, ink, level=kind == "value")
-
     def _draw_table(self, canvas: Canvas) -> None:
         """A row for each key, which fills in stage by stage. Its weight is a bar beneath it."""
         if not self.shows("table"):
             return
         attention, state, names = self.algorithm, self.machine.state, self.algorithm.names
-        canvas.line(0, 0, f"{self._asker} {vector(self._query[:40])}", Ink.HERE)
-        cell = min(max(CELL + 1, canvas.width // 6), 12)
+        x = canvas.line(0, 0, f"{self._asker} {vector(self._query[:40])}", Ink.HERE)
+        if x < canvas.width - columns(SCORE):
+            canvas.right(0, SCORE, Ink.FAINT)
+        cell = min(max(CELL, canvas.width * 2 // 9), 10)
         left = canvas.width - 3 * cell
         canvas.put(0, 1, "key", Ink.FAINT)
         for n, stage in enumerate(("score", "exp ", "weight")):
@@ -258,9 +169,7 @@ class AttentionScreen(MachineScreen[Attention]):
             if tall == 1 and "weight" in known:
                 row.fill(left + 2 * cell + 1, 0, cell - 1, 1, fills.amount(known["weight"]))
             elif "weight" in known:
-                cells = round(known["weight"] * canvas.width)
-                row.fill(0, 1, cells, max(tall // 2 - 1, 1), fills.BLUE[2])
-                row.put(0, 1, "" if cells else "|", Ink.STEP)
+                _draw_weight(row.part(0, 1, height=max(tall // 2 - 1, 1)), known["weight"])
             if state and n >= attention.visible(self._asking):
                 row.right(0, "hidden by the mask", Ink.FAINT)
             for place, (stage, value) in enumerate(known.items()):
@@ -332,22 +241,20 @@ class AttentionScreen(MachineScreen[Attention]):
             return
         whose = "Each row is one query's" if attention.several else "This is the query's"
         x = canvas.line(0, 0, f"{whose} attention, shared among the keys.", Ink.FAINT)
-        if not self._has_bars(canvas.part(0, 1)):
+        weights, below = attention.worked.weights, canvas.part(0, 2 if canvas.height > 9 else 1)
+        if self._draw_matrix(below, weights, "weight", most=1):
             draw_heat_key(canvas.part(x + 2, 0), "0", "1", signed=False)
-        self._draw_matrix(canvas.part(0, 1), attention.worked.weights, "weight", most=1)
 
     def describe_who_looks_where(self) -> list[str]:
         return self._describe_matrix(self.algorithm.worked.weights, "weight")
 
     def draw_every_score(self, canvas: Canvas) -> None:
         which = "each row's" if self.algorithm.several else "the"
-        x = canvas.put(0, 0, f"How well each key fits {which} query:", Ink.FAINT) + 1
-        if self._has_bars(canvas.part(0, 2)):
-            fills.draw_swatches(canvas, x, 0, (ALONG, "along it"), (AGAINST, "against it"))
-        else:
-            fills.draw_scale(canvas, x, 0, fills.SIGNED, "against", "along")
+        x = canvas.line(0, 0, f"How well each key fits {which} query: {SCORE}", Ink.FAINT)
         scores = self.algorithm.worked.scores
-        self._draw_matrix(canvas.part(0, 2), scores, "score", float(abs(scores).max()))
+        most = float(abs(scores).max())
+        if self._draw_matrix(canvas.part(0, 2), scores, "score", most):
+            draw_heat_key(canvas.part(x + 2, 0), number(-most, 2), number(most, 2))
 
     def describe_every_score(self) -> list[str]:
         return self._describe_matrix(self.algorithm.worked.scores, "score")
@@ -362,17 +269,15 @@ class AttentionScreen(MachineScreen[Attention]):
             known = keys < state if stage == "score" else np.full(keys.shape, self._done(stage))
         return np.where(known, values, np.nan)
 
-    def _has_bars(self, canvas: Canvas) -> bool:
-        return not self.algorithm.several and len(self.algorithm.keys) <= canvas.height
-
-    def _draw_matrix(self, canvas: Canvas, values: np.ndarray, stage: str, most: float) -> None:
+    def _draw_matrix(self, canvas: Canvas, values: np.ndarray, stage: str, most: float) -> bool:
+        """Bars for a single query, or else a heat map. Returns whether that needs a key."""
         attention = self.algorithm
         names = attention.names if attention.named else [f"key {n}" for n in attention.names]
-        if self._has_bars(canvas):
+        if not attention.several and len(names) <= canvas.height:
             left, right = canvas.halves()
             self._draw_bars(left, names, self._known(values, stage)[0], stage, most)
-            self._draw_keys(right)
-            return
+            self._draw_keys(right, shaded=stage == "score")
+            return False
         width = WIDEST_CELL * (len(names) + 1)
         if canvas.width - width > 40:
             self._draw_keys(canvas.part(width + 2, 0))
@@ -384,10 +289,11 @@ class AttentionScreen(MachineScreen[Attention]):
         for (row, key), cell in cells.items():
             if np.isnan(matrix[row, key]):
                 masked = key >= attention.visible(row)
-                mark = "·" if not masked else "masked" if cell.width > 6 else "x"
-                cell.centre(cell.width // 2, cell.height // 2, mark, Ink.FAINT)
+                mark = "·" if not masked else "masked" if cell.width >= 6 else "x"
+                cell.centre(cell.width // 2, (cell.height - 1) // 2, mark, Ink.FAINT)
             else:
                 cell.tag(entry_name(f"{stage}s", matrix.shape, row, key))
+        return needs_key(cells)
 
     def _draw_bars(
         self, canvas: Canvas, names: Sequence[str], values: np.ndarray, stage: str, most: float
@@ -420,29 +326,12 @@ class AttentionScreen(MachineScreen[Attention]):
         ]
 
 
-def _name_region(plane: Plane, meaning: str) -> None:
-    if (x := plane.title.width - columns(meaning) - 3) >= -1:
-        fills.draw_swatches(plane.title, x, 0, (REGION, meaning))
-
-
-def _title(name: str, size: int) -> str:
-    return f"{name}, 2 of {size} entries" if size > 2 else name
-
-
-def _flat(vectors: Any) -> np.ndarray:
-    """The first two entries of each vector, with 0 for a second that is not there."""
-    return np.pad(np.array(vectors, dtype=float)[:, :2], ((0, 0), (0, 1)))[:, :2]
+def _draw_weight(canvas: Canvas, weight: float) -> None:
+    cells = round(weight * (canvas.width - len(" 100%")))
+    canvas.fill(0, 0, cells, canvas.height, ALONG)
+    canvas.put(cells + 1 if cells else 0, (canvas.height - 1) // 2, f"{weight:.0%}")
 
 
 def _fitted(value: float, room: int) -> str:
     forms = (number(value, digits) for digits in range(4, 0, -1))
     return next((form for form in forms if len(form) <= room), number(value, 1))
-
-
-def _within(corners: np.ndarray, across: np.ndarray, up: np.ndarray) -> np.ndarray:
-    """1 inside the corners' convex hull: no further out, across any two of them, than they go."""
-    normals = [(a[1] - b[1], b[0] - a[0]) for a, b in combinations(corners, 2)]
-    directions = np.array([*normals, (1, 0), (0, 1)]).T
-    reached, places = corners @ directions, np.stack([across, up], axis=-1) @ directions
-    inside = (places >= reached.min(axis=0)) & (places <= reached.max(axis=0))
-    return np.asarray(inside.all(axis=-1), dtype=int)
