@@ -51,7 +51,7 @@ def luminance(colour):
 @pytest.mark.parametrize("ink", [Ink.PLAIN, Ink.STRONG, Ink.HERE])
 def test_words_stand_out_from_every_fill(ink):
     classes = [fill for pair in fills.CLASSES for fill in pair]
-    for fill in [*fills.HEIGHT, *fills.SIGNED, *classes, fills.MISS, fills.OTHER_MISS]:
+    for fill in [*fills.HEIGHT, *fills.SIGNED, *classes, fills.MISS]:
         dark, light = sorted(map(luminance, (fill.colour, INKS_ON_FILLS[ink][fill.light])))
         assert (light + 0.05) / (dark + 0.05) >= 3, fill
 

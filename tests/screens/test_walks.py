@@ -40,7 +40,7 @@ def test_a_map_is_described_by_its_heights_unless_there_is_fog():
 def test_a_squared_error_is_a_square_with_its_area_written_on_it():
     """The last house is missed by 9 - 3. A unit here is one row, or two columns."""
     screen = screen_of("regression", layers=["squares"], b0=3)
-    rows = [row for row in drawn(screen).splitlines()[1:] if "▒" in row[55:]]
+    rows = [row for row in drawn(screen).splitlines()[1:] if "░" in row[55:]]
     assert {len(row[55:].strip()) for row in rows} == {12} and len(rows) in (6, 7)
     assert any("36" in row for row in rows)
 
@@ -64,7 +64,7 @@ def test_overfitting_is_marked_where_the_unseen_loss_was_least():
     assert f"best at step {best}" in drawn(screen, "loss")
 
 
-@pytest.mark.parametrize(("h", "slope"), [(None, "-22.5"), (0.5, "-26.25"), (0.01, "-29.925")])
+@pytest.mark.parametrize(("h", "slope"), [(1, "-22.5"), (0.5, "-26.25"), (0.01, "-29.925")])
 def test_the_chord_closes_in_on_the_tangent(h, slope):
     """L(w) = 7.5(w - 2)², so from w = 0 the chord's slope is 7.5h - 30."""
     assert f"chord, slope {slope}" in drawn(screen_of("regression", "nudging", h=h), "nudging")
@@ -118,7 +118,7 @@ def test_fog_hides_the_bottom_and_lifts_only_where_the_walker_has_stood():
         ("newton", "goal", "◆"),
         ("descent", "goal", "◆"),
         ("descent", "slope", "slope"),
-        ("regression", "squares", "▒"),
+        ("regression", "squares", "░"),
         ("regression", "line", "▀"),
         ("regression", "loss", "loss"),
     ],

@@ -150,13 +150,13 @@ def cliff(model: LinearModel, state: Training, with_hessian: bool = True) -> Stu
     if with_hessian and len(hessian) <= 2:
         table = ", ".join(vector(row) for row in hessian)
         notes.insert(0, f"The table of curvatures is the Hessian: {table}.")
-    notes.insert(0, "λ (lambda) is how sharply the loss curves, where it curves most.")
+    notes.insert(0, "λ is how sharply the loss curves, where it curves most.")
     return Study("The largest safe η", ["from the data", "value"], rows, notes)
 
 
-def growth(model: LinearModel, etas: np.ndarray) -> np.ndarray:
-    """What one plain step multiplies the size of the miss by, in the steepest direction."""
-    return abs(1 - etas * model.land.curvatures[-1])
+def multiplier(model: LinearModel, etas: np.ndarray) -> np.ndarray:
+    """What one plain step multiplies the miss by, in the steepest direction."""
+    return np.asarray(1 - etas * model.land.curvatures[-1])
 
 
 @np.errstate(all="ignore")

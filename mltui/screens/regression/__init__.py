@@ -8,21 +8,20 @@ from mltui.machines.regression.working import names
 from mltui.machines.study import Study
 from mltui.screens.base import MachineScreen, Subject
 from mltui.screens.regression import handles
+from mltui.screens.regression.cliff import draw_cliff
 from mltui.screens.regression.fit import FIT_LAYERS, Fit
 from mltui.screens.regression.landscape import LandscapePictures
-from mltui.screens.regression.slopes import draw_chord, draw_cliff, draw_tangent, name_tangent
+from mltui.screens.regression.nudge import Nudge
 from mltui.screens.widgets.axis import Axis, finite
 from mltui.screens.widgets.canvas import EMPTY, Canvas, Ink
 from mltui.screens.widgets.findings import draw_study
 from mltui.screens.widgets.history import Series, draw_together
 from mltui.screens.widgets.plot import BEFORE, HERE, Plot, draw_key
-from mltui.screens.widgets.terrain import draw_hillside
 from mltui.screens.widgets.walk import WALK_LAYERS
 from mltui.text import clip, number
 
-FIRST_STEPS = 40  # how many the axis of the loss has room for, until the run outgrows it
-TIMING = "This is drawn after each step.", "The sums below start before it."
-SHORT_TIMING = ("Sums below are a step behind.",)
+FIRST_STEPS = 10  # how many the axis of the loss has room for, until the run outgrows it
+TIMING = "Drawn after the update below."
 HEADED_ROWS = 12  # with fewer, two pictures cannot spare a row to say how they are linked
 
 
@@ -75,17 +74,14 @@ class RegressionScreen(MachineScreen[Regression]):
 
     def _draw_timing(self, area: Canvas) -> None:
         """Say why the picture's numbers differ from the working's, in a corner that is free."""
-        if self.run.layers is not None:  # a page that picks the layers has words of its own
+        if self.run.layers is not None or not self.machine.index:  # a page has words of its own
             return
-        for lines in TIMING, SHORT_TIMING:
-            width = max(map(len, lines))
-            spare = area.width - width
-            for left in (1, spare, spare // 2) if spare > 0 else ():
-                corner = area.part(left, 0, width, len(lines))
-                if all(cell == EMPTY for row in corner.cells() for cell in row):
-                    for row, words in enumerate(lines):
-                        corner.put(0, row, words, Ink.FAINT)
-                    return
+        spare = area.width - len(TIMING)
+        for left in (1, spare, spare // 2) if spare > 0 else ():
+            corner = area.part(left, 0, len(TIMING), 1)
+            if all(cell == EMPTY for row in corner.cells() for cell in row):
+                corner.put(0, 0, TIMING, Ink.FAINT)
+                return
 
     def _draw_fit_beside(self, canvas: Canvas, name_line: bool = True) -> Plot:
         """The key stops short of the edge, or it would run into the next picture's title."""
@@ -158,45 +154,23 @@ class RegressionScreen(MachineScreen[Regression]):
             return studies.landscape(self.algorithm, self.machine.state, digits=4)
         if name == "cliff":
             return studies.cliff(self.algorithm, self.machine.state, with_hessian=False)
-        if name == "nudging" and self.machine.index:  # all its numbers change at every step
-            return self.machine.study(name)._replace(digits=5)
-        return self.machine.study(name)
+        if name == "nudging":
+            return self._nudge.table()
+        study = self.machine.study(name)
+        return study._replace(rows=[[" ", " ", "error", "error", "error"], *study.rows])
 
     def draw_landscape(self, canvas: Canvas) -> None:
         left = self._beside_table(canvas, "landscape", 0.6)
         self._draw_timing(self._landscape.draw_slice(left, fog=False).area)
 
     def draw_nudging(self, canvas: Canvas) -> None:
-        model, state = self.algorithm, self.machine.state
-        ground, (loss, _) = studies.slice_of(model, state), model.whole_loss(state)
-        left = self._beside_table(canvas, "nudging", 0.52)
-        plot = self._landscape.plot_of_slice(left, close=True)
-        draw_hillside(plot, ground.loss)
-        # Beside a table that changes at every step, labels that move would cost too many bytes.
-        h, labelled = studies.nudge_of(model), not (self.machine.index and self.shows("table"))
-        keys = []
-        if self.shows("slope"):
-            draw_tangent(plot, ground, loss)
-        if self.shows("chord"):
-            draw_chord(plot, ground, loss, h, labelled)
-            slope = f", slope {number(self._chord, 5)}" if self.shows("estimate") else ""
-            keys.append(
-                ("●─○", f"chord{slope}" if labelled else f"nudge h = {number(h)}", Ink.STEP)
-            )
-        if self.shows("slope") and labelled:
-            name_tangent(plot, ground, loss)
-        elif self.shows("slope"):
-            keys.append(("─●─", "tangent", Ink.HERE))
-        plot.title = plot.title.part(0, 0, plot.title.width - 2)
-        plot.key(*keys)
-        under_table = canvas.part(left.width + 1, canvas.height - len(TIMING) - 1)
-        self._draw_timing(under_table)
+        left = self._beside_table(canvas, "nudging", 0.54)
+        self._nudge.draw(left)
+        self._draw_timing(canvas.part(canvas.width - len(TIMING) - 1, canvas.height - 2))
 
     @property
-    def _chord(self) -> float:
-        """The slope of the chord."""
-        model = self.algorithm
-        return studies.nudged(model, self.machine.state, studies.nudge_of(model))[1]
+    def _nudge(self) -> Nudge:
+        return Nudge(self.algorithm, self.machine.state, self.shows)
 
     def draw_bowl(self, canvas: Canvas) -> None:
         self._landscape.draw_bowl(canvas, fog=False, bars=True)
@@ -220,7 +194,7 @@ class RegressionScreen(MachineScreen[Regression]):
         return [handles.nudge_slider(self.algorithm), *self._weight_sliders()]
 
     def sliders_cliff(self) -> list[Slider]:
-        return [handles.STEP_SIZE]
+        return [handles.step_size_to_the_limit(self.algorithm)]
 
     def marker_the_line(self) -> Marker | None:
         return handles.adding(self.algorithm, self.machine.state) or self.marker_three_guesses()
@@ -232,8 +206,6 @@ class RegressionScreen(MachineScreen[Regression]):
 
     def marker_landscape(self) -> Marker:
         return handles.starting_on_slice(self.algorithm)
-
-    marker_nudging = marker_landscape
 
     def marker_bowl(self) -> Marker:
         return handles.starting_in_bowl(self.algorithm, self._landscape.weight_names)
@@ -277,22 +249,14 @@ class RegressionScreen(MachineScreen[Regression]):
         return self._landscape.describe_bowl(fog=False)
 
     def describe_nudging(self) -> list[str]:
-        h, lines = studies.nudge_of(self.algorithm), []
-        if self.shows("chord"):
-            lines.append(f"Over a nudge of h = {number(h)}, the rise is {number(self._chord * h)}.")
-        if self.shows("estimate"):
-            lines.append(f"The chord has a slope of {number(self._chord, 7)}.")
-        if self.shows("slope"):
-            slope = studies.slice_of(self.algorithm, self.machine.state).slope
-            lines.append(f"The tangent has a slope of {number(slope, 7)}.")
-        return lines + self._describe_table("nudging")
+        return self._nudge.describe() + self._describe_table("nudging")
 
     def describe_cliff(self) -> list[str]:
         model = self.algorithm
         if self.shows("table") or model.safe_eta is None or model.rule.momentum:
             return self._describe_table("cliff")
-        growth = number(float(studies.growth(model, np.array(model.rule.eta))), 3)
+        multiplier = number(float(studies.multiplier(model, np.array(model.rule.eta))), 3)
         return [
-            f"In the steepest direction, a step multiplies the miss by {growth}. "
-            "Above 1, each miss is larger than the last."
+            f"In the steepest direction, a step multiplies the miss by {multiplier}. "
+            "Below 0 it overshoots, and below -1 each miss is larger than the last."
         ]

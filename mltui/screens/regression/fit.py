@@ -3,18 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from mltui.machines.regression import Regression, studies
 from mltui.machines.regression.working import equation_of
+from mltui.screens.regression.squares import Misses, draw_squares, write_areas
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.axis import LIMIT, Axis, finite
-from mltui.screens.widgets.canvas import Canvas, Fill, Ink
+from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.plot import USUAL_MARGIN, Plot
-from mltui.screens.widgets.window import CELL_SHAPE
-from mltui.text import Charset, clip, count, number
+from mltui.text import Charset, clip, columns, count, number
 
 # The data is always drawn. A page names it to ask for a picture with nothing else in it.
 FIT_LAYERS = ("line", "misses", "squares", "path", "goal", "unseen", "data")
@@ -24,17 +24,9 @@ SQUARE_COLUMNS = 7  # the room that each row needs for its square
 GHOST_GAP = 6  # columns between the dots of the last line
 ZOOM_STEP = 1.5
 WILD_MARGIN = 7  # columns for a number such as -1.5e10, so that the x axis stays put
-LEAP = 0.2  # of the plot's height; a line that moves further in a step has rough squares
+LEAP = 0.2  # of the plot's height; if the line moves further, areas would cost too many bytes
 WIDE = 50  # columns; in fewer, a heavy line would hide the data
-SQUARES = (fills.MISS, fills.OTHER_MISS)
-
-
-class Misses(NamedTuple):
-    """Some rows of the table, each as its place across, its height, and the line's height there."""
-
-    xs: np.ndarray
-    ys: np.ndarray
-    line: np.ndarray
+SQUARE_KEY = "miss²"
 
 
 @dataclass
@@ -68,13 +60,12 @@ class Fit:
         unseen = self._misses(land.unseen.x, land.unseen.y) if land.unseen else None
         groups = [seen, unseen] if unseen and self.shows("unseen") else [seen]
         few = len(samples.y) <= FEW_ROWS
-        misses, areas = Misses(*map(np.concatenate, zip(*groups, strict=True))), []
+        misses = Misses(*map(np.concatenate, zip(*groups, strict=True)))
         squares, heavy = self._has_squares(plot), plot.area.width >= WIDE
         uprights = few and self.shows("misses") and not squares
         moved = finite(land.predict(self.weights) - land.predict(self.before))
-        rough = times > 1 or abs(moved).max(initial=0) > LEAP * y.span
-        if squares:
-            areas = _draw_squares(plot, misses, rough)
+        leaping = times > 1 or abs(moved).max(initial=0) > LEAP * y.span
+        owners = draw_squares(plot, misses) if squares else None
         if uprights and heavy:
             _draw_uprights(plot, misses)
         if not few:  # a crowd goes under the line, and a few go over it
@@ -84,8 +75,8 @@ class Fit:
             _draw_uprights(plot, misses)
         if few:
             self._draw_rows(plot, groups, Ink.STRONG)
-        if not rough:
-            _write_areas(plot, areas)
+        if owners is not None and not leaping:
+            write_areas(plot, misses, owners)
         if self.model.ask and self.has_one_feature:
             self._draw_answer(plot)
         if times > 1:
@@ -102,7 +93,9 @@ class Fit:
         if self._shows_goal:
             keys.append(("+", "best line", Ink.GOAL))
         if self._has_squares(plot):
-            keys.append(("▒" if Charset.shades else "■", "miss²", Ink.TROUBLE))
+            left = plot.title.width - columns(f"## {SQUARE_KEY}")
+            fills.draw_swatches(plot.title.part(max(left, 0), 0), 0, 0, (fills.MISS, SQUARE_KEY))
+            plot.title = plot.title.part(0, 0, left - 2)
         elif self.shows("misses") and len(self.model.samples.y) <= FEW_ROWS:
             keys.append((":", "miss", Ink.TROUBLE))
         if name_line and self.has_one_feature and self.shows("line"):
@@ -118,21 +111,28 @@ class Fit:
         model, land, (x, y) = self.model, self.model.land, self.axes()
         question = studies.asked(model)
         x = Axis(x.low, x.high + x.span / 4).holding(question)
-        y = Axis(y.low, y.high + y.span / 4).holding(land.predict(model.goal, question[None]))
+        # Beside the table it is short of rows; alone, its top must not give the answer away.
+        headroom = y.span / (8 if self.shows("table") else 4)
+        y = Axis(y.low, y.high + headroom).holding(land.predict(model.goal, question[None]))
         plot = Plot(canvas, x, y, model.samples.x_names[0], model.samples.y_name, compact=True)
         [answer] = land.predict(self.weights, question[None])
         plot.upright(question[0], y.low, answer if self.shows("line") else y.high, Ink.HERE)
         if self.shows("mean"):
-            plot.level(land.y.mean(), Ink.KEPT)
-            plot.label(x.low, land.y.mean(), "mean", Ink.KEPT)
+            mean = land.y.mean()
+            plot.line([x.low, x.high], [mean, mean], Ink.KEPT)
+            plot.label(x.low, mean, f"mean {number(mean, 3)}", Ink.KEPT, level=True)
         if self.shows("line"):
             plot.line(*self._line(plot, self.weights), Ink.STEP, heavy=plot.area.width >= WIDE)
+        plot.area.centre(
+            plot.column_of(question[0]), plot.area.height - 1, number(question[0]), Ink.HERE
+        )
         plot.marks(land.seen.x[:, 0], land.y, "o", Ink.STRONG)
-        self._draw_answer(plot)
+        self._draw_answer(plot, with_number=False)  # the table or the title has it
         if not self.shows("table"):
             plot.title.right(0, "  ".join(self.describe_answers()), Ink.HERE)
         elif self.shows("line"):
-            plot.key(("?", "asked", Ink.HERE), ("o", "data", Ink.STRONG), _line_key(plot))
+            plot.title = plot.title.part(0, 0, plot.title.width - 2)
+            plot.key(("?", "asked", Ink.HERE), _line_key(plot), ("o", "data", Ink.STRONG))
         return plot
 
     def describe_answers(self) -> list[str]:
@@ -145,12 +145,13 @@ class Fit:
             if self.shows(guess)
         ]
 
-    def _draw_answer(self, plot: Plot) -> None:
+    def _draw_answer(self, plot: Plot, with_number: bool = True) -> None:
         [x] = question = studies.asked(self.model)
         [y] = self.model.land.predict(self.weights, question[None])
         if self.shows("line") and not plot.pointer(x, y, f"? {number(y, 3)}", Ink.HERE):
             plot.marks(x, y, "?", Ink.HERE)
-            plot.label(x, y, number(y, 3), Ink.HERE)
+            if with_number:
+                plot.label(x, y, number(y, 3), Ink.HERE)
 
     @cached_property
     def _zoom(self) -> float:
@@ -237,38 +238,6 @@ class Fit:
 
 
 @np.errstate(all="ignore")
-def _draw_squares(plot: Plot, misses: Misses, rough: bool) -> list[tuple[int, int, str]]:
-    """Each square has a miss for one side, and lies on the side that a rising line leaves free.
-
-    Squares that leap about at every step are `rough`: whole cells of one fill cost fewer bytes.
-    Returns the column, row and area of each square that is large enough to be written on.
-    """
-    width, halves = plot.area.width, 2 * plot.area.height
-    grid: list[list[Fill | None]] = [[None] * width for _ in range(halves)]
-    labels = []
-    from_the_left = sorted(zip(*misses, strict=True))
-    largest_first = sorted(enumerate(from_the_left), key=lambda row: -abs(row[1][1] - row[1][2]))
-    for place, (x, y, line) in largest_first:  # so that no square hides a smaller one
-        (column, one), (_, other) = plot.in_cells(x, y), plot.in_cells(x, line)
-        if not np.isfinite([one, other]).all():
-            continue
-        # A half cell is as tall as a column is wide, so the side is counted in those.
-        side = min(round(abs(one - other) * CELL_SHAPE), 2 * width)
-        top = halves - 1 - int(2 * one + 1) + (0 if y > line else 1 - side)
-        left = int(column + 0.5) + (1 - side if y > line else 0)
-        rows = range(max(top, 0), min(top + side, halves))
-        across = range(max(left, 0), min(left + side, width))
-        for half in rows:
-            grid[half][across.start : across.stop] = [SQUARES[0 if rough else place % 2]] * len(
-                across
-            )
-        if len(words := number((y - line) ** 2, 2)) + 2 <= len(across) and len(rows) >= 4:
-            labels.append((across[len(across) // 2], rows[len(rows) // 2] // 2, words))
-    plot.area.paint(grid[::2] if rough else grid, halves=not rough)
-    return labels
-
-
-@np.errstate(all="ignore")
 def _name_ghost(plot: Plot, xs: np.ndarray, last: np.ndarray, now: np.ndarray) -> None:
     """Write on the last line, where it is furthest from the new one."""
     for place in np.argsort(-abs(now - last)):
@@ -279,14 +248,6 @@ def _name_ghost(plot: Plot, xs: np.ndarray, last: np.ndarray, now: np.ndarray) -
 
 def _line_key(plot: Plot) -> tuple[str, str, Ink]:
     return "▀▀" if plot.area.width >= WIDE and not Charset.ascii else "⠒⠒", "line", Ink.STEP
-
-
-def _write_areas(plot: Plot, areas: list[tuple[int, int, str]]) -> None:
-    """A number that would touch a row's mark is left out, since x49 reads as a product."""
-    for column, row, words in areas:
-        left = column - len(words) // 2
-        if not {plot.area.at(left + n, row) for n in range(-1, len(words) + 1)} & {"o", "x"}:
-            plot.area.put(left, row, words)
 
 
 def _draw_uprights(plot: Plot, misses: Misses) -> None:

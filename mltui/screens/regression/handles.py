@@ -8,6 +8,7 @@ import numpy as np
 from mltui.control.views import Marker, Point, Slider
 from mltui.machines.regression import Regression, studies
 from mltui.machines.training import Training
+from mltui.screens.regression.cliff import REACH
 from mltui.text import clip, exact, number
 
 STEP_SIZE = Slider("eta", meaning="the step size")
@@ -27,6 +28,13 @@ def weight_sliders(model: Regression, as_start: bool) -> list[Slider]:
             Slider(name, low, high, notch, f"start {label}" if as_start else label, meaning)
         )
     return sliders
+
+
+def step_size_to_the_limit(model: Regression) -> Slider:
+    """Its track is even, like the axis of η that it lies under."""
+    if model.safe_eta is None:
+        return STEP_SIZE
+    return STEP_SIZE._replace(low=0, high=REACH * model.safe_eta)
 
 
 def nudge_slider(model: Regression) -> Slider:

@@ -47,8 +47,8 @@ class LandscapePictures:
             plot.title = self._screen.draw_latest(plot.title, "loss", "loss")
         walk.draw_key(plot, above, "loss", marks)
 
-    def plot_of_slice(self, canvas: Canvas, fog: bool = False, close: bool = False) -> Plot:
-        """Axes for the loss along one weight. `close` keeps to the side that the walk is on."""
+    def _plot_of_slice(self, canvas: Canvas, fog: bool) -> Plot:
+        """Axes for the loss along one weight."""
         model, state = self._screen.algorithm, self._screen.machine.state
         if self._screen.run.overlay.path:  # the axes stay as they are when the fog lifts
             model, fog = self._screen.origin, True
@@ -57,22 +57,17 @@ class LandscapePictures:
         x = Axis.about([centre - reach, centre + reach])
         if self._screen.run.overlay.path:
             x = leaning_downhill(x, start.slope)
-        if close:
-            x = Axis.about([start.value, start.value + studies.usual_nudge(model), best])
-            x = x.at_least(1.3 * x.span)
-        shown = 0.55 if fog else 0.9 if close else 0.75  # the share of the ground that must fit
+        shown = 0.55 if fog else 0.7  # the share of the ground that must fit
         y = Axis.about([0, *quantiles(start.loss(x.spread(21)), 0, shown)], 0.1)
         first = start.value, model.whole_loss(model.start())[0]
-        x, y = self._held_side.of((model.land, fog, close), (x, y.holding([first[1]])), first)
-        if close and self._screen.machine.index:
-            x, y = _closer(x, y, model, state, self._screen.machine.before)
+        x, y = self._held_side.of((model.land, fog), (x, y.holding([first[1]])), first)
         self._screen.put_marker_on(plot := Plot(canvas, x, y, start.name, "loss", compact=True))
         return plot
 
     def draw_slice(self, canvas: Canvas, fog: bool, bars: bool = False) -> Plot:
         ground = studies.slice_of(self._screen.algorithm, self._screen.machine.state)
         walk = self._walk_from_the_side(ground, fog)
-        plot = self.plot_of_slice(canvas, bool(walk.fog))
+        plot = self._plot_of_slice(canvas, bool(walk.fog))
         walk.from_the_side(plot, ground.loss, ground.name)
         self._draw_title(plot, walk, False, bars)
         return plot
@@ -172,20 +167,6 @@ def _extent_of_slice(model: Regression, state: Training) -> tuple[studies.Slice,
     best = studies.slice_of(model, state._replace(weights=model.goal)).value
     reach = 1.25 * max(abs(start.value - best), 10 * studies.turn_of(model, start.name[0]))
     return start, best, reach
-
-
-def _closer(
-    x: Axis, y: Axis, model: Regression, state: Training, before: Training
-) -> tuple[Axis, Axis]:
-    """Move in on the bottom once the nudge fits there, so that chord and tangent stay apart."""
-    ground, h = studies.slice_of(model, state), studies.usual_nudge(model)
-    best = studies.slice_of(model, state._replace(weights=model.goal)).value
-    shift = (best - (x.low + x.high) / 2) * 0.7
-    across, up = Axis(x.low + shift, x.high + shift), Axis(y.low / 3, y.high / 3)
-    # The last place must fit too, or a swinging run would move in and out at every step.
-    places = ground.value, studies.slice_of(model, before).value
-    heights = ground.loss(np.array([*places, *(place + h for place in places)]))
-    return (across, up) if all(map(across.has, places)) and all(map(up.has, heights)) else (x, y)
 
 
 def _point(state: Training) -> PlotPoint:

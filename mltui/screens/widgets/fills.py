@@ -27,7 +27,6 @@ NOTHING = Fill(236, " ")
 GROUND = Fill(239, "░", Ink.FAINT)  # what lies under a curve
 GREY = Fill(241, "▒", Ink.FAINT)  # for what must stand out, where the hues have other meanings
 MISS = Fill(88, "░", Ink.TROUBLE)  # an error, drawn as an area
-OTHER_MISS = Fill(124, "▒", Ink.TROUBLE)  # for one that touches the last
 MISTAKE = Fill(231, " ", light=True)  # behind a wrong answer, so that it stands out on any fill
 
 BLUE = _scale((24, 25, 32, 39), "░▒▓█", Ink.STEP)

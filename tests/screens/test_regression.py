@@ -1,0 +1,76 @@
+"""Regression's pictures can be read with no colour, and put each mark where it belongs."""
+
+import re
+
+import pytest
+
+from mltui.text import Charset
+from tests.screens.drawing import drawn, said, screen_of, text_of
+
+
+@pytest.fixture(autouse=True)
+def shaded(monkeypatch):
+    monkeypatch.setattr(Charset, "shades", True)
+
+
+def rows_of(view, preset=None, at=3, size=(78, 12), **values):
+    return text_of(drawn(screen_of("regression", preset, at, **values), view, size)).splitlines()
+
+
+def row_with(pattern, rows):
+    [place] = [place for place, row in enumerate(rows) if re.search(pattern, row)]
+    return place
+
+
+@pytest.mark.parametrize("look", ["shades", "ascii", "blocks"])
+def test_the_loss_the_chord_and_the_tangent_fan_out_to_their_names(monkeypatch, look):
+    """Two units on, they have fallen by about 10, 25 and 40."""
+    monkeypatch.setattr(Charset, look, True)
+    rows = [row[:41] for row in rows_of("nudging")[1:]]
+    loss, chord, tangent = (
+        row_with(f"[^ ] {name} *$", rows) for name in ("loss", "chord", "tangent")
+    )
+    assert loss + 1 < chord < tangent - 1
+
+
+def test_the_chord_is_given_with_its_run_and_rise():
+    """L(w) = 7.5(w - 2)², which is 30 at w = 0 and 16.875 at w = 0.5."""
+    rows = rows_of("nudging", "nudging", 0, layers=["chord"], h=0.5)
+    assert row_with(r"h = 0.5, rise -13.1", rows)
+
+
+def test_the_axes_stay_put_while_the_nudge_shrinks():
+    wide, narrow = (rows_of("nudging", "nudging", 0, h=h) for h in (2, 0.01))
+    assert [row[:5] for row in wide] == [row[:5] for row in narrow] and wide[-1] == narrow[-1]
+
+
+def test_squares_have_the_one_shade_that_the_key_shows_and_each_has_its_area():
+    key, *rows = rows_of("the_line")
+    assert "░░ miss²" in key and not set("▒▓") & set("".join(rows))
+    assert all(area in "".join(rows) for area in ("3.3", "8.6", "16", "27"))
+
+
+def test_squares_that_overlap_have_a_gap_between_them():
+    rows = rows_of("loss", size=(138, 29))
+    assert sum("░░ ░░" in row for row in rows) >= 3  # the four squares overlap in three places
+
+
+def test_the_mean_runs_between_the_prices_that_it_lies_between():
+    rows = [row[5:30] for row in rows_of("three_guesses")[1:-1]]
+    _, seven, five, _ = (place for place, row in enumerate(rows) if "o" in row)
+    assert seven < row_with(r"([^ ])\1{15}", rows) < five
+
+
+def test_the_cliff_keeps_the_sign_of_the_multiplier():
+    """With b held the curvature is 15, and 1 - 15(0.14) = -1.1."""
+    screen = screen_of("regression", "nudging", layers=["swings"], eta=0.14)
+    assert "by -1.1" in text_of(drawn(screen, "cliff")) and "by -1.1" in said(screen, "cliff")
+
+
+def test_a_nudge_that_is_lost_in_rounding_is_not_drawn_as_level_ground():
+    assert "so large" in rows_of("nudging", "unscaled", 10)[1]
+
+
+def test_the_key_to_the_squares_is_whole_in_ascii(monkeypatch):
+    monkeypatch.setattr(Charset, "ascii", True)
+    assert "miss^2" in rows_of("loss")[0]
