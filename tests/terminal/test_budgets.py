@@ -5,7 +5,9 @@ from statistics import mean, median
 import pytest
 
 from benchmarks.frames import Frames, cost_of, on_lesson_page, on_view
+from mltui import Setup
 from mltui.machines import MACHINES
+from mltui.opening import controller_for
 from mltui.screens import views_of
 
 FIRST_STEPS = 3  # the steps near the limit are among these; the benchmarks take 20
@@ -44,6 +46,15 @@ BUSIEST = [
 @pytest.mark.parametrize(("name", "preset", "view", "steps"), BUSIEST)
 def test_the_busiest_presets_keep_to_the_same_budgets(name, preset, view, steps):
     check(on_view(name, view, preset), steps)
+
+
+@pytest.mark.parametrize("preset", ["sentences", "no-positions"])
+@pytest.mark.parametrize("array", ["q", "scores", "hidden", "output", "logits"])
+def test_a_transformers_restless_arrays_keep_to_the_same_budgets(preset, array):
+    setup = Setup.of("transformer", preset).with_values({"array": array})
+    controller = controller_for(setup)
+    controller.run.view = "the_block"
+    check(controller)
 
 
 def test_a_lesson_page_keeps_to_the_same_budgets():

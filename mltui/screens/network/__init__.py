@@ -18,8 +18,8 @@ from mltui.screens.network.input_map import InputMap
 from mltui.screens.network.wiring import Wiring
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.heat_map import draw_heat_key, draw_heat_map
-from mltui.text import Charset, clip, listing, number, vector
+from mltui.screens.widgets.heat_map import draw_heat_key, draw_heat_map, needs_key
+from mltui.text import clip, listing, number, vector
 
 SPAN = 100  # steps on a new plot
 SHORTEST_PLOT = 8  # rows
@@ -367,8 +367,7 @@ class NetworkScreen(MachineScreen[Network]):
     def draw_every_layer(self, canvas: Canvas) -> None:
         trip = working.journey(self.algorithm, self.machine.before)
         x = canvas.line(0, 0, self._journey_heading(trip))
-        if not Charset.shades:
-            draw_heat_key(canvas.part(x + 2, 0), "-1", "+1")
+        has_fills = False
         sides = {
             "values": "values go forwards, down the page",
             "gradients": "gradients (effects on e) come back up",
@@ -385,10 +384,13 @@ class NetworkScreen(MachineScreen[Network]):
                     block.line(0, 0, caption, Ink.FAINT)
                 labels = [] if tall > 1 else [f"{name:<7}"]
                 cells = draw_heat_map(block.part(0, min(tall - 1, 1)), values, labels, most=1)
+                has_fills |= needs_key(cells)
                 for (_, place), cell in cells.items() if side == "values" and k else ():
                     cell.tag(working.name_for_why(self.algorithm, trip, k, place))
                 if k + 1 < len(trip.stages) and tall > STAGE + 1:
                     _draw_link(half.part(0, 1 + k * tall + STAGE, height=tall - STAGE), k + 1, side)
+        if has_fills:
+            draw_heat_key(canvas.part(x + 2, 0), "-1", "+1")
 
     def describe_every_layer(self) -> list[str]:
         trip = working.journey(self.algorithm, self.machine.before)

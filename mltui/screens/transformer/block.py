@@ -7,6 +7,7 @@ import numpy as np
 from mltui.machines.transformer import Transformer
 from mltui.machines.transformer.inside import Insides, name_for_why, names_of_token
 from mltui.machines.transformer.model import ARRAYS
+from mltui.maths.operations import softmax
 from mltui.screens.transformer.odds import Shows, label, labels, note_the_mask
 from mltui.screens.widgets.axis import finite
 from mltui.screens.widgets.canvas import Canvas, Ink
@@ -40,6 +41,8 @@ WITHOUT_POSITIONS = (Stage(("position", "x"), "no places", "add no places", "x =
 SHORT_MAP, FULL_MAP, WIDEST_LABEL = 12, 27, 8  # columns
 WIDE = 110  # with this many columns, the map is in full
 BY_TOKEN = "scores", "attention"  # the arrays that have a column for each token
+STEADY = "embedding", "position", "x"  # a step changes these only a little
+CLEAR_FAVOURITE = 0.2  # a chance
 MOST_DESCRIBED, STRONGEST = 16, 4  # entries of a row
 
 
@@ -55,7 +58,12 @@ class OpenArray:
             self.values, self.columns = opened.masked(self.values, model.mask), self.tokens
         elif self.name == "logits":
             self.columns = labels(model.task)
-        self.move_to(row, int(np.nan_to_num(self.values[row], nan=-np.inf).argmax()))
+        self.move_to(row, self._first_column(np.nan_to_num(self.values[row], nan=-np.inf)))
+
+    def _first_column(self, row: np.ndarray) -> int:
+        """The cursor starts on a clear winner. Following any other would keep turning the page."""
+        is_clear = self.name == "logits" and softmax(row).max() >= CLEAR_FAVOURITE
+        return int(row.argmax()) if is_clear or self.name in BY_TOKEN else 0
 
     def move_to(self, row: int, column: int) -> None:
         down, across = self.values.shape
@@ -79,16 +87,21 @@ class OpenArray:
             foot = canvas.part(0, canvas.height - 1)
             x = foot.line(0, 0, self._where() + self._about_the_cell(), Ink.HERE)
             if not numbers or needs_key(cells):
-                self._draw_key(foot.part(x + 2, 0))
+                self._draw_key(foot.part(x + 2, 0), self._is_coarse(numbers))
 
-    def _draw_key(self, canvas: Canvas) -> None:
+    def _is_coarse(self, numbers: bool) -> bool:
+        """Each cell that changes its fill costs bytes, so a restless array has fewer fills."""
+        return not numbers and self.name not in STEADY
+
+    def _draw_key(self, canvas: Canvas, coarse: bool) -> None:
         most = float(abs(finite(self.values)).max(initial=0)) or 1.0
         if self.name == "attention":
             draw_heat_key(canvas, "0", "100%", signed=False)
         elif self.name == "hidden":
-            draw_heat_key(canvas, "0", number(most, 2), signed=False)
+            low = f"0 to {number(most / 3, 2)}" if coarse else "0"
+            draw_heat_key(canvas, low, number(most, 2), signed=False, coarse=coarse)
         else:
-            draw_heat_key(canvas, number(-most, 2), number(most, 2))
+            draw_heat_key(canvas, number(-most, 2), number(most, 2), coarse=coarse)
 
     def _draw_array(self, canvas: Canvas, numbers: bool) -> dict[tuple[int, int], Canvas]:
         """A column that is a token is wide enough to name. One that is a number may go unnamed."""
@@ -110,6 +123,7 @@ class OpenArray:
             cursor=(self.row, self.column),
             most=1 if self.name == "attention" else None,
             numbers=numbers,
+            coarse=self._is_coarse(numbers),
             percent=self.name == "attention",
             stretch=True,
             narrowest=label_width if named else FITS_A_GAP,

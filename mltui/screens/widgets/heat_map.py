@@ -27,6 +27,7 @@ def draw_heat_map(
     places: int = 2,
     percent: bool = False,
     stretch: bool = False,
+    coarse: bool = False,
     narrowest: int = 1,
     about_rows: Sequence[str] = (),
     about_columns: Sequence[str] = (),
@@ -41,6 +42,7 @@ def draw_heat_map(
     between them. What does not fit scrolls with the cursor.
     The numbers have `places` decimal places, or with `percent` are whole percentages.
     With `stretch`, narrow cells too grow taller where there is room.
+    A `coarse` map has two fills for each sign in place of four, and so changes less often.
     `about_rows` and `about_columns` are what each label lights up for, as in `Canvas.tag`.
     """
     matrix = np.atleast_2d(np.asarray(values, dtype=float))
@@ -69,7 +71,8 @@ def draw_heat_map(
         for x, column in enumerate(across):
             cell = canvas.part(left + x * width, top + y * height, wide, tall)
             value = float(matrix[row, column])
-            draw_entry(cell, value / most, _written(value, places, percent) if numbers else "")
+            share = _coarse(value / most) if coarse else value / most
+            draw_entry(cell, share, _written(value, places, percent) if numbers else "")
             cells[row, column] = cell
     if cursor in cells:
         _draw_cursor(canvas, cells[at_row, at_column], in_gaps=wide < width)
@@ -83,6 +86,11 @@ def draw_heat_map(
     if rows.stop < len(matrix):
         canvas.put(max(left - 1, 0), canvas.height - 1, "▼", Ink.STRONG)
     return cells
+
+
+def _coarse(share: float) -> float:
+    """The smallest third of the sizes is shown as 0, the next as a half, and the largest as 1."""
+    return float(np.clip(np.trunc(3 * share), -2, 2)) / 2 if np.isfinite(share) else share
 
 
 def draw_entry(cell: Canvas, share: float, written: str) -> None:
@@ -105,9 +113,11 @@ def needs_key(cells: Mapping[tuple[int, int], Canvas]) -> bool:
     )
 
 
-def draw_heat_key(canvas: Canvas, low: str, high: str, signed: bool = True) -> None:
+def draw_heat_key(
+    canvas: Canvas, low: str, high: str, signed: bool = True, coarse: bool = False
+) -> None:
     """The key to a heat map, at the right of the top row. It is left out if it does not fit."""
-    scale = fills.SIGNED if signed else fills.AMOUNT
+    scale = (fills.SIGNED if signed else fills.AMOUNT)[:: 2 if coarse else 1]
     room = canvas.width - columns(low) - columns(high) - 2
     if swatch := min(max(room, 0) // len(scale), 2):
         x = canvas.put(room - swatch * len(scale), 0, low, Ink.FAINT) + 1
