@@ -19,8 +19,6 @@ from mltui.screens.widgets.terrain import (
     describe_heights,
     describe_map,
     describe_trail,
-    draw_side_heights,
-    draw_spot_heights,
 )
 from mltui.screens.widgets.walk import (
     WALK_LAYERS,
@@ -30,6 +28,8 @@ from mltui.screens.widgets.walk import (
     leaning_downhill,
 )
 from mltui.text import number, vector
+
+FIRST_STEPS = 5  # on the axis of steps, until there are more
 
 
 class DescentScreen(MachineScreen[Descent]):
@@ -51,28 +51,28 @@ class DescentScreen(MachineScreen[Descent]):
         unseen_runs = self.run.comparison.kept and not (self._is_map and walk.rivals)
         if self.shows("loss") and (unseen_runs or self.setup.changes):
             left, right = canvas.halves(0.55)
-            self._draw_ground(left, walk, bars=False)
+            self._draw_ground(left, walk, with_loss=False)
             self.draw_loss_by_step(right)
         else:
-            self._draw_ground(canvas, walk, bars=self.shows("loss"))
+            self._draw_ground(canvas, walk, with_loss=self.shows("loss"))
 
     def draw_the_ground_alone(self, canvas: Canvas) -> None:
-        plot = self._draw_ground(canvas, walk := self._walk(), bars=False)
-        if self.run.layers is None and not walk.rivals:
-            height = self.algorithm.ground.height.over
-            (draw_spot_heights if self._is_map else draw_side_heights)(plot, height)
+        walk = self._walk()
+        walk.has_heights = self.run.layers is None and not walk.rivals
+        plot = self._draw_ground(canvas, walk, with_loss=False)
+        if walk.has_heights and self._is_map:
             plot.title.line(0, 0, "(the numbers are heights)", Ink.FAINT)
 
     def draw_fog(self, canvas: Canvas) -> None:
-        self._draw_ground(canvas, self._walk(fog=True), bars=self.shows("loss"))
+        self._draw_ground(canvas, self._walk(fog=True), with_loss=self.shows("loss"))
 
     def draw_loss_by_step(self, canvas: Canvas) -> None:
-        self.draw_history(canvas, "value", "f, the loss")
+        self.draw_history(canvas, "value", "f, the loss", span=FIRST_STEPS)
 
     def draw_position_by_step(self, canvas: Canvas) -> None:
         parts = canvas.halves(0.5) if self._is_map else [canvas]
         for part, curve, name in zip(parts, "xy", self.algorithm.ground.names, strict=False):
-            self.draw_history(part, curve, name)
+            self.draw_history(part, curve, name, span=FIRST_STEPS)
 
     @property
     def _is_map(self) -> bool:
@@ -117,7 +117,7 @@ class DescentScreen(MachineScreen[Descent]):
             return None
         return self._on_picture(place, self.algorithm.ground.height(*place.tolist()))
 
-    def _draw_ground(self, canvas: Canvas, walk: WalkPicture, bars: bool) -> Plot:
+    def _draw_ground(self, canvas: Canvas, walk: WalkPicture, with_loss: bool) -> Plot:
         ground, (x, y) = (
             self.algorithm.ground,
             self._axes(canvas, bool(walk.fog or self.run.overlay.path)),
@@ -130,7 +130,7 @@ class DescentScreen(MachineScreen[Descent]):
             plot = Plot(canvas, x, y, name, "height f", compact=True)
             walk.from_the_side(plot, ground.height.over, name)
         self.put_marker_on(plot)
-        if bars and not walk.rivals:
+        if with_loss and not walk.rivals:
             plot.title = self.draw_latest(plot.title, "value", "f =")
         walk.draw_key(plot, self._is_map, "f")
         return plot

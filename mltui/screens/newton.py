@@ -12,11 +12,13 @@ from mltui.screens.widgets.axis import Axis, HeldAxes, finite, quantiles
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.inset import around, draw_inset, is_hard_to_see
 from mltui.screens.widgets.plot import BEFORE, GOAL, HERE, Plot, draw_key
-from mltui.screens.widgets.terrain import describe_heights, draw_hillside
+from mltui.screens.widgets.terrain import describe_heights, shade_under
 from mltui.screens.widgets.window import Window
 from mltui.text import number
 
-LAST_SEEN = 4  # how many steps back the close-up looks for one that can be drawn
+FIRST_STEPS = 5  # on the axis of the error, until there are more
+LAST_SEEN = 20  # how many steps back the close-up looks for one that can be drawn
+CROWDED = 5  # columns; so near the guess, the root is named only in the key
 NEAR = 4  # a landmark further off than this many times the run's own size is left out
 
 
@@ -54,15 +56,15 @@ class NewtonScreen(MachineScreen[Newton]):
 
     def _key(self) -> list[tuple[str, str, Ink]]:
         """The marks that have no label of their own, or lose it in a crowd."""
-        keys = [(BEFORE, "before", Ink.STEP)]
-        if self.shows("tangent"):
+        keys = [(BEFORE, "before", Ink.STEP)] if self.machine.index else []
+        if self.machine.index and self.shows("tangent"):
             keys.append(("×", "tangent meets 0", Ink.STEP))
         if self.algorithm.root and self.shows("goal"):
             keys.append((GOAL, "root", Ink.GOAL))
         return keys
 
     def draw_close_up(self, canvas: Canvas) -> None:
-        """Draw the last step as large as can be. Its title gives the scale, in place of axes."""
+        """Draw the last step as large as can be."""
         step, before, now = self._step_to_magnify()
         waiting = not (self.machine.index or self.machine.stop)
         # Before the first step it already has that step's axes, so only the marks will change.
@@ -70,16 +72,23 @@ class NewtonScreen(MachineScreen[Newton]):
         if axes is None:
             self._draw_plot(canvas, *self._axes()).key(*self._key())
             return
-        window = Window(canvas.part(0, 1), *axes)
+        # Axes would move every line at every step, so only the two guesses have numbers.
+        window = Window(canvas.part(0, 1, height=canvas.height - 2), *axes)
         self._draw_step(window, before, now)
         if level := window.cell(window.x.low, 0):
             window.area.put(0, level[1], "f = 0 ")
+        [name] = self.algorithm.curve.variables
+        size = max(abs(window.x.low), abs(window.x.high))
+        digits = 3 + max(round(np.log10(size / window.x.span)), 0)  # enough to tell them apart
+        for x in before.x, now.x:
+            words = f"{name} = {number(x, digits)}"
+            canvas.centre(window.column_of(x), canvas.height - 1, words, Ink.FAINT)
         title = "Close up" if step == self.machine.index else f"Close up of step {step}"
-        after = canvas.line(0, 0, f"{title}, {number(window.x.span, 1)} wide")
         keys = [(HERE, "guess", Ink.HERE), *self._key()]
-        draw_key(canvas.part(after + 2, 0), *keys)
+        draw_key(canvas.part(canvas.line(0, 0, title) + 2, 0), *keys)
         if self.shows("tangent"):
             _name_tangent(window, before)
+        self._name_curve(window, busy=[now.x])
 
     def _step_to_magnify(self) -> tuple[int, Guess, Guess]:
         """The last step or, if that is lost in rounding error, the last that was not."""
@@ -90,7 +99,7 @@ class NewtonScreen(MachineScreen[Newton]):
         return machine.index, machine.before, machine.state
 
     def draw_error_by_step(self, canvas: Canvas) -> None:
-        self.draw_history(canvas, *self._error, log=True)
+        self.draw_history(canvas, *self._error, log=True, span=FIRST_STEPS, decades=2)
 
     @property
     def _error(self) -> tuple[str, str]:
@@ -104,30 +113,40 @@ class NewtonScreen(MachineScreen[Newton]):
         return x, y
 
     def _draw_plot(self, canvas: Canvas, x: Axis, y: Axis) -> Plot:
-        [name], root = self.algorithm.curve.variables, self.algorithm.root
+        [name] = self.algorithm.curve.variables
         plot = Plot(canvas, x, y, name, f"f({name})", compact=True)
         self.put_marker_on(plot)
-        now, touching = self.machine.state, self.machine.before
-        self._draw_step(plot, touching, now)
+        before, now, root = self.machine.before, self.machine.state, self.algorithm.root
+        shade_under(plot, self.algorithm.curve.over)
+        self._draw_step(plot, before, now)
         plot.label(now.x, now.f, "guess", Ink.HERE)
-        if root and self.shows("goal") and plot.cells_between((root.x, 0), (now.x, now.f)) > 1:
+        if root and self.shows("goal") and plot.cells_between((root.x, 0), (now.x, 0)) > CROWDED:
             plot.label(root.x, 0, "root", Ink.GOAL)
         if self.shows("tangent"):
-            _name_tangent(plot, touching)
+            _name_tangent(plot, before)
         if self.shows("tangent") and now.slope == 0 and now.f:
             plot.label(plot.x.high, now.f, "the next tangent is flat", Ink.TROUBLE)
+        self._name_curve(plot, busy=[self.origin.x0, root.x] if root else [self.origin.x0])
         self._point_to_guess(plot)
         return plot
 
+    def _name_curve(self, plot: Window, busy: list[float]) -> None:
+        """Write the word as far as can be from the places that have marks and words already."""
+        xs = plot.x.spread(17)[1:-1]
+        seen = [at for at in zip(xs, self.algorithm.curve.over(xs), strict=True) if plot.cell(*at)]
+        if seen:
+            x, y = max(seen, key=lambda place: min(abs(place[0] - at) for at in busy))
+            plot.label(x, y, "curve")
+
     def _draw_step(self, window: Window, before: Guess, now: Guess) -> None:
         root = self.algorithm.root
-        draw_hillside(window, self.algorithm.curve.over)
         window.level(0, Ink.PLAIN)
+        if self.shows("tangent") and now.slope == 0 and now.f:
+            window.line(*window.through(now.x, now.f, 0), Ink.TROUBLE)
+        window.function(self.algorithm.curve.over)
         window.upright(now.x, 0, now.f, Ink.HERE)
         if self.shows("tangent"):
             window.tangent(*_tangent(window, before, 2), Ink.STEP)
-            if now.slope == 0 and now.f:
-                window.line(*window.through(now.x, now.f, 0), Ink.TROUBLE)
         if self.machine.index:
             window.marks(before.x, before.f, BEFORE, Ink.STEP)
             window.marks(now.x, 0, "×", Ink.STEP)
@@ -229,7 +248,7 @@ def _axes_for(newton: Newton) -> tuple[Axis, Axis]:
         places.append(turns[abs(turns - (low + high) / 2).argmin()])
         places.extend(turns[(low < turns) & (turns < high)])
     spread = np.ptp(places) or size
-    spare = 0.3 * spread if turns.size else spread
+    spare = 0.3 * spread if turns.size and newton.root else spread
     x = Axis.about([min(places) - spare, max(places) + spare])
     # The middle of the heights, so that one pole or steep end does not flatten the rest.
     usual = quantiles(newton.curve.over(x.spread(101)), 0.25, 0.75)

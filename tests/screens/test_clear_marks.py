@@ -68,7 +68,40 @@ def test_a_tangent_differs_from_its_curve_without_colour(monkeypatch, ascii, str
 def test_a_hillside_keeps_its_heights_without_colour(monkeypatch):
     monkeypatch.setattr(Charset, "shades", True)
     text = text_of(drawn(screen_of("descent"), "the_ground_alone", (138, 30)))
-    assert len(re.findall(r"░[\d.]+░", text)) >= 8
+    assert len(re.findall(r"░[\d.]+░", text)) >= 6
+
+
+def test_a_height_on_a_hillside_is_level_with_that_height_on_the_axis():
+    rows = text_of(drawn(screen_of("descent", at=3), "the_ground_alone")).split("\n")
+    [row] = [row for row in rows if "15┤" in row]
+    assert re.findall(r"\d+", row) == ["15"] * 3
+
+
+def test_the_heights_of_a_map_are_not_written_in_its_magnified_box():
+    text = text_of(drawn(screen_of("descent", "rosenbrock", at=50), "the_ground_alone"))
+    inside = [row[5:].split("│")[1] for row in text.split("\n") if row[5:].count("│") == 2]
+    assert inside and not re.search(r"\d", "".join(inside))
+
+
+@pytest.mark.parametrize("blocks", [False, True])
+def test_the_slope_is_in_the_key_and_lies_wholly_on_the_ground(monkeypatch, blocks):
+    monkeypatch.setattr(Charset, "blocks", blocks)
+    canvas = drawn(screen_of("descent", at=3, layers=["ground", "slope"]), "the_walk")
+    stroke = re.search(r"(\S)\1 slope", text_of(canvas).split("\n")[0])
+    line = [style for text, style in canvas.rows[-3] if text in "▀▄" or "⠀" < text <= "⣿"]
+    assert stroke and len({style for style in line if "bold" in style}) == 1
+
+
+def test_a_flat_tangent_cuts_no_notch_in_the_curve():
+    canvas = drawn(screen_of("newton", "flat", at=1), "whole_curve")
+    [row] = [row for row in canvas.rows if any(text == "●" for text, _ in row)]
+    assert {style for text, style in row[20:36] if text != "●"} == {"none"}
+
+
+def test_a_close_up_tells_its_two_guesses_apart():
+    last_row = text_of(drawn(screen_of("newton", "root-two", at=4), "close_up")).split("\n")[-1]
+    guesses = [float(each) for each in re.findall(r"x = (\S+)", last_row)]
+    assert guesses == pytest.approx([665857 / 470832, 577 / 408], abs=1e-7)
 
 
 @pytest.mark.parametrize("threshold", [0.3, 0.5, 0.6, 0.7, 0.8])

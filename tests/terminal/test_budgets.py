@@ -29,8 +29,9 @@ def test_a_view_opens_in_4_kb_and_no_step_takes_more_than_900_bytes(name, view):
 # The presets that cost most, as far as their dearest step.
 BUSIEST = [
     ("newton", "wandering", "whole_curve", 13),
-    ("newton", "wandering", "close_up", 13),
+    ("newton", "wandering", "close_up", 42),
     ("newton", "root-two", "close_up", 5),
+    ("newton", "double-root", "close_up", 45),
     ("regression", "unscaled", "the_line", 3),
     ("regression", "too-large", "line_and_landscape", 1),
     ("regression", "too-large", "bowl", 6),

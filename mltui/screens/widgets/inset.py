@@ -70,4 +70,4 @@ def _magnification(usual: float, here: float) -> str:
     times = float(f"{max(usual / here, here / usual):.1g}")
     if times < 2:
         return "this step"
-    return f"zoomed {'in' if here < usual else 'out'} ×{number(times, 4)}"
+    return f"zoomed {'in' if here < usual else 'out'} {number(times, 4)}×"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mltui.screens.widgets import fills
+from mltui.screens.widgets import fills, strokes
 from mltui.screens.widgets.axis import Axis, finite, quantiles
 from mltui.screens.widgets.canvas import EMPTY, Canvas, Ink
 from mltui.screens.widgets.plot import BEFORE, HERE
@@ -24,6 +24,8 @@ ROOM_FOR_AN_ARROW = 4  # columns; in a shorter move it would crowd the two marks
 HAZE = "~ fog ~"
 WHY_HAZE = "You see only the ground near where you have stood."
 GROUND = " .░▒▓▀▁▂▃▄▅▆▇"  # what a height may be written over
+PART_FILLED = frozenset("▁▂▃▄▅▆▇")
+INLAND = 8  # how many columns from the surface a height may be written
 FINE_ROWS = 16  # a window this tall is not an 80x24 one, and can afford smoother bands
 
 
@@ -48,13 +50,31 @@ def draw_hillside(window: Window, curve: Curve, visited: ArrayLike | None = None
     heights = np.array(curve(xs), dtype=float)
     if visited is not None:
         heights[~_in_sight(window, visited)] = np.nan
-    rows = np.clip(window.y.share(heights), -1, 2) * (window.area.height - 1) + 0.5
-    window.area.stand(np.nan_to_num(rows).tolist(), fills.GROUND)
+    window.area.stand(_in_rows(window, heights).tolist(), fills.GROUND)
     if Charset.shades or Charset.ascii:  # whole cells make too rough an edge
         if visited is None:
             window.function(curve)
         else:
             window.line(xs, heights)
+
+
+def shade_under(window: Window, curve: Curve) -> None:
+    """Fill only the cells that are wholly under a curve, which lines along it cannot notch."""
+    rows = _in_rows(window, curve(window.x.spread(window.area.width)))
+    window.area.stand(np.floor(rows).tolist(), fills.UNDER_A_LINE)
+
+
+def _in_rows(window: Window, heights: np.ndarray) -> np.ndarray:
+    rows = np.clip(window.y.share(heights), -1, 2) * (window.area.height - 1) + 0.5
+    return np.asarray(np.nan_to_num(rows))
+
+
+def bed_in_ground(window: Window, xs: ArrayLike, ys: ArrayLike) -> None:
+    """Fill the half-filled cells that a line will cross, or it would cut holes in the surface."""
+    area = window.area
+    for x, y, _ in strokes.line(window.x.share(xs), window.y.share(ys), area.width, area.height):
+        if area.at(x, y) in ("▃", "▄"):  # a thinner one would make a hump instead
+            area.fill(x, y, 1, 1, fills.GROUND)
 
 
 def resting_on_ground(window: Window, heights: ArrayLike) -> np.ndarray:
@@ -65,16 +85,18 @@ def resting_on_ground(window: Window, heights: ArrayLike) -> np.ndarray:
 
 def draw_haze(window: Window) -> None:
     """Write the word here and there on what is still empty, so that it is not taken for nothing."""
-    _write_if_empty(window.area.part(1, 0), WHY_HAZE)
+    _write_if_empty(window.area, WHY_HAZE)
     down, across = max(window.area.height // 3, 4), max(window.area.width // 4, 18)
     for place, row in enumerate(range(1, window.area.height, down)):
-        for column in range(4 + place % 2 * across // 2, window.area.width - len(HAZE), across):
+        for column in range(3 + place % 2 * across // 2, window.area.width - len(HAZE), across):
             _write_if_empty(window.area.part(column, row), HAZE)
 
 
 def _write_if_empty(canvas: Canvas, words: str) -> None:
-    if canvas.part(0, 0, len(words), 1).cells() == [[EMPTY] * len(words)]:
-        canvas.put(0, 0, words, Ink.FAINT)
+    """The words need a gap on each side too, or they would seem to name what they touch."""
+    size = len(words) + 2
+    if canvas.part(0, 0, size, 1).cells() == [[EMPTY] * size]:
+        canvas.put(1, 0, words, Ink.FAINT)
 
 
 def draw_spot_heights(window: Window, surface: Surface) -> None:
@@ -89,14 +111,23 @@ def draw_spot_heights(window: Window, surface: Surface) -> None:
 
 
 def draw_side_heights(window: Window, curve: Curve) -> None:
-    """Write the height of a hillside here and there, just under its surface."""
-    xs = window.x.spread(window.area.width)[5:-4:10]
-    for x, height in zip(xs, curve(xs), strict=True):
-        if cell := window.cell(x, height):
-            column, top = cell[0], min(cell[1] + 1, window.area.height - 1)
-            for row in range(top, top + 3):  # where the surface is a line, it takes up a row or two
-                if all(window.area.at(column + n, row) in set(shown(GROUND)) for n in range(-2, 3)):
-                    window.area.centre(column, row, number(height, 2), Ink.FAINT)
+    """Write round heights just inside a hillside, each where the ground is that high."""
+    area, ground = window.area, set(shown(GROUND))
+    heights = curve(window.x.spread(area.width))
+    for height in window.y.round_places(6):
+        (_, row), words = window.cell(window.x.low, height) or (0, -1), number(height)
+        is_higher, size = heights > height, len(words) + 2
+        for edge in np.flatnonzero(is_higher[1:] != is_higher[:-1]).tolist():
+            # The surface crosses a row over several columns, so go inwards until it is solid.
+            ways = (
+                range(edge + 1, edge + INLAND)
+                if is_higher[edge + 1]
+                else range(edge - size, edge - size - INLAND, -1)
+            )
+            for left in ways:
+                under = {area.at(left + n, row) for n in range(size)}
+                if under <= ground - PART_FILLED and is_higher[left : left + size].all():
+                    area.put(left + 1, row, words, Ink.FAINT)
                     break
 
 

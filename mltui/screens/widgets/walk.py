@@ -14,16 +14,19 @@ from mltui.screens.widgets.terrain import (
     Curve,
     Surface,
     Trail,
+    bed_in_ground,
     draw_bands,
     draw_haze,
     draw_hillside,
     draw_rival,
+    draw_side_heights,
+    draw_spot_heights,
     draw_trail,
     draw_walker,
     name_the_runs,
     resting_on_ground,
 )
-from mltui.screens.widgets.window import Window
+from mltui.screens.widgets.window import Window, tangent_sample
 from mltui.text import Charset, number, vector
 
 PlotPoint = tuple[float, float]
@@ -47,10 +50,11 @@ class WalkPicture:
     shows: Callable[[str], bool]  # whether a layer is wanted
     fog: Trail | None = None  # the only places round which the ground can be seen
     about: tuple[str, str] = "", ""  # patterns for the numbers of the last place, and of this one
+    has_heights: bool = False  # whether they are written on the ground
 
     def from_the_side(self, plot: Plot, curve: Curve, name: str) -> None:
         (x, height), words = self.trail.end, f"{name} = {number(self.trail.end[0])}"
-        self._side(plot, curve, words)
+        self._side(plot, curve, words, tangent=self.shows("slope"))
         resting = self._resting(plot)
         crowded = self.bottom and plot.cells_between(self.bottom, (x, height)) < CROWDED
         if self.rivals or not crowded:
@@ -62,6 +66,8 @@ class WalkPicture:
             plot.label(*resting.trail.end, slope, Ink.HERE)
         if self.fog:
             draw_haze(plot)
+        if self.has_heights:
+            draw_side_heights(plot, curve)
         if self._wants_inset(plot) and (across := self._across_step()):
             heights = curve(across.spread(21))
             up = around(heights.min(), heights.max(), 0.1)
@@ -69,10 +75,12 @@ class WalkPicture:
                 self._side(inset, curve, "")
                 plot.pointer(x, height, words)
 
-    def _side(self, window: Window, curve: Curve, words: str) -> None:
+    def _side(self, window: Window, curve: Curve, words: str, tangent: bool = False) -> None:
         draw_hillside(window, curve, self.fog.xs if self.fog else None)
-        if self.shows("slope"):
-            window.tangent(*window.through(*self.trail.end, self.gradient[0], TILT), Ink.HERE)
+        if tangent:
+            line = window.through(*self.trail.end, self.gradient[0], TILT)
+            bed_in_ground(window, *line)
+            window.tangent(*line, Ink.HERE)
         walk = self._resting(window)
         if self.shows("path"):
             for trail in (*walk.rivals, walk.fog or walk.trail):
@@ -117,6 +125,8 @@ class WalkPicture:
             plot.label(self.trail.xs[0], self.trail.ys[0], "start", Ink.STEP)
         if self.fog:
             draw_haze(plot)
+        if self.has_heights:
+            draw_spot_heights(plot, surface)
         # A runaway has only its pointer: a box would have new bands to send at every step.
         wanted = self._wants_inset(plot) and plot.cell(*self.before)
         axes = self._round_step(plot) if wanted else None
@@ -213,8 +223,11 @@ class WalkPicture:
             if left >= 0:
                 fills.draw_scale(plot.title, left, 0, fills.HEIGHT, low, "high", size=1)
                 plot.title = plot.title.part(0, 0, left - 2)
-        elif self.bottom and self._shows_bottom:
-            keys.append((GOAL, "bottom", Ink.GOAL))
+        else:
+            if self.shows("slope"):
+                keys.append((tangent_sample(), "slope", Ink.HERE))
+            if self.bottom and self._shows_bottom:
+                keys.append((GOAL, "bottom", Ink.GOAL))
         if self.shows("path"):
             keys.append((BEFORE, "before", Ink.STEP))
         if self.shows("path") and not from_above:

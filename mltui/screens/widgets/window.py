@@ -235,6 +235,12 @@ class Window:
             self.area.put(0, self._row(up), "─" * self.area.width, ink)
 
 
+def tangent_sample() -> str:
+    """A short piece of the line that `Window.tangent` draws, for a key."""
+    Window(canvas := Canvas(4, 1), Axis(0, 1), Axis(0, 1)).tangent([0, 1], [0, 0], Ink.PLAIN)
+    return canvas.at(1, 0) + canvas.at(2, 0)
+
+
 def arrowhead(across: float, up: float) -> str:
     if abs(across) >= abs(up):
         return "►" if across > 0 else "◄"
