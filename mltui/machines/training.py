@@ -88,7 +88,8 @@ class Learner(Algorithm[Training]):
         """The new weights, what the optimiser carries on, and the optimiser that was used."""
         rule = self.rule_at(state.step)
         carried = rule.step(state.gradient, self.carried_from(state))
-        weights = state.weights + carried.move  # a weight, after the update
+        weights, move = state.weights, carried.move
+        weights = weights + move  # a weight, after the update
         return weights, carried, rule
 
     def rule_at(self, step: int) -> Optimiser:

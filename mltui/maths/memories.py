@@ -44,11 +44,11 @@ def attending(weights: Weights, x: Array, wanted: int, trail: list[Any]) -> Arra
     reach = weights["by_distance"].shape[0]
     past = np.concatenate([trail[-1].past[:, -reach:], x], axis=1) if trail else x
     distance, visible = _distances(past.shape[1], wanted, reach)
-    asking = last(x, wanted)
-    query = linear(asking, weights["W_query"], weights["b_query"])  # what a token looks for
+    asking, W_query, b_query = last(x, wanted), weights["W_query"], weights["b_query"]
+    query = linear(asking, W_query, b_query)  # what a token looks for
     scores = query @ swap(past, 1, 2) + embed(weights["by_distance"], distance)
-    shares = softmax(scores, visible)  # how much attention a token gives to another
-    blend = shares @ past  # the weighted average of the tokens so far
+    shares = softmax(scores, visible)  # the share of attention that a token gets
+    blend = shares @ past  # the tokens so far, mixed in those shares
     trail.append(AttentionStep(past, shares, blend))
     return tanh(linear(join(blend, asking), weights["W"], weights["b"]))
 

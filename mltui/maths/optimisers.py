@@ -28,37 +28,42 @@ class Carried(NamedTuple):
     t: int = 0  # how many gradients have gone into those means
 
 
-def sgd(g: np.ndarray, last: Carried, eta: float, momentum: float) -> Carried:
-    move = -eta * g  # a step against the gradient
+def sgd(gradient: np.ndarray, last: Carried, eta: float, momentum: float) -> Carried:
+    move = -eta * gradient  # a step downhill, against the slope
     if momentum:
         move = move + momentum * last.move  # the step, and a share of the last one
     return Carried(move)
 
 
-def rmsprop(g: np.ndarray, last: Carried, eta: float, momentum: float) -> Carried:
-    s = RMSPROP_KEEPS * last.s + (1 - RMSPROP_KEEPS) * g**2  # the running mean of g²
-    move = -eta * g / (np.sqrt(s) + TINY)  # a step against the gradient, over its usual size
+def rmsprop(gradient: np.ndarray, last: Carried, eta: float, momentum: float) -> Carried:
+    s = running_mean(last.s, gradient**2, RMSPROP_KEEPS)  # the recent mean of the squared slope
+    move = -eta * gradient / (np.sqrt(s) + TINY)  # a step downhill: slope over usual size
     if momentum:
         move = move + momentum * last.move  # the step, and a share of the last one
     return Carried(move, s=s, t=last.t + 1)
 
 
-def adam(g: np.ndarray, last: Carried, eta: float, momentum: float) -> Carried:
+def adam(gradient: np.ndarray, last: Carried, eta: float, momentum: float) -> Carried:
     """Adam's m does the work of momentum, so `momentum` is not used."""
     t = last.t + 1
-    m = ADAM_KEEPS_M * last.m + (1 - ADAM_KEEPS_M) * g  # the running mean of the gradient
-    s = ADAM_KEEPS_S * last.s + (1 - ADAM_KEEPS_S) * g**2  # the running mean of g²
+    m = running_mean(last.m, gradient, ADAM_KEEPS_M)  # the recent mean of the slope
+    s = running_mean(last.s, gradient**2, ADAM_KEEPS_S)  # the recent mean of the squared slope
     M = m / (1 - ADAM_KEEPS_M**t)  # m, corrected for having started at 0
     S = s / (1 - ADAM_KEEPS_S**t)  # s, corrected for having started at 0
-    move = -eta * M / (np.sqrt(S) + TINY)  # a step against the recent gradient, over its size
+    move = -eta * M / (np.sqrt(S) + TINY)  # a step downhill: slope over usual size
     return Carried(move, m, s, t)
+
+
+def running_mean(so_far: Any, latest: np.ndarray, keeps: float) -> Any:
+    """The old mean keeps its share, and the latest value makes up the rest."""
+    return keeps * so_far + (1 - keeps) * latest
 
 
 def clipped(gradient: np.ndarray) -> np.ndarray:
     """A long gradient is cut short, so that one bad batch cannot undo all the others."""
     size = np.sqrt(gradient @ gradient)  # the length of the whole gradient
     if size > STEEPEST:
-        gradient = gradient / size * STEEPEST  # the gradient, clipped
+        gradient = gradient / size * STEEPEST  # a slope, cut down as all were too steep
     return gradient
 
 

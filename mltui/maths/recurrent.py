@@ -27,9 +27,9 @@ def rnn(x: np.ndarray, W: np.ndarray, b: np.ndarray, trail: list[RnnStep]) -> Do
     h = trail[-1].h if trail else np.zeros((units, len(x)), x.dtype)
     steps = []
     for x_t in _by_token(x):
-        seen = np.concatenate([h, x_t])
-        h = np.tanh(np.dot(W, seen) + biases)  # the running vector, after a token
-        steps.append(RnnStep(seen, h))
+        h_and_x = np.concatenate([h, x_t])
+        h = np.tanh(np.dot(W, h_and_x) + biases)  # the old memory, mixed with the new token
+        steps.append(RnnStep(h_and_x, h))
     trail += steps
     hs = np.array([step.h for step in steps])
 
@@ -66,12 +66,12 @@ def lstm(x: np.ndarray, W: np.ndarray, b: np.ndarray, trail: list[LstmStep]) -> 
     for x_t in _by_token(x):
         seen, old_c = np.concatenate([h, x_t]), c
         z = (np.dot(W, seen) + biases).reshape(4, units, -1)
-        gates = 0.5 + 0.5 * np.tanh(0.5 * z[:3])
-        show, keep, let_in = gates  # a gate: the sigmoid of a weighted sum, between 0 and 1
-        new = np.tanh(z[3])  # what the token offers to the cell
-        c = keep * old_c + let_in * new  # what the cell holds after a token
+        gates, offer = 0.5 + 0.5 * np.tanh(0.5 * z[:3]), z[3]
+        show, keep, let_in = gates  # a gate: the share that may pass, 0 to 1
+        new = np.tanh(offer)  # what the token offers to the memory
+        c = keep * old_c + let_in * new  # the memory: some kept, and some let in
         tanh_c = np.tanh(c)
-        h = show * tanh_c  # what the cell shows after a token
+        h = show * tanh_c  # the part of the memory that is shown
         steps.append(LstmStep(seen, old_c, gates, new, c, tanh_c, h))
     trail += steps
 
@@ -79,11 +79,11 @@ def lstm(x: np.ndarray, W: np.ndarray, b: np.ndarray, trail: list[LstmStep]) -> 
         from_above, (keep, h_by_c, by_z) = _by_token(gradient), _lstm_slopes(steps)
         gradients_z, from_later, kept_back, W_back = [], empty, empty, W[:, :units].T.copy()
         for t in reversed(range(len(steps))):
-            gradient_h = from_above[t] + from_later  # the gradient of what the cell shows
-            gradient_c = kept_back + gradient_h * h_by_c[t]  # the gradient of what it holds
+            gradient_h = from_above[t] + from_later  # the gradient of what is shown
+            gradient_c = kept_back + gradient_h * h_by_c[t]  # the gradient of the memory
             # The gate called show acts on h, and the other three blocks of z act on c.
             blocks = np.concatenate([gradient_h, gradient_c, gradient_c, gradient_c])
-            gradient_z = blocks * by_z[t]  # the gradient of a gate's weighted sum, or of new's
+            gradient_z = blocks * by_z[t]  # the gradient of one of the weighted sums
             from_later = W_back.dot(gradient_z)
             # There is no W and no tanh' on this road, so it hardly fades.
             kept_back = gradient_c * keep[t]

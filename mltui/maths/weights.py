@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from mltui.maths.operations import sum_of_squares
-from mltui.maths.tape import Array, GradientTape
+from mltui.maths.tape import Array, GradientTape, Tensor
 
 Weights = Mapping[str, Array]
 
@@ -36,11 +36,16 @@ def backpropagate(
     loss_of: Callable[[Weights], Array], layout: Layout, flat: np.ndarray, l2: float = 0
 ) -> tuple[float, np.ndarray]:
     """A model's loss and its gradient: run it forwards on a tape, then run the tape backwards."""
-    tape = GradientTape()
-    weights = tape.watch(layout.named(flat))
+    weights = GradientTape().watch(layout.named(flat))
     loss = penalised(loss_of(weights), weights, l2)
-    tape.run_backwards(loss)  # the chain rule, back along the tape, gives all the slopes
-    return loss.value, layout.flat({name: tensor.gradient for name, tensor in weights.items()})
+    gradient = layout.flat(chain_rule(loss, weights))  # how fast the loss grows with a weight
+    return loss.value, gradient
+
+
+def chain_rule(loss: Tensor, weights: Mapping[str, Tensor]) -> Weights:
+    """The gradient of each of the weights, from the tape that the loss was written on."""
+    loss.tape.run_backwards(loss)
+    return {name: tensor.gradient for name, tensor in weights.items()}
 
 
 def penalised(loss: Array, weights: Weights, l2: float) -> Array:

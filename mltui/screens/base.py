@@ -21,6 +21,7 @@ if TYPE_CHECKING:  # this needs numpy, which some machines do without
 A = TypeVar("A", bound=Algorithm[Any])
 NUMBER_COLUMNS = 9  # kept free for a number that changes, so that what is beside it stays put
 ROWS_UNDER_CODE = 11  # with so many to spare, the code has the first picture under it
+ROOMY_UNDER_CODE = 16  # and the working gives way, rather than leave that picture fewer than these
 
 
 class Subject(Protocol):
@@ -98,14 +99,12 @@ class MachineScreen(Generic[A]):
     layers: ClassVar[dict[str, tuple[str, ...]]] = {}  # by view; lesson files name them
     diagnoses: ClassVar[tuple[str, ...]] = ()  # the views that show why a run goes wrong
     extra_layers: ClassVar[tuple[str, ...]] = ()  # those that show only if a page names them
-    code_parts: ClassVar[dict[str, str]] = {}  # names for runs of code, by their first variables
-    code_runs_once: ClassVar[bool] = False  # its steps are stages of one pass down the code
     picture_rows: ClassVar[int] = 11  # on a lesson page, the working gives way to fewer than this
 
     def __init__(self, run: Subject) -> None:
         self.run = run
         self.marker_plot: Window | None = None
-        self._listed: tuple[object, list[code.CodeRow]] = None, []  # a moment, and its code
+        self._listed: tuple[object, code.Code] = None, code.Code("", [])  # a moment, and its code
 
     @classmethod
     def title_of(cls, view: str) -> str:
@@ -169,14 +168,22 @@ class MachineScreen(Generic[A]):
         """Draw the source of the step. Every machine has this view, after its own."""
         revealing = self.run.revealed is not None
         y = self.listing(canvas.width).draw(canvas, self.run.code_page, follows_mark=revealing)
-        for note in self.code_notes():
-            y = canvas.paragraph(y, note)
-        is_large = canvas.height > 2 * ROWS_UNDER_CODE
-        if is_large and canvas.height - y > ROWS_UNDER_CODE and self.run.layers is None:
+        if self._has_picture_under(y, canvas.height):
             self.picture(self.views[0]).draw(canvas.part(0, y + 1))
 
+    def code_needs_rows(self, width: int, beside: int, alone: int) -> bool:
+        """Whether the working must give way. The code has so many rows `beside` it, and `alone`."""
+        listing = self.listing(width)
+        has_picture = self._has_picture_under(listing.height, alone)
+        is_squeezed = has_picture and beside - listing.height <= ROOMY_UNDER_CODE
+        return is_squeezed or not listing.fits(beside)
+
+    def _has_picture_under(self, rows: int, height: int) -> bool:
+        is_large = height > 2 * ROWS_UNDER_CODE
+        return is_large and height - rows > ROWS_UNDER_CODE and self.run.layers is None
+
     def describe_code(self) -> list[str]:
-        return code.describe_code(self._code_rows()) + self.code_notes()
+        return code.describe_code(self._code())
 
     def closing_words(self, view: str, usual: str) -> str:
         """The sentence under a view once the run has stopped, if the usual one does not suit it."""
@@ -186,19 +193,16 @@ class MachineScreen(Generic[A]):
         """Words to follow the setting on the top line, if a step does not use it as it is."""
         return ""
 
-    def code_notes(self) -> list[str]:
-        """What a reader must be told to make sense of the code's values."""
-        return []
-
     def listing(self, width: int) -> code.Listing:
-        return code.Listing(self._code_rows(), width, self.code_parts)
+        return code.Listing(self._code(), width)
 
-    def _code_rows(self) -> list[code.CodeRow]:
-        """They are found by running the step again, so the last are kept."""
+    def _code(self) -> code.Code:
+        """It is found by running the step again, so the last is kept."""
+        from mltui.screens.recipes import recipe_for  # the other views open sooner without it
+
         machine, revealed, has_values = self.machine, self.run.revealed, not self.run.holds_back
         if self._listed[0] != (moment := (machine, machine.index, revealed, has_values)):
-            rows = code.code_rows(machine, revealed, has_values, self.code_runs_once)
-            self._listed = moment, rows
+            self._listed = moment, recipe_for(self.setup.name, machine).code(revealed, has_values)
         return self._listed[1]
 
     @property

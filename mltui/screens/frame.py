@@ -127,11 +127,8 @@ class Frame:
         """Whether the working must give way, for the code view's lines to be read whole."""
         if run.view != "code":
             return False
-        listing = self._pictures_of(run).listing(width)
         beside, alone = (n - _rows_left_empty(n) for n in (height, height + run.setup.working_rows))
-        if listing.fits_whole(alone):
-            return not listing.fits_whole(beside)
-        return not listing.fits(beside)
+        return self._pictures_of(run).code_needs_rows(width, beside, alone)
 
     def _draw_run(
         self, canvas: Canvas, run: Run, panel: HandlePanel, working_rows: int, brief: bool = False

@@ -61,9 +61,6 @@ class MemoryScreen(MachineScreen[Memory]):
         "gates_and_weights": tuple(GATES),
         "on_a_log_scale": (*MEMORIES, "vectors", "curves"),
     }
-    code_parts = {
-        "latest": "none", "W": "running", "keep_bias": "gates", "query": "attend", "gap": "all four"
-    }  # fmt: skip
 
     def usual_sliders(self) -> list[Slider]:
         return [Slider("keep", 0.5, 1, meaning="at a plain word")]

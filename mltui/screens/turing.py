@@ -11,7 +11,7 @@ from mltui.screens.base import MachineScreen
 from mltui.screens.widgets import spacetime
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.spacetime import Rows, glyph
-from mltui.text import clip, columns, count, listing
+from mltui.text import clip, columns, count
 
 MOVES = {-1: "left", 0: "stay", 1: "right"}
 HEADINGS = ("", "state", "read", "write", "move", "next")
@@ -85,10 +85,6 @@ class TuringScreen(MachineScreen[Turing]):
     def _in_words(self, number: int) -> str:
         state, reads, write, move, target = self._words(self.table.program.rules[number])
         return f"in {state}, on {reads}: write {write}, {move}, go to {target}"
-
-    def code_notes(self) -> list[str]:
-        symbols = (f'{n} is "{symbol}"' for n, symbol in enumerate(self.table.symbols[1:], 1))
-        return [f"The code numbers the symbols: {listing(['0 is the blank', *symbols])}."]
 
     def draw_the_whole_run(self, canvas: Canvas) -> None:
         spacetime.draw_areas(canvas, self.table, *self._spaced_steps(canvas.height - 2))

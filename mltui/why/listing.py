@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 
 from mltui.machines.algorithm import Algorithm
 from mltui.machines.working import Equation, Line
-from mltui.text import count, number
 from mltui.why.source import Ran, Statement, watching
 
 # What algorithms share. The operations of maths/operations.py are left shut, as numpy's are.
@@ -21,7 +20,7 @@ SHARED = {
     "mltui.machines.training",
     *(f"mltui.maths.{name}" for name in ("memories", "optimisers", "recurrent", "weights")),
 }
-FEW = 6  # entries of an array that are worth writing out
+FEW = 6  # entries of a result that are enough to know it by
 MOST_SEARCHED = 2000  # entries of an array, for a number of the working
 SAME = 1e-11  # the working may have added in another order, and so differ by this share
 
@@ -32,10 +31,14 @@ class CodeLine(NamedTuple):
     values: list[Any]  # what its variables were given, each time that it ran
 
     @property
-    def value_text(self) -> str:
-        """The last values that its variables were given."""
-        variables = len(self.statement.targets)
-        return ", ".join(map(_written, self.values[-variables:])) if variables else ""
+    def variable(self) -> str:
+        """The first that it assigns to."""
+        return next(iter(self.statement.targets), "")
+
+    @property
+    def given(self) -> list[Any]:
+        """What its variables were given the last time that it ran."""
+        return self.values[len(self.values) - len(self.statement.targets) :]
 
 
 def code_of_step(
@@ -111,8 +114,8 @@ def made_by(
         if any(fits):
             found.setdefault(fits.index(max(fits)), []).append(equation)
     if not found and line.label:
-        word = re.compile(rf"\b{re.escape(line.label)}")
-        texts = [f"{each.statement.comment} {each.function}" for each in code]
+        word = re.compile(rf"\b{re.escape(line.label.removesuffix('s'))}")
+        texts = [f"{each.statement.comment} {each.variable} {each.function}" for each in code]
         places = [place for place, text in enumerate(texts) if word.search(text)]
         # A stage such as "predict" is a function, whose last line gives what the working shows.
         within = [place for place in places if code[place].function == line.label]
@@ -153,23 +156,3 @@ def _is_not_zero(result: Any) -> bool:
 
 def _bare(value: Any) -> Any:
     return value.value if hasattr(value, "tape") and hasattr(value, "gradient") else value
-
-
-def _written(value: Any) -> str:
-    """A value in a few characters. A large array is given by its first entry and its shape."""
-    if shape := getattr(value, "shape", ()):
-        if value.size > FEW or len(value) != value.size:
-            return f"[{_written(value.flat[0])}, …] size {'×'.join(map(str, shape))}"
-        return "[" + ", ".join(map(_written, value.ravel().tolist())) + "]"
-    if hasattr(value, "_fields"):
-        return ", ".join(f"{name} {_written(each)}" for name, each in value._asdict().items())
-    if isinstance(value, set | frozenset | list):
-        if all(isinstance(each, str) for each in value):
-            return "{" + ", ".join(sorted(value)) + "}"
-        first = next(iter(value))
-        if len(value) == 1 and "__str__" in vars(type(first)):  # it has words of its own
-            return f"{{{first}}}"
-        return count(len(value), type(first).__name__.lower())
-    if isinstance(value, bytes):
-        return "".join(map(str, value[:60])) or "none"
-    return value if isinstance(value, str) else number(float(value))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.frames import on_view, press
+from benchmarks.frames import on_view
 from mltui.screens.frame import Frame
 from mltui.screens.widgets.canvas import drawn_in_margins
 from tests.screens.drawing import drawn, screen_of, text_of
@@ -10,32 +10,6 @@ from tests.screens.drawing import drawn, screen_of, text_of
 
 def shown(controller):
     return text_of(drawn_in_margins(Frame(controller).draw, 80, 24))
-
-
-@pytest.mark.parametrize("name", ["memory", "language", "transformer", "network"])
-def test_every_line_of_code_can_be_read_whole_with_its_comment(name):
-    controller, read = on_view(name, "code"), ""
-    press(controller, "right")
-    for _ in range(5):
-        read += shown(controller)
-        press(controller, "pagedown")
-    for line in controller.run.machine.code:
-        assert line.statement.code in read
-        assert f"# {line.statement.comment}" in read
-
-
-def test_the_code_turns_to_the_line_that_made_the_working():
-    controller = on_view("transformer", "code")
-    for key in ["right", "pagedown", *"jjjjjj"]:
-        press(controller, key)
-    assert "► weights = " in shown(controller)
-    assert "update   b ← " in shown(controller)
-
-
-def test_the_code_of_each_memory_is_under_its_name():
-    starts = [line.split()[:2] for line in shown(on_view("memory", "code")).splitlines()]
-    for start in ["none", "latest"], ["running", "W"], ["gates", "keep_bias"]:
-        assert start in starts
 
 
 @pytest.mark.parametrize("prompt", ["the hungry cats in the garden eat", "hungry garden " * 3])
@@ -66,11 +40,3 @@ def test_the_top_line_gives_the_decayed_eta_that_the_update_uses():
     text = shown(controller)
     assert "η 0.02, now 0.01982" in text  # 0.02·(1 - 0.9·10/1000)
     assert " - 0.01982(" in text
-
-
-def test_attentions_code_keeps_the_stages_that_are_over_and_hides_those_to_come():
-    controller = on_view("attention", "code")
-    controller.run.machine.seek(4)
-    text = shown(controller)
-    assert "[3, 1, 0]" in text and "# how well a key fits the query" in text
-    assert "23.8" not in text and "0.8438" not in text

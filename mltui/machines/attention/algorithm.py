@@ -34,15 +34,23 @@ def attend(
     query: np.ndarray, keys: np.ndarray, values: np.ndarray, divisor: float, causal: bool = False
 ) -> Attended:
     scores = query @ keys.T  # how well a key fits the query
-    scaled = scores / divisor  # the score, divided by √d and the temperature
+    scaled = scores / divisor  # the score, softened or sharpened
     if causal:
         mask = np.where(np.tri(*scores.shape), 0, -np.inf)  # -∞ for a key that comes later
         scaled = scaled + mask  # the score, or -∞ if the mask hides that key
-    # exp(1000) overflows. Taking the same amount off every score leaves the weights unchanged.
-    best = scaled.max(axis=-1, keepdims=True)  # the query's highest score
-    shift = np.where(abs(best) > EXTREME, best, 0)  # what is taken off, to keep exp in range
-    exponentials = np.exp(scaled - shift)  # never negative, and larger for a better score
-    total = exponentials.sum(axis=-1, keepdims=True)  # what the exponentials are shared out against
+    shift = excess(scaled)  # what to take off, if a score is huge
+    exponentials = np.exp(scaled - shift)  # a score made positive, with wider gaps
+    total = row_totals(exponentials)  # the exponentials, added up
     weights = exponentials / total  # a key's share of the attention
     output = weights @ values  # the weighted average of the values
     return Attended(scores, scaled, shift, exponentials, total, weights, output)
+
+
+def excess(scores: np.ndarray) -> np.ndarray:
+    """exp(1000) overflows. Taking the same amount off every score leaves the weights unchanged."""
+    best = scores.max(axis=-1, keepdims=True)  # the query's highest score
+    return np.where(abs(best) > EXTREME, best, 0)
+
+
+def row_totals(rows: np.ndarray) -> np.ndarray:
+    return rows.sum(axis=-1, keepdims=True)

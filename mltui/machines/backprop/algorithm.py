@@ -39,21 +39,32 @@ NodeValues = Sequence[Any]  # one for each node, or None where it is not known y
 def forward(node: Vertex, values: NodeValues) -> Any:
     assert node.operation, "a variable's value is given"
     inputs = [values[place] for place in node.inputs]
-    value = node.operation.evaluate(*inputs)[-1]  # the operation, done on its inputs
+    value = evaluate(node.operation, inputs)  # the operation, done on its inputs
     return value
+
+
+def evaluate(formula: Formula, inputs: list[Any]) -> Any:
+    return formula.evaluate(*inputs)[-1]
 
 
 def backward(graph: Graph, place: int, values: NodeValues, gradients: NodeValues) -> Any:
     """The gradient of one node, collected from each of its uses."""
     if place == len(graph) - 1:
-        return 1.0  # L changes by exactly as much as L does
+        gradient = 1.0  # the result grows exactly as fast as itself
+        return gradient
     shares = []
     for use in uses_of(graph, place):
         slope = local_slope(graph, use, values)  # how fast a node grows with one of its inputs
-        share = gradients[use.user] * slope  # the chain rule: the blame that one use hands back
+        handed_back = gradients[use.user]  # how fast the result grows with that node
+        share = handed_back * slope  # the chain rule: the two rates, multiplied
         shares.append(share)
-    gradient = reduce(add, shares)  # how fast L grows with this value: its shares, added up
+    gradient = added_up(shares)  # how fast the result grows with this value
     return gradient
+
+
+def added_up(shares: list[Any]) -> Any:
+    """Unlike `sum`, this puts no 0 in front, which would show when a student asks why."""
+    return reduce(add, shares)
 
 
 def uses_of(graph: Graph, place: int) -> list[Use]:
@@ -68,7 +79,7 @@ def uses_of(graph: Graph, place: int) -> list[Use]:
 def local_slope(graph: Graph, use: Use, values: NodeValues) -> Any:
     user = graph[use.user]
     inputs = [values[place] for place in user.inputs]
-    return user.slopes[use.side].evaluate(*inputs)[-1]
+    return evaluate(user.slopes[use.side], inputs)
 
 
 def nudged(graph: Graph, place: int, values: NodeValues, h: float) -> Any:

@@ -47,7 +47,7 @@ class Walker(Learner):
         point = weights.tolist()
         height = self.ground.height(*point)  # the height of the ground
         slopes = [slope(*point) for slope in self.ground.slopes]
-        gradient = np.array(slopes)  # how fast the ground rises along one variable
+        gradient = np.array(slopes)  # the slope: how fast the ground rises
         return height, gradient
 
     @cached_property

@@ -43,11 +43,11 @@ def start(state: str, exits: Exits) -> Whereabouts:
 
 def step(now: Whereabouts, event: str, exits: Exits) -> Whereabouts:
     """Follow every arrow that takes the event, and then every free arrow."""
-    traversals = moves(now, event, exits)  # the arrows out of the state that take this event
-    arrived = finished(traversals)  # those of them that wait for no further event
+    traversals = moves(now, event, exits)  # the arrows from here that take this event
+    arrived = finished(traversals)  # the ones that it follows to their end
     partway = frozenset(each for each in traversals if each.read < len(each.arrow.reads))
-    reached = {arrow.next for arrow in arrived}  # the move: to the state at each arrow's end
-    states, free_arrows = follow_free_arrows(reached, exits)  # and on, along arrows with no event
+    reached = {arrow.next for arrow in arrived}  # the state that it moves to
+    states, free_arrows = follow_free_arrows(reached, exits)  # and on, by arrows with no event
     return Whereabouts(states, partway, arrived | free_arrows, now.consumed + 1)
 
 

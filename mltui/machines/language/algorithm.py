@@ -23,13 +23,15 @@ def predict(
     weights: Weights, memory: str, tokens: np.ndarray, wanted: int, trail: list[Any]
 ) -> Array:
     """The scores for what follows each of the last `wanted` tokens."""
-    x = embed(weights["E"], tokens)  # a token's embedding
-    h = MEMORIES[memory](weights, x, wanted, trail)  # what the memory holds after a token
-    scores = linear(h, weights["W_out"], weights["b_out"])  # how well a token would fit next
+    E, W_out, b_out = weights["E"], weights["W_out"], weights["b_out"]
+    remember = MEMORIES[memory]
+    x = embed(E, tokens)  # the numbers that stand for a token
+    h = remember(weights, x, wanted, trail)  # what the memory holds after a token
+    scores = linear(h, W_out, b_out)  # how well a token would fit next
     return scores
 
 
 def loss_of(weights: Weights, memory: str, tokens: np.ndarray, answers: np.ndarray) -> Array:
     scores = predict(weights, memory, tokens, answers.shape[1], [])
-    loss = cross_entropy(scores, answers)  # the mean of -ln p of the token that came next
+    loss = cross_entropy(scores, answers)  # the mean surprise at the right answer
     return loss

@@ -48,6 +48,6 @@ def two_layers(
 def merged(first: Affine, second: Affine) -> Affine:
     """The one layer that does the work of these two, when there is no bend between them."""
     (W, b), (W2, b2) = first, second
-    W3 = W2 @ W  # what one more of an input adds to an output, through both layers
+    W3 = W2 @ W  # what an input counts for, through both layers
     b3 = W2 @ b + b2  # the output of both layers when x is 0
     return Affine(W3, b3)

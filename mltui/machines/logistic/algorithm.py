@@ -22,12 +22,13 @@ from mltui.maths.weights import Weights
 
 
 def score(weights: Weights, x: Array) -> Array:
-    z = linear(x, weights["w"], weights["b"])  # the predicted log-odds that a row is a yes
+    w, b = weights["w"], weights["b"]
+    z = linear(x, w, b)  # a row's score: above 0, yes is likelier
     return z
 
 
 def log_loss(z: Array, y: np.ndarray) -> Array:
-    loss = binary_cross_entropy(z, y)  # the mean of -ln of the chance given to the right answer
+    loss = binary_cross_entropy(z, y)  # the mean surprise at the right answer
     return loss
 
 

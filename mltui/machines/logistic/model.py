@@ -66,7 +66,9 @@ class Odds(TableLearner):
         eta, direction = self.ground.newton_step(state.weights, state.loss, state.gradient)
         rule = Optimiser("sgd", eta)
         carried = rule.step(direction, state.carried)
-        return state.weights + carried.move, carried, rule
+        weights, move = state.weights, carried.move
+        weights = weights + move  # a weight, after the update
+        return weights, carried, rule
 
     @cached_property
     def by_newton(self) -> bool:

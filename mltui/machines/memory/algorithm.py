@@ -50,6 +50,10 @@ def with_twin(words: list[str]) -> np.ndarray:
     return np.array([sentence, [[name, -meaning[0], -meaning[1]], *sentence[1:]]])
 
 
+def newest_word_alone(x: np.ndarray) -> Any:
+    return no_memory({"W": SAME, "b": NO_BIAS}, x, x.shape[1], [])
+
+
 def running_vector(x: np.ndarray) -> Any:
     W = np.hstack([OLD * SAME, NEW * SAME])  # the weights on the old h, and on the new word
     return running({"W": W, "b": NO_BIAS}, x, x.shape[1], [])
@@ -58,7 +62,7 @@ def running_vector(x: np.ndarray) -> Any:
 def read(x: np.ndarray, keep: float) -> Remembered:
     """`keep` is the share that the gates keep at a word that is not a name."""
     words = x.shape[1]
-    latest = no_memory({"W": SAME, "b": NO_BIAS}, x, words, [])  # this word and nothing else
+    latest = newest_word_alone(x)  # this word alone, squashed to within ±1
     h = running_vector(x)  # the running vector
 
     # The rows are for show, keep, let_in and new. None of them looks at h.
@@ -82,5 +86,5 @@ def kept(held: np.ndarray) -> np.ndarray:
     """After each word, the share that is left of the first word's effect on a memory."""
     gap = held[0] - held[1]  # what reversing the first word has changed
     effect = np.sqrt((gap**2).sum(axis=1))  # how far apart the two runs are
-    share = effect / effect[0]  # the share of the first word that is kept
+    share = effect / effect[0]  # the share of the first word that is left
     return share

@@ -33,22 +33,26 @@ def forward(weights: Weights, x: Array, bend: Bend, last_bend: Bend) -> list[Lay
     depth = len(weights) // 2
     layers, h = [], x
     for k in range(1, depth):
-        z = linear(h, weights[f"W{k}"], weights[f"b{k}"])  # a hidden unit's weighted sum
-        h = bend(z)  # a hidden unit's activation
+        W, b = weights[f"W{k}"], weights[f"b{k}"]
+        z = linear(h, W, b)  # a hidden unit's weighted sum
+        h = bend(z)  # what a hidden unit gives: its sum, bent
         layers.append(Layer(z, h))
-    scores = linear(h, weights[f"W{depth}"], weights[f"b{depth}"])  # an output's weighted sum
+    W, b = weights[f"W{depth}"], weights[f"b{depth}"]
+    scores = linear(h, W, b)  # an output's weighted sum: its score
     out = last_bend(scores)  # what an output unit gives
     return [*layers, Layer(scores, out)]
 
 
 def loss_of(layers: list[Layer], y: np.ndarray) -> Array:
-    loss = cross_entropy(layers[-1].h, y)  # the mean of -ln p of the right class
+    scores = layers[-1].h
+    loss = cross_entropy(scores, y)  # the mean surprise at the right answer
     return loss
 
 
 def squared_error(layers: list[Layer], y: np.ndarray) -> Array:
-    misses = layers[-1].h + -y  # how far an output is above its target
-    loss = sum_of_squares(misses) * (0.5 / len(y))  # half the squared misses, averaged over rows
+    out = layers[-1].h
+    misses = out + -y  # how far an output is above its target
+    loss = sum_of_squares(misses) * (0.5 / len(y))  # the mean of half a row's squared misses
     return loss
 
 

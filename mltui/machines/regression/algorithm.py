@@ -17,7 +17,7 @@ from mltui.maths.optimisers import Carried, Optimiser
 def predict(weights: np.ndarray, x: np.ndarray) -> np.ndarray:
     w = weights[:-1]  # what one more of a feature adds to the prediction
     b = weights[-1]  # the prediction when every feature is 0
-    y_hat = x.dot(w) + b  # the prediction for one row
+    y_hat = x.dot(w) + b  # the prediction for a row
     return y_hat
 
 
@@ -36,7 +36,8 @@ def update(
 ) -> tuple[np.ndarray, Carried]:
     """One step downhill. With the plain optimiser, sgd, the move is -η·gradient."""
     carried = optimiser.step(gradient, carried)
-    weights = weights + carried.move  # the weight after the update
+    move = carried.move
+    weights = weights + move  # the weight after the update
     return weights, carried
 
 

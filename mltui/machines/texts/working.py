@@ -6,7 +6,7 @@ import numpy as np
 
 from mltui.machines import updates
 from mltui.machines.formula import put
-from mltui.machines.texts.tasks import UNMARKED
+from mltui.machines.texts.tasks import UNMARKED, Batch
 from mltui.machines.texts.writer import Writer
 from mltui.machines.training import Training
 from mltui.machines.working import Equation, Line
@@ -51,6 +51,13 @@ def working_rows(writer: Writer) -> int:
     return len(introduction(writer, rule_for_h="", weights=0)) + 1
 
 
+def followed(batch: Batch, back: int) -> tuple[int, np.ndarray, int]:
+    """One answer of the batch's first sequence: its place, the tokens before it, and itself."""
+    answers = batch.answers[0]
+    at = np.flatnonzero(answers != UNMARKED)[-1 - back :][0]
+    return at, batch.tokens[0, : batch.tokens.shape[1] - len(answers) + at + 1], int(answers[at])
+
+
 @np.errstate(all="ignore")
 def worked_step(writer: Writer, before: Training, after: Training, back: int = 0) -> list[Line]:
     """The working follows one answer of the batch's first sequence, and the b that scores it.
@@ -59,10 +66,9 @@ def worked_step(writer: Writer, before: Training, after: Training, back: int = 0
     """
     task, batch = writer.task, writer.batch_at(before.step)
     scores, marked = writer.batch_scores(before, batch), batch.answers != UNMARKED
-    at = np.flatnonzero(marked[0])[-1 - back :][0]
-    answer = int(batch.answers[0, at])
+    at, read, answer = followed(batch, back)
     loss = float(cross_entropy(scores[0, at].astype(float), np.array([answer])))
-    seen = task.decode(batch.tokens[0, : batch.tokens.shape[1] - marked.shape[1] + at + 1])
+    seen = task.decode(read)
     token, p, place = task.name(answer)[:12], math.exp(-loss), writer.bias_place(answer)
     given = float(softmax(scores)[..., answer][marked].mean())
     came = float((batch.answers[marked] == answer).mean())

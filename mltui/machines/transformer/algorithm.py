@@ -33,6 +33,7 @@ from mltui.maths.tape import Array
 from mltui.maths.weights import Weights
 
 Activations = list[dict[str, Array]]  # the arrays that were made on the way, for the pictures
+MATRICES = ("W_query", "W_key", "W_value", "W_mix", "W_up", "W_down")  # of each block
 
 
 class Design(NamedTuple):
@@ -45,42 +46,51 @@ class Design(NamedTuple):
 
 def predict(weights: Weights, design: Design, tokens: np.ndarray, trail: Activations) -> Array:
     """The scores for what follows each token."""
-    embedding = embed(weights["E"], tokens)  # the vector learned for a kind of token
+    E, W_out, b_out = weights["E"], weights["W_out"], weights["b_out"]
+    embedding = embed(E, tokens)  # the numbers that stand for a token
     x = embedding
     if design.positions:
-        position = embed(weights["P"], np.arange(tokens.shape[1]))  # the vector for a place
+        P, places = weights["P"], np.arange(tokens.shape[1])
+        position = embed(P, places)  # the numbers that stand for its place
         x = embedding + position  # what a token is, plus where it is
     trail.append({"embedding": embedding, "x": x})
     for n in range(1, design.layers + 1):
         x = block(weights, n, design, x, trail)
-    h = rms_norm(x)  # a token's last vector, scaled to a standard size
-    logits = linear(h, weights["W_out"], weights["b_out"])  # how well a token would fit next
+    h = rms_norm(x)  # the final numbers, at a standard size
+    logits = linear(h, W_out, b_out)  # how well a token would fit next
     return logits
 
 
 def block(weights: Weights, n: int, design: Design, x: Array, trail: Activations) -> Array:
     """Block number n: attention, then the wide layer. Each adds its result to x."""
-    normed = rms_norm(x)  # a token's vector, scaled to a standard size
-    q = split(linear(normed, weights[f"W_query{n}"]), design.heads)  # what a token looks for
-    k = split(linear(normed, weights[f"W_key{n}"]), design.heads)  # what a token can be found by
-    v = split(linear(normed, weights[f"W_value{n}"]), design.heads)  # what a token hands over
-    scores = q @ swap(k, 2, 3) / math.sqrt(q.shape[-1])  # how well a query matches a key
+    W_query, W_key, W_value, W_mix, W_up, W_down = (weights[f"{name}{n}"] for name in MATRICES)
+    heads, width, residual = design.heads, x.shape[-1] // design.heads, design.residual
+    normed = rms_norm(x)  # a token's numbers, at a standard size
+    q = split(linear(normed, W_query), heads)  # a query: what a token looks for
+    k = split(linear(normed, W_key), heads)  # a key: what a token can be found by
+    v = split(linear(normed, W_value), heads)  # a value: what a token hands over
+    scores = q @ transposed(k) / math.sqrt(width)  # how well a query matches a key
     visible = np.tri(x.shape[1], dtype=np.float32) if design.mask else None
-    attention = softmax(scores, visible)  # the share of its attention that a token gives another
-    blend = attention @ v  # the values, averaged by those shares
-    gathered = linear(merge(blend), weights[f"W_mix{n}"])  # what the heads found, mixed together
-    informed = x + gathered if design.residual else gathered  # a token's vector after attention
+    attention = softmax(scores, visible)  # the share of attention that a token gets
+    blend = attention @ v  # the values, mixed in those shares
+    gathered = linear(merge(blend), W_mix)  # what the heads found, mixed together
+    informed = x + gathered if residual else gathered  # a token, with what it found
 
-    renormed = rms_norm(informed)  # that vector, scaled to a standard size
-    hidden = relu(linear(renormed, weights[f"W_up{n}"]))  # how strongly a wide layer's unit fires
-    worked = linear(hidden, weights[f"W_down{n}"])  # what the wide layer has to add
-    output = informed + worked if design.residual else worked  # a token's vector after the block
+    renormed = rms_norm(informed)  # those numbers, at a standard size
+    hidden = relu(linear(renormed, W_up))  # how strongly a wide layer's unit fires
+    worked = linear(hidden, W_down)  # what the wide layer has to add
+    output = informed + worked if residual else worked  # a token, after the block
 
     trail.append(
         {"q": q, "k": k, "v": v, "scores": scores, "attention": attention, "blend": blend}
         | {"informed": informed, "hidden": hidden, "output": output}
     )
     return output
+
+
+def transposed(k: Array) -> Array:
+    """Each head's keys, as columns."""
+    return swap(k, 2, 3)
 
 
 def split(x: Array, heads: int) -> Array:
@@ -98,5 +108,6 @@ def merge(x: Array) -> Array:
 def loss_of(weights: Weights, design: Design, tokens: np.ndarray, answers: np.ndarray) -> Array:
     logits = predict(weights, design, tokens, [])
     marked = answers != UNMARKED
-    loss = cross_entropy(select(logits, marked), answers[marked])  # the mean of -ln p
+    logits, answers = select(logits, marked), answers[marked]
+    loss = cross_entropy(logits, answers)  # the mean surprise at the right answer
     return loss

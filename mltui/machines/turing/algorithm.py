@@ -37,11 +37,11 @@ class Instruction(NamedTuple):
 
 def step(now: Configuration, table: Mapping[tuple[str, int], Instruction]) -> Configuration:
     """Read a cell, look up the rule, write to the cell, move the head and change state."""
-    symbol = read(now.tape, now.head)  # read a cell. Symbols are numbered, and 0 is the blank
-    rule = table[now.state, symbol]  # the table says what to do
+    symbol = read(now.tape, now.head)  # read the cell under the head
+    rule = table[now.state, symbol]  # look up the rule for state and symbol
     tape = write(now.tape, now.head, rule.write)  # write the rule's symbol in that cell
-    head = now.head + rule.move  # move the head: -1 is left, and 1 is right
-    state = rule.next_state  # the next state
+    head = now.head + rule.move  # move the head as the rule says
+    state = rule.next_state  # change to the rule's next state
     return Configuration(state, head, tape)
 
 

@@ -28,7 +28,6 @@ KEYS, VALUES = ("keys", "query", "agreement"), ("values", "output")
 
 class AttentionScreen(MachineScreen[Attention]):
     picture_rows = 10
-    code_runs_once = True
     views = (
         "ask_and_blend",
         "keys_and_query",

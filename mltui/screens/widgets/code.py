@@ -1,204 +1,192 @@
-"""The code view, which every machine has: the source of its step, beside its variables' values."""
+"""The code view, which every machine has: each line of its step in words, a value and Python."""
 
-from collections.abc import Container, Mapping, Sequence
-from itertools import pairwise
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from mltui.engine.machine import Machine
-from mltui.machines.working import Equation, Line, format_line
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.text import columns, count, pad, wrap
+from mltui.text import clip, columns, count, wrap
 
-LEAST_VALUE, SNUG_VALUE, ROOMY_VALUE = 18, 24, 34  # columns that the code leaves for the values
-LEAST_COMMENT = 40  # columns
-MARKED_HEADING = "the code (► just ran)"
+GUTTER = 5  # columns for the ► and a line's number
+INDENT = 2  # of what goes under a line
+LEAST_WORDS = 37  # columns. Words that change from step to step do not move the values within this
+LEAST_VALUE, ROOMY_VALUE = 26, 46
+SHORT_PART = 3  # lines
 NO_CODE = "This run takes no step, so there is no code to show."
 
 
 class CodeRow(NamedTuple):
-    function: str
-    code: str
+    part: str  # the heading that it comes under, such as "Update: move each weight", if any
+    words: str
     value: str
-    comment: str
+    code: str
     marked: bool
 
 
-HEADINGS = CodeRow("function", "the code of a step", "what it gave", "", False)
-
-
-def code_rows(
-    machine: Machine[Any], revealed: int | None, has_values: bool, runs_once: bool = False
-) -> list[CodeRow]:
-    """The last line of the working marks its code. No value shows before the working gets to it.
-
-    Code that `runs_once`, from top to bottom, keeps the values of the stages that are over.
-    """
-    from mltui.why.listing import made_by  # the other views open sooner without it
-
-    code, staged, revealing = machine.code, machine.algorithm.fills_in, revealed is not None
-    has_values = has_values and machine.index > 0
-    symbols = machine.algorithm.symbols()
-    wanted = machine.working[:revealed] if has_values and (revealing or staged) else ()
-    makers = [made_by(line, code, symbols) for line in wanted]
-    reached = max((place for found in makers for place in found), default=-1)
-    marked = makers[-1:] if revealing else makers
-    rows = []
-    for place, line in enumerate(code):
-        value = line.value_text if has_values and (place <= reached or not revealing) else ""
-        made = {each.name: _result(each) for found in makers for each in found.get(place, ())}
-        is_over = runs_once and place < reached and not made
-        if staged and not is_over:  # its arrays hold the stages that are still to come, too
-            value = ", ".join(made[name] for name in made if name)
-        elif made and "…" in value:  # of a large array, the entries that the working follows
-            value = ", ".join(made.values())
-        # A result with no name is a check on the code's own, and may equal any of its values.
-        only_checked = staged and list(made) == [""]
-        is_marked = any(place in found for found in marked) and not only_checked
-        source = line.statement
-        rows.append(CodeRow(line.function, source.code, value, source.comment, is_marked))
-    return rows
-
-
-def _result(equation: Equation) -> str:
-    return format_line(Line("", Equation(equation.name, equation.result)), 60).body
-
-
-class Piece(NamedTuple):
-    x: int
-    y: int  # from the first row of its line of code
-    text: str
-    ink: Ink
+class Code(NamedTuple):
+    title: str
+    rows: Sequence[CodeRow]
 
 
 class Listing:
-    """Each line of code whole, with its value and its comment beside it or else under it."""
+    """The words of each line, with its value beside them. Its code is beyond that, or under them.
 
-    def __init__(self, rows: Sequence[CodeRow], width: int, parts: Mapping[str, str]) -> None:
-        """`parts` names runs of lines by the variable that opens each, in place of functions."""
-        self.rows, self.width = _in_parts(rows, parts) if parts else rows, width
-        self.heading = "part" if parts else HEADINGS.function
-        widest = max(columns(row.code) for row in (HEADINGS, *rows)) + 2
-        names = max(map(columns, [self.heading, *(row.function for row in self.rows)])) + 1
-        spare = width - widest - 2
-        longest = max((columns(row.comment) for row in rows), default=0) + 4
-        roomy = spare >= names + ROOMY_VALUE + longest
-        beside = roomy or spare >= SNUG_VALUE + LEAST_COMMENT
-        # The comments tell a reader more than the functions' names do.
-        named = parts or roomy or (not beside and spare >= names + LEAST_VALUE + 8)
-        self.left = names if named else 0
-        self.is_narrow = spare - self.left < SNUG_VALUE
-        self.values = width - SNUG_VALUE if self.is_narrow else self.left + widest + 2
-        self.comments = self.values + (ROOMY_VALUE if roomy else SNUG_VALUE) + 2
+    No value adds a row, so the lines stay in place from step to step.
+    """
+
+    def __init__(self, code: Code, width: int) -> None:
+        self.title, self.rows, self.width = code.title, code.rows, width
+        words = max([LEAST_WORDS, *(columns(row.words) for row in self.rows)])
+        longest = max((columns(row.code) for row in self.rows), default=0)
+        self.values = min(GUTTER + words + 2, max(width - LEAST_VALUE, width // 2))
+        spare = width - self.values - longest - 2
+        self.is_wide = spare >= LEAST_VALUE
+        self.room = min(spare, ROOMY_VALUE) if self.is_wide else width - self.values
 
     def fits(self, height: int) -> bool:
-        """Whether all the code can be seen at once, if need be with a comment at a time."""
-        has_comments_beside = self.comments < self.width - LEAST_VALUE
-        in_brief = not (self.is_narrow or has_comments_beside) and len(self.rows) + 2 <= height
-        return in_brief or self.fits_whole(height)
+        """Whether all the code can be seen at once."""
+        return self._height(range(len(self.rows))) < height
 
-    def fits_whole(self, height: int) -> bool:
-        """Whether all the code can be seen at once, with every comment."""
-        return len(self._pages(height - 1)) == 1
+    @property
+    def height(self) -> int:
+        """The rows that it takes, given all that it wants."""
+        whole = range(len(self.rows))
+        return 1 + self._height(whole) + self._gaps(whole)
 
     def draw(self, canvas: Canvas, page: int | None, follows_mark: bool) -> int:
         """Returns the row after the last. With no `page`, no key is free to turn one."""
         if not self.rows:
             return canvas.paragraph(0, NO_CODE, Ink.FAINT)
-        pages = self._pages(canvas.height - 1)
+        if self.fits(canvas.height):
+            return self._draw_page(canvas, range(len(self.rows)))
         marked = max((place for place, row in enumerate(self.rows) if row.marked), default=-1)
-        if pages[1:] and (page is None or self.fits(canvas.height)):
+        if page is None:
             return self._draw_in_brief(canvas, marked)
+        pages = self._pages(canvas.height - 2)
         first = next((n for n, each in enumerate(pages) if follows_mark and marked in each), 0)
-        shown = (first + (page or 0)) % len(pages)
-        turning = f", page {shown + 1}/{len(pages)}: PgDn" if pages[1:] else ""
-        self._draw_headings(canvas, turning)
-        y = self._draw_lines(canvas, pages[shown], pages[shown])
-        return canvas.height if pages[1:] else y
+        shown = (first + page) % len(pages)
+        self._draw_page(canvas.part(0, 0, height=canvas.height - 1), pages[shown])
+        turning = f"Page {shown + 1} of {len(pages)}. PgDn {self._what_follows(pages[shown])}."
+        canvas.right(canvas.height - 1, clip(turning, canvas.width), Ink.STRONG)
+        return canvas.height
 
-    def _draw_in_brief(self, canvas: Canvas, marked: int) -> int:
-        """Only the ► line has its comment, and the page that holds that line is shown."""
-        self._draw_headings(canvas)
-        pages = self._pages(canvas.height - 1, [marked])
-        if pages[1:]:  # a row is needed to say so
-            pages = self._pages(canvas.height - 2, [marked])
-        page = next((each for each in pages if marked in each), pages[0])
-        y = self._draw_lines(canvas, page, [marked])
-        if hidden := len(self.rows) - page.stop:
-            words = f"{count(hidden, 'more line')}: press j to go through them"
-        elif marked < 0:
-            words = "Press j to have the lines explained, one at a time."
-        else:
-            return y
-        canvas.line(self.left + 2, y, words, Ink.FAINT)
-        return y + 1
+    def _what_follows(self, page: range) -> str:
+        if page.stop == len(self.rows):
+            return "goes back to the first"
+        parts = dict.fromkeys(row.part.partition(":")[0].lower() for row in self.rows[page.stop :])
+        return "shows the rest" + (f": {', '.join(parts)}" if all(parts) else "")
 
-    def _draw_headings(self, canvas: Canvas, turning: str = "") -> None:
-        canvas.put(0, 0, self.heading[: self.left], Ink.STRONG)
-        heading = MARKED_HEADING if any(row.marked for row in self.rows) else HEADINGS.code
-        end = canvas.put(self.left + 2, 0, heading + turning, Ink.STRONG)
-        canvas.line(max(self.values, end + 3), 0, HEADINGS.value, Ink.STRONG)
-
-    def _draw_lines(self, canvas: Canvas, places: range, explained: Container[int]) -> int:
-        y, function = 1, ""
-        for place in places:
+    def _draw_page(self, canvas: Canvas, page: range) -> int:
+        self._draw_headings(canvas, self.values)
+        if self.is_wide:
+            canvas.put(self.values + self.room + 2, 0, "in Python", Ink.STRONG)
+        has_gaps, y = self._height(page) + self._gaps(page) < canvas.height, 1
+        for place in page:
             row = self.rows[place]
-            if row.function != function:
-                function = row.function
-                canvas.put(0, y, function[: self.left], Ink.FAINT)
-            pieces = self._pieces(row, place in explained)
-            for piece in pieces:
-                canvas.line(piece.x, y + piece.y, piece.text, piece.ink)
-            y += _height(pieces)
+            if self._opens_a_part(place, page):
+                y += has_gaps and place > page.start
+                end = canvas.line(0, y, row.part, Ink.STRONG) + 1
+                canvas.put(end, y, "─" * (canvas.width - end), Ink.FAINT)
+                y += 1
+            ink = Ink.HERE if row.marked else Ink.PLAIN
+            canvas.put(0, y, f"{'►' if row.marked else ' '}{place + 1:>2}.", ink)
+            for n, text in enumerate(self._value(row)):
+                canvas.put(self.values, y + n, text, Ink.STEP)
+            if self.is_wide:
+                canvas.put(self.values + self.room + 2, y, row.code, Ink.FAINT)
+            for text in self._words(row):
+                canvas.put(GUTTER, y, text, ink)
+                y += 1
+            for text in self._code_under(row):
+                canvas.put(GUTTER + INDENT, y, text, Ink.FAINT)
+                y += 1
         return y
 
-    def _pieces(self, row: CodeRow, explained: bool) -> list[Piece]:
-        mark, ink = ("►", Ink.HERE) if row.marked else (" ", Ink.PLAIN)
-        indent, comment = self.left + 4, f"# {row.comment}"
-        pieces = [Piece(self.left, 0, mark, ink)]
-        for y, text in enumerate(self._wrapped(row.code, self.left + 2)):
-            pieces.append(Piece(self.left + 2, y, text, ink))
-        # The same room is kept for any short value, so that lines stay in place between steps.
-        size = max(columns(row.value), SNUG_VALUE if explained else 0)
-        if self.comments + columns(comment) <= self.width and self.values + size < self.comments:
-            pieces.append(Piece(self.comments, 0, comment, Ink.FAINT))
-        elif explained:
-            for y, text in enumerate(self._wrapped(comment, indent), _height(pieces)):
-                pieces.append(Piece(indent, y, text, Ink.FAINT))
-        if row.value:
-            ends = {p.y: p.x + columns(p.text) + 2 for p in pieces if p.x < self.comments}
-            y = next((y for y, end in ends.items() if end + size <= self.width), len(ends))
-            x = max(min(self.values, self.width - size), ends.get(y, indent))
-            pieces.append(Piece(x, y, row.value, Ink.STEP))
-        return pieces
+    def _draw_in_brief(self, canvas: Canvas, marked: int) -> int:
+        """A row for each line of code, as far as the ► line at least, and one for its words."""
+        longest = max(columns(row.code) for row in self.rows)
+        values, room = min(longest + 4, canvas.width - LEAST_VALUE), canvas.height - 2
+        self._draw_headings(canvas, values)
+        first, y = max(marked + 1 - room, 0), 1
+        for row in self.rows[first : first + room]:
+            mark, ink = ("►", Ink.HERE) if row.marked else (" ", Ink.PLAIN)
+            canvas.put(0, y, clip(f"{mark} {row.code}", values - 1), ink)
+            canvas.put(values, y, _abridged(row.value, canvas.width - values), Ink.STEP)
+            y += 1
+        if marked >= 0:
+            words = f"► is {self.rows[marked].words}."
+        elif room < len(self.rows):
+            words = f"{count(len(self.rows) - room, 'more line')}: press j to go through them."
+        else:
+            words = "Press j to have the lines explained, one at a time."
+        canvas.line(2, y, words, Ink.FAINT)
+        return y + 1
 
-    def _wrapped(self, text: str, x: int) -> list[str]:
-        return [text] if x + columns(text) <= self.width else wrap(text, self.width - x)
+    def _draw_headings(self, canvas: Canvas, values: int) -> None:
+        canvas.put(0, 0, clip(self.title, values - 2), Ink.STRONG)
+        if any(row.value for row in self.rows):
+            just_ran = " (► just ran)" if any(row.marked for row in self.rows) else ""
+            canvas.line(values, 0, f"what it gave{just_ran}", Ink.STRONG)
 
-    def _pages(self, height: int, explained: Container[int] | None = None) -> list[range]:
-        """The places of the lines on each page. By default every line has its comment."""
-        starts, used = [0], 0
-        for place, row in enumerate(self.rows):
-            rows = _height(self._pieces(row, explained is None or place in explained))
-            if used and used + rows > height:
-                starts.append(place)
-                used = 0
-            used += rows
-        return [range(*ends) for ends in pairwise([*starts, len(self.rows)])]
+    def _words(self, row: CodeRow) -> list[str]:
+        return wrap(row.words, self.values - GUTTER - 2)
+
+    def _value(self, row: CodeRow) -> list[str]:
+        """A whole value may run on beside its code, if that is short."""
+        code_ends = GUTTER + INDENT + columns(row.code)
+        if not self.is_wide and code_ends + 2 <= self.values and not row.value.endswith("…"):
+            first = _abridged(row.value, self.room).removesuffix(" …").removesuffix(" …]")
+            if first != row.value and row.value.startswith(first):
+                return [first, _abridged(row.value[len(first) + 1 :], self.room)]
+        return [_abridged(row.value, self.room)]
+
+    def _code_under(self, row: CodeRow) -> list[str]:
+        return [] if self.is_wide else wrap(row.code, self.width - GUTTER - INDENT)
+
+    def _opens_a_part(self, place: int, page: range) -> bool:
+        """A part that runs on to another page has its heading there too."""
+        part = self.rows[place].part
+        return bool(part) and (place == page.start or part != self.rows[place - 1].part)
+
+    def _height(self, page: range) -> int:
+        headings = sum(self._opens_a_part(place, page) for place in page)
+        rows = self.rows[page.start : page.stop]
+        return headings + sum(len(self._words(row)) + len(self._code_under(row)) for row in rows)
+
+    def _gaps(self, page: range) -> int:
+        return sum(self._opens_a_part(place, page) for place in page[1:])
+
+    def _pages(self, height: int) -> list[range]:
+        """A short part is kept whole. A long one starts wherever there is room."""
+        pages = [range(1)]
+        for place, row in enumerate(self.rows[1:], 1):
+            longer = range(pages[-1].start, place + 1)
+            part = sum(each.part == row.part for each in self.rows)
+            is_short = self._opens_a_part(place, longer) and part <= SHORT_PART
+            if self._height(range(longer.start, place + (part if is_short else 1))) <= height:
+                pages[-1] = longer
+            else:
+                pages.append(range(place, place + 1))
+        return pages
 
 
-def _height(pieces: Sequence[Piece]) -> int:
-    return max(piece.y for piece in pieces) + 1
+def _abridged(value: str, room: int) -> str:
+    """A list that is too long gives up whole entries from its end."""
+    entries, bracket = value.split(", "), "]" if value.startswith("[") else ""
+    while columns(value) > room and len(entries) > 1:
+        entries.pop()
+        value = ", ".join([*entries, "…"]) + bracket
+    return clip(value, room)
 
 
-def _in_parts(rows: Sequence[CodeRow], parts: Mapping[str, str]) -> list[CodeRow]:
-    named, part = [], ""
-    for row in rows:
-        part = parts.get(row.code.partition(" = ")[0], part)
-        named.append(row._replace(function=part))
-    return named
-
-
-def describe_code(rows: Sequence[CodeRow]) -> list[str]:
-    widest = min(max((columns(row.code) for row in rows), default=0), 56)
-    lines = [f"{'>' if r.marked else ' '} {pad(r.code, widest)}   {r.value}".rstrip() for r in rows]
-    return lines or [NO_CODE]
+def describe_code(code: Code) -> list[str]:
+    lines, part = [f"{code.title}:"], ""
+    for place, row in enumerate(code.rows, 1):
+        if row.part != part:
+            part = row.part
+            lines.append(part)
+        value = f": {row.value}" if row.value else ""
+        lines += [
+            f"{'>' if row.marked else ' '}{place:>2}. {row.words}{value}",
+            f"       {row.code}",
+        ]
+    return lines if code.rows else [NO_CODE]

@@ -1,0 +1,38 @@
+"""The code of a layer, whose results fill in a row of the matrix at a time."""
+
+from mltui.machines.layer import LinearLayer
+from mltui.screens.recipes.base import FEW, TO_COME, Recipe, counted, written
+from mltui.why.listing import CodeLine
+
+
+class LinearLayerRecipe(Recipe[LinearLayer]):
+    def lines(self) -> list[CodeLine]:
+        return sorted(super().lines(), key=lambda line: line.function == "merged")
+
+    def parts(self) -> dict[str, str]:
+        if not self.algorithm.w2:
+            return {"y": "Multiply: each row of the matrix W makes one entry of y"}
+        return {
+            "z": "First layer: each row of the matrix W makes one entry of h",
+            "y": "Second layer: each row of W2 makes one entry of y",
+            "W3": "Merge: one layer that does the work of both",
+        }
+
+    def value(self, line: CodeLine) -> str:
+        entries = line.given[0]
+        if line.function == "merged":
+            return super().value(line) if self.just_ran(line) else TO_COME
+        rows = sum(each.layer == self._layer(line) for each in self.algorithm.sums[: self.step])
+        if not rows:
+            return TO_COME
+        so_far = counted(entries[:rows], "row") if rows > FEW else written(entries[:rows])
+        return so_far if rows == len(entries) else f"so far, {so_far}"
+
+    def just_ran(self, line: CodeLine) -> bool:
+        if self.step > len(self.algorithm.sums):
+            return line.function == "merged"
+        layer = self.algorithm.sums[self.step - 1].layer
+        return line.function != "merged" and self._layer(line) == layer
+
+    def _layer(self, line: CodeLine) -> int:
+        return 1 if self.algorithm.w2 and line.variable == "y" else 0

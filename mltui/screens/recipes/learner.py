@@ -1,0 +1,43 @@
+"""What the code of every machine that learns has in common: a loss, its slopes and an update."""
+
+from typing import Any, TypeVar
+
+from mltui.machines.training import Learner
+from mltui.screens.recipes.base import FEW, Recipe, counted, written
+from mltui.why.listing import CodeLine
+
+L = TypeVar("L", bound=Learner)
+FOR_EACH_WEIGHT = ("gradient", "m", "s", "M", "S", "move", "weights")
+THINGS = {"gradient": "slope", "move": "move", "weights": "weight"}
+MEASURE = "Measure: how wrong the answers are (the loss), and what would lower that"
+UPDATE = "Update: move every weight a little, to lower the loss"
+
+
+class LearnerRecipe(Recipe[L]):
+    def parts(self) -> dict[str, str]:
+        return {"loss": MEASURE} | dict.fromkeys(["eta_now", "m", "s", "move"], UPDATE)
+
+    def value(self, line: CodeLine) -> str:
+        value = self.given(line)
+        if line.variable in ("loss", "height"):  # the sentence under the code has the one after
+            return f"{written(value)} before the update"
+        if line.variable in FOR_EACH_WEIGHT:
+            return self._by_weight(value, line.variable)
+        return self.of_a_prediction(line.variable, value) or super().value(line)
+
+    def given(self, line: CodeLine) -> Any:
+        return line.given[0]
+
+    def of_a_prediction(self, variable: str, value: Any) -> str:
+        """The words for a value on the way to the loss, or "" to have it written as it is."""
+        return ""
+
+    def _by_weight(self, flat: Any, variable: str) -> str:
+        if flat.size > FEW:
+            return counted(flat, THINGS.get(variable, "number"), digits=3)
+        named = self.algorithm.named_weights(flat)
+        if variable == "weights":
+            return ", ".join(f"{name} = {written(each)}" for name, each in named.items())
+        if flat.size == 1:
+            return written(flat)
+        return ", ".join(f"{written(each)} for {name}" for name, each in named.items())

@@ -1,0 +1,35 @@
+"""The code of a network's step, with the values of the row that the working follows."""
+
+from functools import cached_property
+from typing import Any
+
+from mltui.machines.network import Network
+from mltui.machines.network.working import Journey, journey
+from mltui.screens.recipes.base import counted
+from mltui.screens.recipes.learner import MEASURE, LearnerRecipe
+from mltui.why.listing import CodeLine
+
+THINGS = {"z": "unit", "h": "unit", "scores": "output", "out": "output", "misses": "output"}
+
+
+class NetworkRecipe(LearnerRecipe[Network]):
+    @cached_property
+    def _followed(self) -> Journey:
+        return journey(self.algorithm, self.machine.state_at(self.step - 1))
+
+    def lines(self) -> list[CodeLine]:
+        ends_bent = self.algorithm.output != "none"
+        return [line for line in super().lines() if line.variable != "out" or ends_bent]
+
+    def parts(self) -> dict[str, str]:
+        predict = (
+            f"Predict: pass each row through the layers. Here is row {self._followed.place + 1}"
+        )
+        if (layers := len(self.algorithm.hidden)) > 1:
+            predict += f", from hidden layer {layers}"
+        return {"z": predict, "scores": predict, "misses": MEASURE} | super().parts()
+
+    def of_a_prediction(self, variable: str, value: Any) -> str:
+        return (
+            counted(value[self._followed.example], THINGS[variable]) if variable in THINGS else ""
+        )

@@ -1,0 +1,44 @@
+"""The code of a transformer's step."""
+
+from typing import Any
+
+from mltui.machines.transformer import Transformer
+from mltui.screens.recipes.base import counted
+from mltui.screens.recipes.writer import WriterRecipe
+from mltui.text import number, percent
+
+
+class TransformerRecipe(WriterRecipe[Transformer]):
+    back = 1
+
+    def parts(self) -> dict[str, str]:
+        heads, layers = self.algorithm.heads, self.algorithm.layers
+        attend = f"Attend: it looks at the {self.unit}s so far"
+        if heads > 1:
+            attend += f', in {heads} ways ("heads")'
+        if layers > 1:
+            attend += f", in block {layers} of {layers}"
+        return {
+            "embedding": self.reading(),
+            "normed": attend,
+            "renormed": "Think: a wide layer of units works on what it found",
+            "h": self.predicting(),
+        } | super().parts()
+
+    def of_a_prediction(self, variable: str, value: Any) -> str:
+        at = len(self.read) - 1
+        if variable == "eta_now":
+            return ""
+        if variable == "position":
+            return counted(value[at], "number")
+        if variable == "logits":
+            return self.likeliest(value[0, at])
+        if variable in ("scores", "attention"):
+            tokens = self.read if self.algorithm.mask else self.sequence
+            write = percent if variable == "attention" else lambda score: number(score, 2)
+            head = "head 1: " if self.algorithm.heads > 1 else ""
+            return head + self.ranked(value[0, 0, at, : len(tokens)], tokens, write)
+        if variable == "hidden":
+            units = value[0, at]
+            return f"{(units > 0).sum()} of {len(units)} fire, up to {number(units.max(), 2)}"
+        return counted(value[0, ..., at, :], "number")
