@@ -38,14 +38,14 @@ def backpropagate(
     """A model's loss and its gradient: run it forwards on a tape, then run the tape backwards."""
     weights = GradientTape().watch(layout.named(flat))
     loss = penalised(loss_of(weights), weights, l2)
-    gradient = layout.flat(chain_rule(loss, weights))  # how fast the loss grows with a weight
+    gradient = chain_rule_slopes(loss, weights, layout)  # how fast the loss grows with a weight
     return loss.value, gradient
 
 
-def chain_rule(loss: Tensor, weights: Mapping[str, Tensor]) -> Weights:
+def chain_rule_slopes(loss: Tensor, weights: Mapping[str, Tensor], layout: Layout) -> np.ndarray:
     """The gradient of each of the weights, from the tape that the loss was written on."""
     loss.tape.run_backwards(loss)
-    return {name: tensor.gradient for name, tensor in weights.items()}
+    return layout.flat({name: tensor.gradient for name, tensor in weights.items()})
 
 
 def penalised(loss: Array, weights: Weights, l2: float) -> Array:

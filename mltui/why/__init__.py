@@ -18,4 +18,5 @@ Answering a question:
 
 For the screen:
     listing.py       the lines of source that ran, for the code view
+    values.py        their values, in a few characters
 """

@@ -14,13 +14,13 @@ from typing import Any, NamedTuple
 from mltui.machines.algorithm import Algorithm
 from mltui.machines.working import Equation, Line
 from mltui.why.source import Ran, Statement, watching
+from mltui.why.values import FEW, written
 
 # What algorithms share. The operations of maths/operations.py are left shut, as numpy's are.
 SHARED = {
     "mltui.machines.training",
     *(f"mltui.maths.{name}" for name in ("memories", "optimisers", "recurrent", "weights")),
 }
-FEW = 6  # entries of a result that are enough to know it by
 MOST_SEARCHED = 2000  # entries of an array, for a number of the working
 SAME = 1e-11  # the working may have added in another order, and so differ by this share
 
@@ -39,6 +39,10 @@ class CodeLine(NamedTuple):
     def given(self) -> list[Any]:
         """What its variables were given the last time that it ran."""
         return self.values[len(self.values) - len(self.statement.targets) :]
+
+    @property
+    def value_text(self) -> str:
+        return ", ".join(map(written, self.given))
 
 
 def code_of_step(
@@ -114,9 +118,10 @@ def made_by(
         if any(fits):
             found.setdefault(fits.index(max(fits)), []).append(equation)
     if not found and line.label:
-        word = re.compile(rf"\b{re.escape(line.label.removesuffix('s'))}")
-        texts = [f"{each.statement.comment} {each.variable} {each.function}" for each in code]
+        word = re.compile(rf"(?<![a-z]){re.escape(line.label)}")
+        texts = [f"{each.statement.comment} {each.function}" for each in code]
         places = [place for place, text in enumerate(texts) if word.search(text)]
+        places += [place for place, each in enumerate(code) if word.search(each.statement.code)]
         # A stage such as "predict" is a function, whose last line gives what the working shows.
         within = [place for place in places if code[place].function == line.label]
         return {place: [] for place in within[-1:] or places[:1]}

@@ -23,7 +23,7 @@ from mltui.maths.weights import Weights
 
 def score(weights: Weights, x: Array) -> Array:
     w, b = weights["w"], weights["b"]
-    z = linear(x, w, b)  # a row's score: above 0, yes is likelier
+    z = linear(x, w, b)  # a row's predicted score: higher is yes
     return z
 
 

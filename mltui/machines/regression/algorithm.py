@@ -17,7 +17,7 @@ from mltui.maths.optimisers import Carried, Optimiser
 def predict(weights: np.ndarray, x: np.ndarray) -> np.ndarray:
     w = weights[:-1]  # what one more of a feature adds to the prediction
     b = weights[-1]  # the prediction when every feature is 0
-    y_hat = x.dot(w) + b  # the prediction for a row
+    y_hat = x.dot(w) + b  # the prediction for one row
     return y_hat
 
 

@@ -79,7 +79,7 @@ def block(weights: Weights, n: int, design: Design, x: Array, trail: Activations
     renormed = rms_norm(informed)  # those numbers, at a standard size
     hidden = relu(linear(renormed, W_up))  # how strongly a wide layer's unit fires
     worked = linear(hidden, W_down)  # what the wide layer has to add
-    output = informed + worked if residual else worked  # a token, after the block
+    output = informed + worked if residual else worked  # a token, with that added
 
     trail.append(
         {"q": q, "k": k, "v": v, "scores": scores, "attention": attention, "blend": blend}

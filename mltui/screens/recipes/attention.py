@@ -3,9 +3,10 @@
 import numpy as np
 
 from mltui.machines.attention import Attention
-from mltui.screens.recipes.base import FEW, TO_COME, Recipe, counted, written
+from mltui.screens.recipes.base import TO_COME, Recipe
 from mltui.text import clip
 from mltui.why.listing import CodeLine
+from mltui.why.values import FEW, counted, written
 
 STAGES = {
     "scores": "score",
@@ -23,7 +24,7 @@ class AttentionRecipe(Recipe[Attention]):
 
     def title(self) -> str:
         if not self.algorithm.several:
-            return "The code of attention, line by line"
+            return "The code of attention"
         return f"The code of attention, as {clip(self.algorithm.askers[self.step - 1], 12)} asks"
 
     def value(self, line: CodeLine) -> str:

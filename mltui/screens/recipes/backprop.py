@@ -6,9 +6,10 @@ from mltui.engine.machine import Machine
 from mltui.machines.backprop import Backprop
 from mltui.machines.backprop.algorithm import Vertex, uses_of
 from mltui.machines.backprop.working import in_names
-from mltui.screens.recipes.base import Recipe, written
+from mltui.screens.recipes.base import Recipe
 from mltui.text import clip, listing
 from mltui.why.listing import CodeLine
+from mltui.why.values import written
 
 
 class BackpropRecipe(Recipe[Backprop]):

@@ -5,11 +5,9 @@ from typing import Any, ClassVar, Generic, TypeVar, cast
 from mltui.engine.machine import Machine
 from mltui.machines.algorithm import Algorithm
 from mltui.screens.widgets.code import Code, CodeRow
-from mltui.text import count, number
 from mltui.why.listing import CodeLine, made_by
 
 A = TypeVar("A", bound=Algorithm[Any])
-FEW = 6  # entries of an array that are worth writing out
 TO_COME = "(still to come)"
 
 
@@ -23,7 +21,7 @@ class Recipe(Generic[A]):
         self.step = max(machine.index, 1)  # step 0 shows the code of the first
 
     def title(self) -> str:
-        return "The code of one step, line by line"
+        return "The code of one step"
 
     def lines(self) -> list[CodeLine]:
         return [line for line in self.machine.code if line.variable not in self.left_out]
@@ -36,7 +34,7 @@ class Recipe(Generic[A]):
         return line.statement.comment
 
     def value(self, line: CodeLine) -> str:
-        return ", ".join(map(written, line.given))
+        return line.value_text
 
     def just_ran(self, line: CodeLine) -> bool:
         """Where a step runs only some of the lines that are shown, whether this is one of them."""
@@ -64,21 +62,3 @@ class Recipe(Generic[A]):
                 marked = bool(makers) and place in makers[-1]
             rows.append(CodeRow(part, self.words(line), value, line.statement.code, marked))
         return Code(self.title(), rows)
-
-
-def written(value: Any) -> str:
-    """A value in a few characters."""
-    if getattr(value, "shape", ()):
-        if value.size > FEW:
-            return counted(value, "number")
-        entries = ", ".join(map(written, value.ravel().tolist()))
-        return f"[{entries}]" if value.size > 1 else entries
-    if isinstance(value, set | frozenset | list):
-        return ", ".join(sorted(map(written, value))) or "none"
-    return number(float(value)) if hasattr(value, "__float__") else str(value)
-
-
-def counted(array: Any, thing: str, digits: int = 2) -> str:
-    """How many entries an array has, and the first few: "16 units: 0.52, -1.3, …"."""
-    entries = [number(float(each), digits) for each in array.flat[:FEW]]
-    return f"{count(array.size, thing)}: {', '.join(entries)}" + (", …" if array.size > FEW else "")

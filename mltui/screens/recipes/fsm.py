@@ -2,9 +2,10 @@
 
 from mltui.machines.fsm import StateMachine
 from mltui.machines.fsm.working import short_name
-from mltui.screens.recipes.base import Recipe, written
+from mltui.screens.recipes.base import Recipe
 from mltui.text import clip
 from mltui.why.listing import CodeLine
+from mltui.why.values import written
 
 
 class StateMachineRecipe(Recipe[StateMachine]):

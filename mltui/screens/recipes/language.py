@@ -3,10 +3,10 @@
 from typing import Any
 
 from mltui.machines.language import Language
-from mltui.screens.recipes.base import counted
 from mltui.screens.recipes.writer import WriterRecipe
 from mltui.text import number, percent
 from mltui.why.listing import CodeLine
+from mltui.why.values import counted
 
 FUNCTIONS = {"rnn": "rnn", "lstm": "lstm", "attention": "attending"}  # of each kind of memory
 REMEMBER = {

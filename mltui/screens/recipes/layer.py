@@ -1,8 +1,9 @@
 """The code of a layer, whose results fill in a row of the matrix at a time."""
 
 from mltui.machines.layer import LinearLayer
-from mltui.screens.recipes.base import FEW, TO_COME, Recipe, counted, written
+from mltui.screens.recipes.base import TO_COME, Recipe
 from mltui.why.listing import CodeLine
+from mltui.why.values import FEW, counted, written
 
 
 class LinearLayerRecipe(Recipe[LinearLayer]):

@@ -3,12 +3,14 @@
 from typing import Any, TypeVar
 
 from mltui.machines.training import Learner
-from mltui.screens.recipes.base import FEW, Recipe, counted, written
+from mltui.screens.recipes.base import Recipe
 from mltui.why.listing import CodeLine
+from mltui.why.values import counted, written
 
 L = TypeVar("L", bound=Learner)
 FOR_EACH_WEIGHT = ("gradient", "m", "s", "M", "S", "move", "weights")
 THINGS = {"gradient": "slope", "move": "move", "weights": "weight"}
+MOST_NAMED = 3  # weights
 MEASURE = "Measure: how wrong the answers are (the loss), and what would lower that"
 UPDATE = "Update: move every weight a little, to lower the loss"
 
@@ -33,7 +35,7 @@ class LearnerRecipe(Recipe[L]):
         return ""
 
     def _by_weight(self, flat: Any, variable: str) -> str:
-        if flat.size > FEW:
+        if flat.size > MOST_NAMED:
             return counted(flat, THINGS.get(variable, "number"), digits=3)
         named = self.algorithm.named_weights(flat)
         if variable == "weights":

@@ -3,8 +3,8 @@
 from typing import Any
 
 from mltui.machines.logistic import Logistic
-from mltui.screens.recipes.base import counted
 from mltui.screens.recipes.learner import LearnerRecipe
+from mltui.why.values import counted
 
 
 class LogisticRecipe(LearnerRecipe[Logistic]):

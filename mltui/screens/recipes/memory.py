@@ -2,9 +2,10 @@
 
 from mltui.machines.memory import Memory
 from mltui.maths.memories import NAMES
-from mltui.screens.recipes.base import Recipe, written
+from mltui.screens.recipes.base import Recipe
 from mltui.text import clip, number, percent
 from mltui.why.listing import CodeLine
+from mltui.why.values import written
 
 # The other lines set the weights up, or gather the results.
 SHOWN = {

@@ -5,9 +5,9 @@ from typing import Any
 
 from mltui.machines.network import Network
 from mltui.machines.network.working import Journey, journey
-from mltui.screens.recipes.base import counted
 from mltui.screens.recipes.learner import MEASURE, LearnerRecipe
 from mltui.why.listing import CodeLine
+from mltui.why.values import counted
 
 THINGS = {"z": "unit", "h": "unit", "scores": "output", "out": "output", "misses": "output"}
 

@@ -3,8 +3,9 @@
 from typing import Any
 
 from mltui.machines.regression import Regression
-from mltui.screens.recipes.base import FEW, counted
 from mltui.screens.recipes.learner import LearnerRecipe
+from mltui.why.listing import CodeLine
+from mltui.why.values import FEW, counted
 
 
 class RegressionRecipe(LearnerRecipe[Regression]):
@@ -12,6 +13,9 @@ class RegressionRecipe(LearnerRecipe[Regression]):
 
     def parts(self) -> dict[str, str]:
         return {}
+
+    def words(self, line: CodeLine) -> str:
+        return super().words(line).replace("one row", "each row")
 
     def of_a_prediction(self, variable: str, value: Any) -> str:
         is_by_row = variable in ("y_hat", "e", "costs", "slopes")

@@ -3,9 +3,9 @@
 from typing import Any
 
 from mltui.machines.transformer import Transformer
-from mltui.screens.recipes.base import counted
 from mltui.screens.recipes.writer import WriterRecipe
 from mltui.text import number, percent
+from mltui.why.values import counted
 
 
 class TransformerRecipe(WriterRecipe[Transformer]):

@@ -8,10 +8,10 @@ import numpy as np
 from mltui.engine.machine import Machine
 from mltui.machines.texts.working import followed
 from mltui.machines.texts.writer import Writer
-from mltui.screens.recipes.base import FEW
 from mltui.screens.recipes.learner import LearnerRecipe
 from mltui.text import clip, number
 from mltui.why.listing import CodeLine
+from mltui.why.values import FEW
 
 W = TypeVar("W", bound=Writer)
 QUOTED = 32  # characters of the text that is being read
@@ -51,7 +51,7 @@ class WriterRecipe(LearnerRecipe[W]):
 
     def name(self, token: int) -> str:
         name = self.algorithm.task.name(token)
-        return "space" if name == " " else f'"{clip(name, 12)}"'
+        return {" ": "space", "¶": "the end"}.get(name, f'"{clip(name, 12)}"')
 
     def ranked(self, values: np.ndarray, tokens: Any, write: Callable[[float], str]) -> str:
         """The largest of some values, each after the token that it is for."""
