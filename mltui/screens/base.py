@@ -12,6 +12,7 @@ from mltui.engine.machine import Machine
 from mltui.engine.setups import Setup
 from mltui.machines.algorithm import BARE_LOSS, Algorithm
 from mltui.screens.widgets import code
+from mltui.screens.widgets.bars import draw_reading
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.text import number
 
@@ -19,7 +20,6 @@ if TYPE_CHECKING:  # this needs numpy, which some machines do without
     from mltui.screens.widgets.window import Window
 
 A = TypeVar("A", bound=Algorithm[Any])
-NUMBER_COLUMNS = 9  # kept free for a number that changes, so that what is beside it stays put
 ROWS_UNDER_CODE = 11  # with so many to spare, the code has the first picture under it
 ROOMY_UNDER_CODE = 16  # and the working gives way, rather than leave that picture fewer than these
 
@@ -266,12 +266,9 @@ class MachineScreen(Generic[A]):
             if machine.has_curve(curve)
         ]
 
-    def draw_latest(self, canvas: Canvas, curve: str, name: str) -> Canvas:
-        """Write `loss 7.5` at the top right. Returns what is left of that row, for a key."""
-        left = max(canvas.width - len(name) - 1 - NUMBER_COLUMNS, 0)
-        after = canvas.put(left, 0, name, Ink.FAINT)
-        canvas.put(after + 1, 0, number(self.machine.curve(curve)[1][-1], 3))
-        return canvas.part(0, 0, max(left - 4, 0), 1)
+    def draw_latest(self, canvas: Canvas, curve: str, name: str, for_key: int) -> Canvas:
+        """Write a reading at the top right. Returns the rest of that row, for a key."""
+        return draw_reading(canvas, name, *self.machine.curve(curve), for_key)
 
     def describe_latest(self, curve: str, name: str) -> str:
         """Say the number that `draw_latest` writes."""

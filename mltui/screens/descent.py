@@ -25,6 +25,7 @@ from mltui.screens.widgets.walk import (
     Footprints,
     PlotPoint,
     WalkPicture,
+    key_columns,
     leaning_downhill,
 )
 from mltui.text import number, vector
@@ -131,7 +132,7 @@ class DescentScreen(MachineScreen[Descent]):
             walk.from_the_side(plot, ground.height.over, name)
         self.put_marker_on(plot)
         if with_loss and not walk.rivals:
-            plot.title = self.draw_latest(plot.title, "value", "f =")
+            plot.title = self.draw_latest(plot.title, "value", "f =", key_columns(self._is_map))
         walk.draw_key(plot, self._is_map, "f")
         return plot
 

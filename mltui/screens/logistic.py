@@ -19,6 +19,7 @@ from mltui.text import Charset, clip, count, number
 
 MOST_DRAWN = 2000
 FAR_SCORE = 10  # the picture of costs reaches this far each way
+KEY_COLUMNS = 28
 WIDE = 120  # with this many columns, the fit has the four outcomes beside it
 TALL = 26  # with this many rows, the four outcomes have the fit above them
 PILE_ROWS = 14
@@ -80,7 +81,7 @@ class LogisticScreen(MachineScreen[Logistic]):
         plot = self._draw_border(canvas) if self._x.shape[1] == 2 else self._draw_curve(canvas)
         self.put_marker_on(plot)
         if self.shows("loss"):
-            plot.title = self.draw_latest(plot.title, "loss", "loss")
+            plot.title = self.draw_latest(plot.title, "loss", "loss", for_key=KEY_COLUMNS)
         if self.shows("rows"):
             key = [(MARKS[n], f"is {self._label(n)}", Ink.STRONG) for n in (1, 0)]
             if self.shows("threshold"):
@@ -278,7 +279,7 @@ class LogisticScreen(MachineScreen[Logistic]):
             high = costs > plot.y.high
             plot.marks(margins[~high], costs[~high], "●", Ink.HERE)
             plot.marks(margins[high], np.full(high.sum(), plot.y.high), "▲", Ink.HERE)
-            plot.title = self.draw_latest(plot.title, "loss", "loss")
+            plot.title = self.draw_latest(plot.title, "loss", "loss", for_key=len("▲ off the top"))
             if high.any():
                 plot.key(("▲", "off the top", Ink.HERE))
 

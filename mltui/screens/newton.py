@@ -18,6 +18,7 @@ from mltui.text import number
 
 FIRST_STEPS = 5  # on the axis of the error, until there are more
 LAST_SEEN = 20  # how many steps back the close-up looks for one that can be drawn
+KEY_COLUMNS = 35
 CROWDED = 5  # columns; so near the guess, the root is named only in the key
 NEAR = 4  # a landmark further off than this many times the run's own size is left out
 
@@ -41,7 +42,7 @@ class NewtonScreen(MachineScreen[Newton]):
         plot = self._draw_plot(canvas, *self._axes())
         if self.shows("error") and not beside:
             curve, name = self._error
-            plot.title = self.draw_latest(plot.title, curve, f"{name} =")
+            plot.title = self.draw_latest(plot.title, curve, f"{name} =", for_key=KEY_COLUMNS)
         plot.key(*self._key())
         before, now, root = self.machine.before, self.machine.state, self.algorithm.root
         axes = _axes_between(before, now)

@@ -6,6 +6,7 @@ import pytest
 
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.axis import Axis
+from mltui.screens.widgets.bars import bars, draw_reading
 from mltui.screens.widgets.canvas import INKS_ON_FILLS, Canvas, Ink
 from mltui.screens.widgets.heat_map import draw_heat_map
 from mltui.screens.widgets.plot import Plot
@@ -127,3 +128,13 @@ def test_a_part_whose_corner_is_off_the_canvas_draws_nothing():
     for part in canvas.part(0, -4, 3, 3), canvas.part(-9, 0, 3, 1):
         part.put(0, 0, "abc")
     assert canvas.rows == Canvas(3, 1).rows
+
+
+def test_bars_run_from_zero_to_the_largest_value():
+    assert bars(range(4), [7, 4, 0, float("inf")]) == "█▅▁█"
+
+
+@pytest.mark.parametrize(("for_key", "row"), [(10, "loss 4        from 7 █▅"), (30, "loss 4")])
+def test_a_readings_bars_give_way_to_a_key(for_key, row):
+    rest = draw_reading(canvas := Canvas(50, 1), "loss", [0, 1], [7, 4], for_key)
+    assert rows_of(canvas)[0].strip() == row and rest.width >= for_key

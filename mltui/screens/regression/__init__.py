@@ -68,7 +68,7 @@ class RegressionScreen(MachineScreen[Regression]):
             return
         self.put_marker_on(plot := self._fit.draw(canvas))
         if self.shows("loss"):
-            plot.title = self.draw_latest(plot.title, "loss", "loss")
+            plot.title = self.draw_latest(plot.title, "loss", "loss", for_key=self._fit.key_columns)
         self._fit.draw_key(plot)
         self._draw_timing(plot.area)
 
@@ -108,7 +108,7 @@ class RegressionScreen(MachineScreen[Regression]):
         self._landscape.draw_bowl(right.part(0, 1), fog=False, marks=False)
 
     def draw_fog(self, canvas: Canvas) -> None:
-        self._landscape.draw(canvas, fog=True, bars=True)
+        self._landscape.draw(canvas, fog=True, with_loss=True)
 
     def draw_loss(self, canvas: Canvas, log: bool = False) -> None:
         left, right = canvas.halves()
@@ -173,7 +173,7 @@ class RegressionScreen(MachineScreen[Regression]):
         return Nudge(self.algorithm, self.machine.state, self.shows)
 
     def draw_bowl(self, canvas: Canvas) -> None:
-        self._landscape.draw_bowl(canvas, fog=False, bars=True)
+        self._landscape.draw_bowl(canvas, fog=False, with_loss=True)
 
     def draw_cliff(self, canvas: Canvas) -> None:
         model, left = self.algorithm, self._beside_table(canvas, "cliff", 0.55)

@@ -26,6 +26,7 @@ ZOOM_STEP = 1.5
 WILD_MARGIN = 7  # columns for a number such as -1.5e10, so that the x axis stays put
 LEAP = 0.2  # of the plot's height; if the line moves further, areas would cost too many bytes
 WIDE = 50  # columns; in fewer, a heavy line would hide the data
+SHORT_KEY, LONG_KEY = 28, 52  # columns
 SQUARE_KEY = "miss²"
 
 
@@ -83,6 +84,10 @@ class Fit:
             after = plot.title.put(0, 0, f"zoom out ×{number(times, 2)}", Ink.TROUBLE)
             plot.title = plot.title.part(after + 2, 0)
         return plot
+
+    @property
+    def key_columns(self) -> int:
+        return LONG_KEY if self.model.land.unseen or self._shows_goal else SHORT_KEY
 
     def draw_key(self, plot: Plot, name_line: bool = True) -> None:
         land = self.model.land

@@ -22,7 +22,13 @@ from mltui.screens.widgets.terrain import (
     describe_map,
     describe_trail,
 )
-from mltui.screens.widgets.walk import Footprints, PlotPoint, WalkPicture, leaning_downhill
+from mltui.screens.widgets.walk import (
+    Footprints,
+    PlotPoint,
+    WalkPicture,
+    key_columns,
+    leaning_downhill,
+)
 from mltui.text import number, vector
 
 MOST_FOOTPRINTS = 200  # on a side view
@@ -36,15 +42,15 @@ class LandscapePictures:
         self._held_side, self._held_above = HeldAxes(), HeldAxes()
         self._footprints = Footprints()
 
-    def draw(self, canvas: Canvas, fog: bool, bars: bool = False) -> Plot:
+    def draw(self, canvas: Canvas, fog: bool, with_loss: bool = False) -> Plot:
         draw = self.draw_bowl if self._screen.algorithm.hold == "none" else self.draw_slice
-        return draw(canvas, fog, bars)
+        return draw(canvas, fog, with_loss)
 
     def _draw_title(
-        self, plot: Plot, walk: WalkPicture, above: bool, bars: bool, marks: bool = True
+        self, plot: Plot, walk: WalkPicture, above: bool, with_loss: bool, marks: bool = True
     ) -> None:
-        if bars and not walk.rivals and self._screen.shows("loss"):
-            plot.title = self._screen.draw_latest(plot.title, "loss", "loss")
+        if with_loss and not walk.rivals and self._screen.shows("loss"):
+            plot.title = self._screen.draw_latest(plot.title, "loss", "loss", key_columns(above))
         walk.draw_key(plot, above, "loss", marks)
 
     def _plot_of_slice(self, canvas: Canvas, fog: bool) -> Plot:
@@ -64,12 +70,12 @@ class LandscapePictures:
         self._screen.put_marker_on(plot := Plot(canvas, x, y, start.name, "loss", compact=True))
         return plot
 
-    def draw_slice(self, canvas: Canvas, fog: bool, bars: bool = False) -> Plot:
+    def draw_slice(self, canvas: Canvas, fog: bool, with_loss: bool = False) -> Plot:
         ground = studies.slice_of(self._screen.algorithm, self._screen.machine.state)
         walk = self._walk_from_the_side(ground, fog)
         plot = self._plot_of_slice(canvas, bool(walk.fog))
         walk.from_the_side(plot, ground.loss, ground.name)
-        self._draw_title(plot, walk, False, bars)
+        self._draw_title(plot, walk, False, with_loss)
         return plot
 
     @np.errstate(all="ignore")
@@ -92,7 +98,9 @@ class LandscapePictures:
         walk = WalkPicture(trail, before, [ground.slope], bottom, [], self._screen.shows)
         return self._with_fog(walk, fog, ground.name)
 
-    def draw_bowl(self, canvas: Canvas, fog: bool, bars: bool = False, marks: bool = True) -> Plot:
+    def draw_bowl(
+        self, canvas: Canvas, fog: bool, with_loss: bool = False, marks: bool = True
+    ) -> Plot:
         model, walk = self._screen.algorithm, self._walk_from_above(fog)
         origin, about_start = self._screen.origin, bool(walk.fog or self._screen.run.overlay.path)
         start, reaches = _point(origin.start()), studies.reach_of_bowl(origin)
@@ -101,7 +109,7 @@ class LandscapePictures:
         x, y = self._held_above.of((model.land, about_start), wanted, start)
         self._screen.put_marker_on(plot := Plot(canvas, x, y, *self.weight_names, compact=True))
         walk.from_above(plot, _bowl(model.land, tuple(model.goal)))
-        self._draw_title(plot, walk, True, bars, marks)
+        self._draw_title(plot, walk, True, with_loss, marks)
         return plot
 
     def _walk_from_above(self, fog: bool) -> WalkPicture:

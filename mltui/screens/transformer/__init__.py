@@ -13,6 +13,7 @@ from mltui.screens.widgets.canvas import Canvas
 from mltui.text import number
 
 SPAN = 200  # steps on a new plot
+TITLE_COLUMNS = 46
 TALL = 22  # with this many rows, the accuracy has a plot of its own
 TEMPERATURE = Slider("temperature", 0.1, 3, notch=0.1, meaning="higher is more daring")
 
@@ -36,7 +37,7 @@ class TransformerScreen(MachineScreen[Transformer]):
         """The part of the top row that the loss leaves free."""
         if not self.shows("loss"):
             return canvas.part(0, 0, height=1)
-        return self.draw_latest(canvas, "loss", "loss")
+        return self.draw_latest(canvas, "loss", "loss", for_key=TITLE_COLUMNS)
 
     def usual_sliders(self) -> list[Slider]:
         return [Slider("positions"), Slider("mask"), Slider("residual")]

@@ -236,6 +236,11 @@ class WalkPicture:
             plot.key(*keys)
 
 
+def key_columns(from_above: bool) -> int:
+    """The room that a walk's key needs."""
+    return 38 if from_above else 50
+
+
 def _footprint() -> str:
     """In ASCII a bullet is a dash, which would be lost in the line of the ground."""
     return "+" if Charset.ascii else "•"
