@@ -69,9 +69,11 @@ class Labeller:
 
     def label_readings(self, stages: dict[StatePath, Recorded]) -> None:
         """Label the readings. `stages` has the state's numbers, if they were recorded too."""
+        explained = [each.value for each in self.assignments if each.statement.comment]
         for path, array in stages.items():
             if name := self._symbols.get(".".join(map(str, path))):
-                meaning = "" if self._is_new(array) else "a value that was given"
+                is_made = self._is_new(array) or any(array is each for each in explained)
+                meaning = "" if is_made else "a value that was given"
                 self._add(Label(name, array, meaning), even_if_named=True)
         self._label_givens()
         self._label_variables(set(self.ledger.operations))

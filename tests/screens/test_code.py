@@ -154,3 +154,9 @@ def test_a_race_shows_the_chosen_memory_as_if_it_ran_alone():
     raced, alone = (values_of("language", "race", race=race) for race in (True, False))
     assert raced.keys() == alone.keys()
     assert [raced[name] for name in ("x", "loss")] == [alone[name] for name in ("x", "loss")]
+
+
+def test_the_start_of_the_way_back_is_not_called_a_given_value():
+    machine = mltui.load("backprop")
+    machine.seek(7)
+    assert "how fast the result grows" in machine.why("dL/dL").meaning

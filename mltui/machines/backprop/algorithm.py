@@ -55,7 +55,7 @@ def backward(graph: Graph, place: int, values: NodeValues, gradients: NodeValues
     shares = []
     for use in uses_of(graph, place):
         slope = local_slope(graph, use, values)  # how fast a node grows with one of its inputs
-        handed_back = gradients[use.user]  # how fast the result grows with that node
+        handed_back = gradients[use.user]  # how fast the result grows with this value
         share = handed_back * slope  # the chain rule: the two rates, multiplied
         shares.append(share)
     gradient = added_up(shares)  # how fast the result grows with this value

@@ -40,7 +40,7 @@ class LanguageRecipe(WriterRecipe[Language]):
         if line.variable == "show":
             gates = zip(line.statement.targets, line.given, strict=True)
             first = (f"{name} {number(float(gate[0, 0]), 2)}" for name, gate in gates)
-            return f"first of {len(line.given[0])}: {', '.join(first)}"
+            return f"e.g. {', '.join(first)}"
         if line.function in LOOPS:
             return counted(line.given[0][:, 0], "number")
         return super().value(line)

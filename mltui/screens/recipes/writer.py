@@ -37,9 +37,9 @@ class WriterRecipe(LearnerRecipe[W]):
     def reading(self) -> str:
         """The first heading, which says whose values these are."""
         task = self.algorithm.task
-        text = task.decode(self.read).removeprefix("¶").strip() or "¶"
-        if len(text) > QUOTED:
-            text = "…" + (text[-QUOTED:].split(" ", 1)[-1] if task.in_words else text[-QUOTED:])
+        text = task.decode(self.read).removeprefix("¶").lstrip() or "¶"
+        if len(text) >= QUOTED:
+            text = "…" + (text[-QUOTED:].partition(" ")[2] or text[-QUOTED:])
         return f'Read: follow {self.name(self.read[-1])}, the last {self.unit} of "{text}"'
 
     def predicting(self) -> str:
