@@ -51,7 +51,7 @@ async def test_y_opens_the_cell_under_the_cursor():
         column, value = re.search(r'"garden", entry (\d) of q is (\S+)\.\s', student.text).groups()
         await student.press("y", "enter")
         assert f"q[2,7,{column}]@now = " in student.text and "W_query1[" in student.text
-        shown = re.search(r"= (\S+)\n *What a token looks for", student.text)[1]
+        shown = re.search(r"= (\S+)\n *A query: what a token looks for", student.text)[1]
         assert float(shown) == pytest.approx(float(value), abs=0.01)
 
 
