@@ -238,8 +238,8 @@ class MemoryScreen(MachineScreen[Memory]):
             notes.append(f"words repeat after {done}")
         if done:
             kept = {kind: memory.kept[kind][:upto].tolist() for kind in self._kinds}
-            if gone := [NAMES[kind] for kind in kept if log and kept[kind][-1] == 0]:
-                notes.append(f"{listing(gone, 4)} fell to 0%")
+            if gone := [f'"{NAMES[kind]}"' for kind in kept if log and kept[kind][-1] == 0]:
+                notes.append(f"not drawn: {listing(gone, 4)}, at 0%")
                 kept = {kind: shares for kind, shares in kept.items() if shares[-1]}
             memories.draw_curves(plot, {kind: (range(1, upto + 1), kept[kind]) for kind in kept})
             left = plot.area.corner[0] - canvas.corner[0] + plot.column_of(upto) + 2

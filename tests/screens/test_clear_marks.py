@@ -84,12 +84,18 @@ def test_the_heights_of_a_map_are_not_written_in_its_magnified_box():
 
 
 @pytest.mark.parametrize("blocks", [False, True])
-def test_the_slope_is_in_the_key_and_lies_wholly_on_the_ground(monkeypatch, blocks):
+def test_the_slope_is_in_the_key_and_passes_through_the_walker(monkeypatch, blocks):
     monkeypatch.setattr(Charset, "blocks", blocks)
     canvas = drawn(screen_of("descent", at=3, layers=["ground", "slope"]), "the_walk")
     stroke = re.search(r"(\S)\1 slope", text_of(canvas).split("\n")[0])
-    line = [style for text, style in canvas.rows[-3] if text in "▀▄" or "⠀" < text <= "⣿"]
-    assert stroke and len({style for style in line if "bold" in style}) == 1
+    [row] = [row for row in text_of(canvas).split("\n")[1:] if "●" in row]
+    assert stroke and re.search("[▀▄⠁-⣿]{3}●[▀▄⠁-⣿]{3}", row)
+
+
+def test_a_step_downhill_is_drawn_lower():
+    rows = text_of(drawn(screen_of("regression", at=3), "landscape", (78, 12))).split("\n")[1:]
+    [before], [now] = ([y for y, row in enumerate(rows) if mark in row] for mark in "○●")
+    assert now > before
 
 
 def test_a_flat_tangent_cuts_no_notch_in_the_curve():

@@ -36,8 +36,8 @@ def end_of_wire(rows, y, x, way):
     return " ".join(rows[y][:11].split())
 
 
-@pytest.mark.parametrize("size", [(78, 12), (138, 31)])
-def test_each_weight_is_on_a_wire_from_its_input_or_to_its_output(size):
+@pytest.mark.parametrize("size", [(98, 23), (138, 31)])
+def test_each_weight_is_on_a_branch_from_its_input_or_to_its_output(size):
     weights = "1,-1,0; 2,-2,0; 3,-3,0; 4,-4,0; 5,6,7,8,0; -5,-6,-7,-8,0"
     text = text_of(drawn(screen_of("network", weights=weights), "units_and_weights", size))
     rows = text.split("\n")
@@ -52,15 +52,18 @@ def test_each_weight_is_on_a_wire_from_its_input_or_to_its_output(size):
             x = rows[y].index(weight) + 2
             assert end_of_wire(rows, y, x, way) == end
             frame = next(row for row in rows if "▼" in row)
-            assert frame[:x].count("┌") == unit
+            assert frame[:x].count("#") == unit
 
 
-def test_six_units_leave_room_only_for_the_weights_of_the_followed_one():
-    weights = "; ".join([*(f"{n},-{n},0" for n in range(1, 7)), *["1,2,3,4,5,6,0"] * 2])
-    screen = screen_of("network", "circle", weights=weights, weight=4)
+def test_in_a_small_window_each_weight_is_in_its_units_column():
+    weights = "; ".join([*(f"{n},-{n},0" for n in range(1, 7)), "1,2,3,4,5,6,0", "6,5,4,3,2,1,0"])
+    screen = screen_of("network", "circle", weights=weights)
     rows = text_of(drawn(screen, "units_and_weights", (78, 12))).split("\n")
-    written = [re.findall(r"[+-]\d\.\d", row[:55]) for row in rows if row.startswith("weights")]
-    assert written == [["+2.0", "-2.0"], ["+2.0", "+2.0"]]
+    wires = [row for row in rows if "●" in row[:12] or "◄" in row[:12]]
+    for unit in range(1, 7):
+        x = rows[3].index(f"#{unit}")
+        column = [float(row[x : x + 4]) for row in wires]
+        assert column == [unit, -unit, unit, 7 - unit]
 
 
 @pytest.mark.parametrize("view", ["units_and_weights", "regions_alone", "every_unit", "one_unit"])

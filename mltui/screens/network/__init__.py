@@ -25,6 +25,7 @@ SPAN = 100  # steps on a new plot
 SHORTEST_PLOT = 8  # rows
 ROOM_FOR_A_KEY = 10  # rows
 WIDE = 100  # columns
+FEW_CLASSES = 4
 KEY = 25  # columns beside a large map
 STAGE, TALLEST_STAGE = 4, 11  # rows for a layer's rule and numbers, and with an arrow under them
 ANSWERS = ("regions", "examples", "held_out")
@@ -116,13 +117,6 @@ class NetworkScreen(MachineScreen[Network]):
         if self._single or not network.hidden:
             return [*sliders, self._chooser()]
         return [*sliders, Slider("activation", label="bend"), self._chooser()]
-
-    def sliders_units_and_weights(self) -> list[Slider]:
-        """Here the followed weight can be seen."""
-        return [
-            slider._replace(label="lit wire") if slider.name == "weight" else slider
-            for slider in self.usual_sliders()
-        ]
 
     def _chooser(self) -> Slider:
         return Slider(
@@ -330,7 +324,7 @@ class NetworkScreen(MachineScreen[Network]):
         canvas.line(
             0, 0, f"What each hidden unit gives at each point ({maps.axes_in_words(network)})"
         )
-        x = fills.draw_swatches(canvas, 0, 1, *maps.unit_key(network.activation))
+        x = fills.draw_swatches(canvas, 0, 1, *maps.unit_key(network.activation, "gives "))
         if self.shows("examples"):
             maps.draw_key_to_few(canvas.part(x + 2, 1), network)
         gallery.draw(canvas.part(0, 2), network, state, self.shows("examples"))
@@ -387,8 +381,9 @@ class NetworkScreen(MachineScreen[Network]):
                 has_fills |= needs_key(cells)
                 for (_, place), cell in cells.items() if side == "values" and k else ():
                     cell.tag(working.name_for_why(self.algorithm, trip, k, place))
-                if k + 1 < len(trip.stages) and tall > STAGE + 1:
-                    _draw_link(half.part(0, 1 + k * tall + STAGE, height=tall - STAGE), k + 1, side)
+                if k + 1 < len(trip.stages) and tall > 2:
+                    top = STAGE if tall > STAGE + 1 else tall - 1
+                    _draw_link(half.part(0, 1 + k * tall + top, height=tall - top), k + 1, side)
         if has_fills:
             draw_heat_key(canvas.part(x + 2, 0), "-1", "+1")
 
@@ -412,7 +407,7 @@ class NetworkScreen(MachineScreen[Network]):
             aim = f"which aims at {vector(trip.answer[:4], 3)}"
         else:
             aim = f"of class {clip(network.classes[trip.answer], 12)}"
-        return f"Row {trip.place + 1}, {aim}, has a loss e of {number(trip.loss, 3)}."
+        return f"The table's row {trip.place + 1}, {aim}, has a loss e of {number(trip.loss, 3)}."
 
 
 def _without_last_row(canvas: Canvas) -> tuple[Canvas, Canvas]:
@@ -430,13 +425,22 @@ def _stage(
         if not k:
             return name, f"inputs {name}", stage.values
         if name == "p":
-            return name, f"p: the chances of classes {listing(network.classes, 4)}", stage.values
+            return (
+                name,
+                f"p: the chances of classes {listing(network.classes, FEW_CLASSES)}",
+                stage.values,
+            )
         return name, f"{'' if is_last else 'hidden units '}{name} = {stage.rule}", stage.values
     if not is_last:
-        return f"∂e/∂{name}", f"∂e/∂{name}: sent back through weights W{k + 1}", stage.gradient
+        return f"∂e/∂{name}", f"∂e/∂{name}: how each one changes e", stage.gradient
     if name == "p":
-        return "p - y", "p - y: the chances minus the truth", stage.gradient
+        return "p - y", f"p - y: p minus the truth, {_truth(network, trip)}", stage.gradient
     return "∂e/∂out", "∂e/∂out = out - y, the miss", stage.gradient
+
+
+def _truth(network: Network, trip: working.Journey) -> str:
+    classes = len(network.classes)
+    return vector(np.eye(classes)[trip.answer]) if classes <= FEW_CLASSES else "0 or 1"
 
 
 def _draw_link(canvas: Canvas, k: int, side: str) -> None:

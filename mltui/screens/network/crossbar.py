@@ -12,14 +12,20 @@ from mltui.screens.network.drawing import (
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.wires import draw_wires
-from mltui.text import clip, columns, number
+from mltui.text import Charset, clip, columns, number
 
 MARGIN = 12  # columns for the names of the inputs and outputs
-MOST_PITCH = 20  # columns for a unit, with its frame and the gap after it
-SHORTEST, TALL_ENOUGH = 2, 5  # rows inside a unit's frame
-WIDEST_GAP = 2  # rows
-FRAME = 3  # columns for the sides of the frame, and that gap
-FIXED_ROWS = 4  # for the frame, and for the weights above and below it
+FRAME = 3  # columns for the sides of a unit's frame, and the gap after it
+NARROWEST, WIDEST = 4, 17  # columns inside a frame
+SHORTEST, TALL_ENOUGH = 2, 5  # rows inside a frame
+FIXED_ROWS = 3  # for the heading, and the top and bottom of the frames
+WIDEST_GAP = 2  # rows between two wires
+UNITS_ADD = "Each unit adds up input × weight."
+UNITS_BEND = "Each unit adds up input × weight, adds its bias, and bends the sum."
+LIT = ": updated below"
+OUTPUTS_ADD = "Each output adds up unit × weight."
+
+Places = dict[tuple[int, int], tuple[int, int]]  # a weight's column and row, by its unit and wire
 
 
 def suits(canvas: Canvas, network: Network) -> bool:
@@ -27,70 +33,81 @@ def suits(canvas: Canvas, network: Network) -> bool:
     if len(network.hidden) != 1 or len(network.samples.y) == 1:
         return False
     inputs, units, outputs = network.sizes
-    least_pitch = 2 * max(inputs, outputs, 2) + FRAME
-    is_wide_enough = MARGIN + units * least_pitch <= canvas.width + 1
+    is_wide_enough = MARGIN + units * (NARROWEST + FRAME) <= canvas.width + 1
     return is_wide_enough and canvas.height >= inputs + outputs + FIXED_ROWS + SHORTEST
 
 
 class Crossbar(NetworkDrawing):
-    """Each input and output has a wire across the page, with a weighted branch for each unit."""
+    """Each input and output has a wire across the page, with a weight for each unit.
+
+    A branch joins that wire to each unit. Where branches would leave no room for the numbers,
+    each weight is written on the wire itself, in its unit's column.
+    """
+
+    has_branches = False
 
     def _arranged(self) -> list[list[UnitBox]]:
         inputs, units, outputs = self.network.sizes
-        pitch = min((self.canvas.width + 1 - MARGIN) // units, MOST_PITCH)
+        widest = min((self.canvas.width + 1 - MARGIN) // units - FRAME, WIDEST)
         spare = self.canvas.height - inputs - outputs - FIXED_ROWS
         gaps = inputs + outputs + 2  # between the wires, and on each side of the weights
-        self.gap = gap = min(max(spare - TALL_ENOUGH, 0) // gaps, WIDEST_GAP)
-        tall = min(spare - gap * gaps, max(pitch // 2, TALL_ENOUGH))
-        top = inputs * (gap + 1) + gap + 2
-        below = top + tall + 2 * gap + 2
+        gap = min(max(spare - 2 - TALL_ENOUGH, 0) // gaps, WIDEST_GAP)
+        self.gap = gap = gap if (NUMBER + 1) * max(inputs, outputs) <= widest + FRAME else 0
+        branch = 2 * gap + 1 if gap else 0  # rows, with the weight in the middle
+        wires = (inputs + outputs - 2) * gap
+        tall = min(spare - wires - 2 * branch, max(widest // 2 + 1, TALL_ENOUGH))
+        width = min(widest, max(2 * tall + gap - 1, len("unit 1") + 1))
+        top = 1 + (inputs - 1) * (gap + 1) + branch + 2
+        below = top + tall + 1 + branch
         return [
-            [UnitBox(0, n * (gap + 1), MARGIN, 1) for n in range(inputs)],
-            [UnitBox(MARGIN + n * pitch + 1, top, pitch - FRAME, tall) for n in range(units)],
+            [UnitBox(0, 1 + n * (gap + 1), MARGIN, 1) for n in range(inputs)],
+            [UnitBox(MARGIN + 1 + n * (width + FRAME), top, width, tall) for n in range(units)],
             [UnitBox(0, below + n * (gap + 1), MARGIN, 1) for n in range(outputs)],
         ]
 
     def draw_units(self, with_maps: bool) -> None:
         canvas, (inputs, units, outputs) = self.canvas, self.boxes
-        room = MARGIN - 2
+        with_maps = with_maps and self.mapped
         for n, box in enumerate(inputs):
-            value = f" {number(self.values[0][n], 2)}" if self.values else ""
-            name = clip(self.network.samples.x_names[n], max(room - columns(value), 2)) + value
-            if self.mapped and columns(f"input {name}") <= room:
-                name = f"input {name}"
-            canvas.part(*box).right(0, f"{name} ●", Ink.STRONG)
+            self._draw_input(n, canvas.part(*box))
         pictures = self._pictures(1, with_maps, 2 * units[0].height)
         for n, box in enumerate(units):
-            self._draw_frame(n, box)
+            self._draw_frame(n, box, with_axes=with_maps and not self._is_off(1, n))
             self._draw_unit(canvas.part(*box), 1, n, pictures[n])
-            if with_maps and self.mapped and not (self.values or self._is_off(1, n)):
+            if with_maps and not (self.values or self._is_off(1, n)):
                 maps.mark_few(canvas.part(*box), self.network)
-        self._draw_key(canvas.part(0, units[0].y - 1, MARGIN - 1), with_maps and self.mapped)
+        key = canvas.part(0, units[0].y, MARGIN)
+        if with_maps:
+            for y, entry in enumerate(maps.unit_key(self.network.activation, "unit ")):
+                fills.draw_swatches(key, 0, y, entry)
+        elif self.example:
+            key.part(0, 0, MARGIN - 1).paragraph(0, f"units, for {self.example.name}", Ink.FAINT)
         for n, box in enumerate(outputs):
             self._draw_output(n, canvas.part(*box))
 
-    def _draw_frame(self, n: int, box: UnitBox) -> None:
-        """The outline of a unit, with its number. Its branches have been drawn, and are kept."""
+    def _draw_input(self, n: int, tile: Canvas) -> None:
+        room, value = MARGIN - 2, f" {number(self.values[0][n], 2)}" if self.values else ""
+        name = clip(self.network.samples.x_names[n], max(room - columns(value), 2)) + value
+        if columns(f"input {name}") <= room:
+            name = f"input {name}"
+        tile.right(0, f"{name} ●", Ink.STRONG)
+
+    def _draw_frame(self, n: int, box: UnitBox, with_axes: bool) -> None:
+        """The outline of a unit, with its name. The ends of its branches are kept."""
+        canvas, middle = self.canvas, box.x + box.width // 2
         left, right, top, bottom = box.x - 1, box.x + box.width, box.y - 1, box.y + box.height
         outline = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
-        taken = {(x, y): self.canvas.at(x, y) for x in range(left, right) for y in (top, bottom)}
-        draw_wires(self.canvas, [outline], Ink.FAINT)
-        self.canvas.stamp(((*at, mark) for at, mark in taken.items() if mark != " "), Ink.FAINT)
-        first, *others = _branches(box, len(self.boxes[0]))
-        if others:  # its number goes between two of them
-            mark = "#" if others[0] - first >= NUMBER else ""
-            self._draw_name((first + others[0]) // 2, top, 1, n, mark)
-        else:
-            self._draw_name(box.x, top, 1, n)
-
-    def _draw_key(self, canvas: Canvas, with_maps: bool) -> None:
-        height = self.boxes[1][0].height
-        if not with_maps:
-            canvas.paragraph((height + 1) // 2, "hidden units", Ink.FAINT)
+        ends = [(x, y, canvas.at(x, y)) for x in range(left, right) for y in (top, bottom)]
+        draw_wires(canvas, [outline], Ink.FAINT)
+        canvas.stamp((end for end in ends if end[2] != " "), Ink.FAINT)
+        if self.has_branches:  # they leave no room for words
+            self._draw_name(box.x - 1, top, 1, n, "#")
             return
-        canvas.put(0, 0, "units give", Ink.FAINT)
-        for y, entry in enumerate(maps.unit_key(self.network.activation), 1):
-            fills.draw_swatches(canvas, 0, y, entry)
+        self._draw_name(box.x, top, 1, n, "unit " if box.width > len("unit 1") else "#")
+        names = self.network.samples.x_names
+        if with_axes and all(columns(name) == 1 for name in names):
+            canvas.put(middle - 1, bottom, f" {names[0]} ")
+            canvas.put(right, box.y + box.height // 2, "".join(names[1:]))
 
     def _draw_output(self, n: int, tile: Canvas) -> None:
         network, room = self.network, MARGIN - 2
@@ -99,66 +116,81 @@ class Crossbar(NetworkDrawing):
             name = clip(network.outputs[n], max(room - columns(value), 2))
             tile.right(0, f"{name}{value}  ", Ink.STRONG)
         else:
-            name = (
-                share_in_words(self.values[-1][n]) if self.values else maps.class_name(network, n)
-            )
-            maps.draw_class(tile, 0, 0, n, clip(name.replace(" = ", "="), room - 3))
+            name = maps.class_name(network, n).replace(" = ", "=")
+            words = share_in_words(self.values[-1][n]) if self.values else clip(name, room - 3)
+            maps.draw_class(tile, 0, 0, n, words)
         tile.right(0, "◄", Ink.FAINT)
 
     def draw_weights(self, with_numbers: bool) -> None:
         inputs, units, outputs = self.boxes
+        self._draw_heading(with_numbers)
+        are_apart = 2 * max(len(inputs), len(outputs)) <= units[0].width
+        self.has_branches = bool(self.gap) or (are_apart and not with_numbers)
         top, bottom = units[0].y - 1, units[0].y + units[0].height
-        self._draw_branches(1, inputs, top, top - 1 - self.gap, with_numbers)
-        self._draw_branches(2, outputs, bottom, bottom + 1 + self.gap, with_numbers)
+        for k, ends, edge in (1, inputs, top), (2, outputs, bottom):
+            places = self._draw_branches(ends, edge) if self.has_branches else self._draw_rows(ends)
+            for (unit, end), (x, y) in places.items():
+                n, m = (unit, end) if k == 1 else (end, unit)
+                if with_numbers:
+                    self.canvas.put(x - 3, y, " " * 6)  # a wire would read as its minus sign
+                    self._draw_weight(x + 2, y, k, n, m)
+                else:
+                    weight = self.weights[f"W{k}"][n, m]
+                    self.canvas.put(x - 1, y, " + " if weight > 0 else " - ", ink_of_sign(weight))
 
-    def _draw_branches(
-        self, k: int, ends: list[UnitBox], edge: int, y: int, with_numbers: bool
-    ) -> None:
-        """The wires from these ends to one `edge` of the units, with their weights on row `y`."""
-        canvas, units = self.canvas, self.boxes[1]
-        all_fit = _has_room_for_numbers(units[0], len(ends))
-        branches = {
-            (n, i): x
-            for n, box in enumerate(units)
-            if not self._is_off(1, n)
-            for i, x in enumerate(_branches(box, len(ends)))
+    def _draw_heading(self, with_numbers: bool) -> None:
+        canvas, has_bend = self.canvas, self.network.activation != "none"
+        has_room = canvas.width > len(f"{UNITS_BEND}  lit{LIT}")
+        x = canvas.line(0, 0, UNITS_BEND if has_bend and has_room else UNITS_ADD) + 2
+        if not with_numbers:
+            canvas.line(x - 1, 0, "A wire has a weight.")
+        elif self.network.followed.input:  # a bias has no wire
+            canvas.line(canvas.put(x, 0, "lit", Ink.HERE_CHOSEN), 0, LIT, Ink.FAINT)
+
+    @property
+    def _units_on(self) -> dict[int, UnitBox]:
+        return {n: box for n, box in enumerate(self.boxes[1]) if not self._is_off(1, n)}
+
+    def _draw_rows(self, ends: list[UnitBox]) -> Places:
+        places = {
+            (n, i): (box.x + box.width // 2, end.y)
+            for n, box in self._units_on.items()
+            for i, end in enumerate(ends)
+        }
+        for x, y in places.values():
+            self.canvas.put(MARGIN, y, ("." if Charset.ascii else "─") * (x - MARGIN), Ink.FAINT)
+        return places
+
+    def _draw_branches(self, ends: list[UnitBox], edge: int) -> Places:
+        """The wires from these ends to the top or the bottom `edge` of the units."""
+        is_above = ends[0].y < edge
+        y = edge + (-1 if is_above else 1) * (self.gap + 1)
+        places = {
+            (n, i): (x, y)
+            for n, box in self._units_on.items()
+            for i, x in enumerate(_branches(box, len(ends), NUMBER + 1 if self.gap else 2))
         }
         # A wire that is nearer to the units goes under the branches of those that are further off.
         for i in sorted(range(len(ends)), key=lambda i: abs(ends[i].y - edge)):
-            own = [x for (_, end), x in branches.items() if end == i]
+            own = [x for (_, end), (x, _) in places.items() if end == i]
             wires = ([(MARGIN, ends[i].y), (x, ends[i].y), (x, edge)] for x in own)
-            draw_wires(canvas, wires, Ink.FAINT)
-        canvas.stamp(((x, edge, "▼" if k == 1 else "┬") for x in branches.values()), Ink.FAINT)
-        canvas.put(0, y, "weights", Ink.FAINT)
-        for (unit, i), x in branches.items():
-            n, m = (unit, i) if k == 1 else (i, unit)
-            if with_numbers and all_fit:
-                self._draw_weight(x + 2, y, k, n, m)
-            elif with_numbers and len(ends) <= 2 and unit == self._followed_unit:
-                self._draw_weight(x + (NUMBER - 1 if i else 1), y, k, n, m)  # away from each other
-            elif not with_numbers or len(ends) > 2:
-                weight = self.weights[f"W{k}"][n, m]
-                canvas.put(x, y, "+" if weight > 0 else "-", ink_of_sign(weight))
-
-    @property
-    def _followed_unit(self) -> int:
-        """The hidden unit that the followed weight leads into or out of, counted from 0."""
-        layer, unit, source = self.network.followed
-        return (unit if layer == 1 else source) - 1
+            draw_wires(self.canvas, wires, Ink.FAINT)
+        tip = "▼" if is_above else "┬"
+        self.canvas.stamp(((x, edge, tip) for x, _ in places.values()), Ink.FAINT)
+        if not self.gap:  # there is no row for the weights
+            return {}
+        self.canvas.put(0, y, "weights", Ink.FAINT)
+        return places
 
     def draw_caption(self, canvas: Canvas, with_maps: bool) -> None:
-        if with_maps and self.mapped:
-            canvas.line(0, 0, f"Each box maps one hidden unit: {maps.axes_in_words(self.network)}.")
-        elif self.example:
-            canvas.line(0, 0, f"Each box holds what one unit gives for {self.example.name}.")
+        x = canvas.line(0, 0, OUTPUTS_ADD + ("" if self.network.squared else " The largest wins."))
+        words = f"A box maps its unit: {maps.axes_in_words(self.network)}."
+        if with_maps and self.mapped and x + columns(words) < canvas.width:
+            canvas.put(x + 1, 0, words)
 
 
-def _has_room_for_numbers(box: UnitBox, branches: int) -> bool:
-    return NUMBER * branches <= box.width + FRAME
-
-
-def _branches(box: UnitBox, count: int) -> range:
+def _branches(box: UnitBox, count: int, least_apart: int) -> range:
     """The columns at which so many wires meet a unit's top or bottom."""
-    apart = max(box.width // max(count, 2), NUMBER) if _has_room_for_numbers(box, count) else 2
+    apart = max(box.width // max(count, 2), least_apart)
     first = box.x + (box.width - apart * (count - 1)) // 2
     return range(first, first + apart * count, apart)

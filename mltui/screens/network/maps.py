@@ -23,7 +23,7 @@ GREYS = (
     Fill(247, "▒", light=True), Fill(252, "▓", light=True),
 )  # fmt: skip
 UNIT_SCALE = (GREYS[1], GREYS[2], GREYS[4])  # few, as each edge in a moving map costs bytes
-UNIT_KEYS = {"relu": ("over 0", "just 0"), "sigmoid": ("over 0.5", "less")}
+UNIT_KEYS = {"relu": ("> 0", "= 0"), "sigmoid": ("> .5", "< .5")}
 MISTAKES, BRIEF_MISTAKES = "capitals are mistakes", "are wrong"
 NEAR_ZERO = 0.15
 GAP = 2  # columns between the entries of a key
@@ -68,10 +68,10 @@ def unit_fills(values: np.ndarray, bend: str) -> list[list[Fill | None]]:
     return [[UNIT_SCALE[level] for level in row] for row in levels.tolist()]
 
 
-def unit_key(bend: str) -> list[tuple[Fill, str]]:
+def unit_key(bend: str, name: str = "") -> list[tuple[Fill, str]]:
     """What the fills of `unit_fills` mean, from the lightest down."""
-    meanings = UNIT_KEYS.get(bend, ("over 0", "near 0", "under 0"))
-    return list(zip(reversed(UNIT_SCALE), meanings, strict=False))
+    meanings = UNIT_KEYS.get(bend, ("> 0", "≈ 0", "< 0"))
+    return [(fill, name + words) for fill, words in zip(UNIT_SCALE[::-1], meanings, strict=False)]
 
 
 def axes_in_words(network: Network) -> str:

@@ -30,6 +30,10 @@ class Recipe(Generic[A]):
         """Headings, such as "Update: move each weight", by the variable that opens each."""
         return {}
 
+    def notes(self) -> dict[str, str]:
+        """A sentence or two to go under a heading, by that heading's first word."""
+        return {}
+
     def words(self, line: CodeLine) -> str:
         return line.statement.comment
 
@@ -50,7 +54,7 @@ class Recipe(Generic[A]):
         makers = [made_by(each, lines, symbols) for each in working]
         over = next((place for place, line in enumerate(lines) if self.just_ran(line)), 0)
         reached = max([over - 1, *(place for found in makers for place in found)])
-        rows, parts, part = [], self.parts(), ""
+        rows, parts, notes, part = [], self.parts(), self.notes(), ""
         for place, line in enumerate(lines):
             part = parts.get(line.variable, part)
             if not has_values:
@@ -60,5 +64,6 @@ class Recipe(Generic[A]):
             else:
                 value = self.value(line) if place <= reached else TO_COME
                 marked = bool(makers) and place in makers[-1]
-            rows.append(CodeRow(part, self.words(line), value, line.statement.code, marked))
+            note = notes.pop(part.partition(":")[0], "")  # only the part's first line has it
+            rows.append(CodeRow(part, self.words(line), value, line.statement.code, marked, note))
         return Code(self.title(), rows)

@@ -15,6 +15,7 @@ REMEMBER = {
     "lstm": "Remember: gates choose what the memory keeps, lets in and shows",
     "attention": "Remember: look back at the letters so far",
 }
+GATES = "The memory is a list too. Only the part that it shows is used to predict."
 LOOPS = ("rnn", "lstm")  # their lines run for each token, with a column for each example
 
 
@@ -31,6 +32,9 @@ class LanguageRecipe(WriterRecipe[Language]):
     def parts(self) -> dict[str, str]:
         remember = dict.fromkeys(["show", "h", "query"], REMEMBER[self.algorithm.memory])
         return {"x": self.reading(), **remember, "scores": self.predicting()} | super().parts()
+
+    def notes(self) -> dict[str, str]:
+        return super().notes() | ({"Remember": GATES} if self.algorithm.memory == "lstm" else {})
 
     def given(self, line: CodeLine) -> Any:
         """In a race a line runs for each memory, and for the chosen one first."""

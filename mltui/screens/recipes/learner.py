@@ -4,20 +4,31 @@ from typing import Any, TypeVar
 
 from mltui.machines.training import Learner
 from mltui.screens.recipes.base import Recipe
+from mltui.text import number
 from mltui.why.listing import CodeLine
-from mltui.why.values import counted, written
+from mltui.why.values import written
 
 L = TypeVar("L", bound=Learner)
 FOR_EACH_WEIGHT = ("gradient", "m", "s", "M", "S", "move", "weights")
-THINGS = {"gradient": "slope", "move": "move", "weights": "weight"}
 MOST_NAMED = 3  # weights
 MEASURE = "Measure: how wrong the answers are (the loss), and what would lower that"
 UPDATE = "Update: move every weight a little, to lower the loss"
+OWN_STEPS = (
+    "A weight's slope is divided by its usual size, which is the root of its mean square. "
+    "So steep weights and gentle ones take steps of about one size."
+)
+WARMING_UP = "The two means start at 0, so they are scaled up at first, and later hardly at all."
 
 
 class LearnerRecipe(Recipe[L]):
     def parts(self) -> dict[str, str]:
         return {"loss": MEASURE} | dict.fromkeys(["eta_now", "m", "s", "move"], UPDATE)
+
+    def notes(self) -> dict[str, str]:
+        variables = {line.variable for line in self.lines()}
+        if "M" in variables:
+            return {"Update": f"{OWN_STEPS} {WARMING_UP}"}
+        return {"Update": OWN_STEPS} if "s" in variables else {}
 
     def value(self, line: CodeLine) -> str:
         value = self.given(line)
@@ -36,7 +47,8 @@ class LearnerRecipe(Recipe[L]):
 
     def _by_weight(self, flat: Any, variable: str) -> str:
         if flat.size > MOST_NAMED:
-            return counted(flat, THINGS.get(variable, "number"), digits=3)
+            of_all = f" of {flat.size:,}" if variable == "gradient" else ""
+            return f"{number(float(flat[0]), 3)} for weight 1{of_all}"
         named = self.algorithm.named_weights(flat)
         if variable == "weights":
             return ", ".join(f"{name} = {written(each)}" for name, each in named.items())

@@ -21,9 +21,20 @@ class TransformerRecipe(WriterRecipe[Transformer]):
         return {
             "embedding": self.reading(),
             "normed": attend,
-            "renormed": "Think: a wide layer of units works on what it found",
+            "renormed": "Think: a wide layer, of many small units, works on what it found",
             "h": self.predicting(),
         } | super().parts()
+
+    def notes(self) -> dict[str, str]:
+        attend = (
+            f"Three more lists are made for each {self.unit}. It takes most from the values of "
+            "those whose keys match its query best."
+        )
+        think = (
+            "Each unit adds up those numbers with weights of its own, and fires if the sum is "
+            f"over 0. The units that fire are turned back into a list, to add to the {self.unit}'s."
+        )
+        return super().notes() | {"Attend": attend, "Think": think}
 
     def of_a_prediction(self, variable: str, value: Any) -> str:
         at = len(self.read) - 1

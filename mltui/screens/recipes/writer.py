@@ -46,6 +46,10 @@ class WriterRecipe(LearnerRecipe[W]):
         answer = self.name(self.answer)
         return f"Predict: score each {self.unit} as the next. The right answer is {answer}"
 
+    def notes(self) -> dict[str, str]:
+        read = f"It holds a {self.unit} as a list of learned numbers, cut short here."
+        return {"Read": read} | super().notes()
+
     def words(self, line: CodeLine) -> str:
         return super().words(line).replace("token", self.unit)
 

@@ -20,6 +20,7 @@ class CodeRow(NamedTuple):
     value: str
     code: str
     marked: bool
+    note: str = ""  # what its part is for, where the heading is not enough
 
 
 class Code(NamedTuple):
@@ -44,7 +45,7 @@ class Listing:
 
     def fits(self, height: int) -> bool:
         """Whether all the code can be seen at once."""
-        return self._height(range(len(self.rows))) < height
+        return self._least_height(range(len(self.rows))) < height
 
     @property
     def height(self) -> int:
@@ -87,6 +88,9 @@ class Listing:
                 end = canvas.line(0, y, row.part, Ink.STRONG) + 1
                 canvas.put(end, y, "─" * (canvas.width - end), Ink.FAINT)
                 y += 1
+                for text in self._note(row):
+                    canvas.put(GUTTER, y, text, Ink.FAINT)
+                    y += 1
             ink = Ink.HERE if row.marked else Ink.PLAIN
             canvas.put(0, y, f"{'►' if row.marked else ' '}{place + 1:>2}.", ink)
             for n, text in enumerate(self._value(row)):
@@ -130,6 +134,9 @@ class Listing:
     def _words(self, row: CodeRow) -> list[str]:
         return wrap(row.words, self.values - GUTTER - 2)
 
+    def _note(self, row: CodeRow) -> list[str]:
+        return wrap(row.note, self.width - GUTTER) if row.note else []
+
     def _value(self, row: CodeRow) -> list[str]:
         """A whole value may run on beside its code, if that is short."""
         code_ends = GUTTER + INDENT + columns(row.code)
@@ -148,12 +155,17 @@ class Listing:
         return bool(part) and (place == page.start or part != self.rows[place - 1].part)
 
     def _height(self, page: range) -> int:
-        headings = sum(self._opens_a_part(place, page) for place in page)
+        opening = (self.rows[place] for place in page if self._opens_a_part(place, page))
+        headings = sum(1 + len(self._note(row)) for row in opening)
         rows = self.rows[page.start : page.stop]
         return headings + sum(len(self._words(row)) + len(self._code_under(row)) for row in rows)
 
     def _gaps(self, page: range) -> int:
         return sum(self._opens_a_part(place, page) for place in page[1:])
+
+    def _least_height(self, page: range) -> int:
+        """Wide lines are a wall of text unless there are gaps between the parts."""
+        return self._height(page) + (self._gaps(page) if self.is_wide else 0)
 
     def _pages(self, height: int) -> list[range]:
         """A short part is kept whole. A long one starts wherever there is room."""
@@ -162,7 +174,8 @@ class Listing:
             longer = range(pages[-1].start, place + 1)
             part = sum(each.part == row.part for each in self.rows)
             is_short = self._opens_a_part(place, longer) and part <= SHORT_PART
-            if self._height(range(longer.start, place + (part if is_short else 1))) <= height:
+            wanted = range(longer.start, place + (part if is_short else 1))
+            if self._least_height(wanted) <= height:
                 pages[-1] = longer
             else:
                 pages.append(range(place, place + 1))
@@ -183,7 +196,7 @@ def describe_code(code: Code) -> list[str]:
     for place, row in enumerate(code.rows, 1):
         if row.part != part:
             part = row.part
-            lines.append(part)
+            lines += filter(None, [part, row.note])
         value = f": {row.value}" if row.value else ""
         lines += [
             f"{'>' if row.marked else ' '}{place:>2}. {row.words}{value}",

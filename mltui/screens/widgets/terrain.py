@@ -78,8 +78,8 @@ def bed_in_ground(window: Window, xs: ArrayLike, ys: ArrayLike) -> None:
 
 
 def resting_on_ground(window: Window, heights: ArrayLike) -> np.ndarray:
-    """Heights raised by nearly half a row, into the first cell that is mostly above the ground."""
-    lifted = np.asarray(heights) + 0.45 * window.y.span / max(window.area.height - 1, 1)
+    """Heights raised by a third of a row, so that a mark is not sunk in the ground."""
+    lifted = np.asarray(heights) + window.y.span / 3 / max(window.area.height - 1, 1)
     return np.asarray(np.where(lifted > window.y.high, heights, lifted))
 
 

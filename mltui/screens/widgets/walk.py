@@ -77,11 +77,11 @@ class WalkPicture:
 
     def _side(self, window: Window, curve: Curve, words: str, tangent: bool = False) -> None:
         draw_hillside(window, curve, self.fog.xs if self.fog else None)
+        walk = self._resting(window)
         if tangent:
-            line = window.through(*self.trail.end, self.gradient[0], TILT)
+            line = window.through(*walk.trail.end, self.gradient[0], TILT / 2 if self.fog else TILT)
             bed_in_ground(window, *line)
             window.tangent(*line, Ink.HERE)
-        walk = self._resting(window)
         if self.shows("path"):
             for trail in (*walk.rivals, walk.fog or walk.trail):
                 window.marks(trail.xs, trail.ys, _footprint(), trail.ink)
@@ -223,15 +223,15 @@ class WalkPicture:
             if left >= 0:
                 fills.draw_scale(plot.title, left, 0, fills.HEIGHT, low, "high", size=1)
                 plot.title = plot.title.part(0, 0, left - 2)
-        else:
-            if self.shows("slope"):
-                keys.append((tangent_sample(), "slope", Ink.HERE))
-            if self.bottom and self._shows_bottom:
-                keys.append((GOAL, "bottom", Ink.GOAL))
         if self.shows("path"):
             keys.append((BEFORE, "before", Ink.STEP))
         if self.shows("path") and not from_above:
             keys.append((_footprint(), "earlier", Ink.STEP))
+        # The last two have labels of their own, so they are the first to be left out.
+        if self.shows("slope") and not from_above:
+            keys.append((tangent_sample(), "slope", Ink.HERE))
+        if self.bottom and self._shows_bottom and not from_above:
+            keys.append((GOAL, "bottom", Ink.GOAL))
         if marks:
             plot.key(*keys)
 
