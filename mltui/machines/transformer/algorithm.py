@@ -56,7 +56,7 @@ def predict(weights: Weights, design: Design, tokens: np.ndarray, trail: Activat
     trail.append({"embedding": embedding, "x": x})
     for n in range(1, design.layers + 1):
         x = block(weights, n, design, x, trail)
-    h = rms_norm(x)  # the final numbers, scaled to size 1
+    h = rms_norm(x)  # the final numbers, scaled to about ±1
     logits = linear(h, W_out, b_out)  # how well a token would fit next
     return logits
 
@@ -65,7 +65,7 @@ def block(weights: Weights, n: int, design: Design, x: Array, trail: Activations
     """Block number n: attention, then the wide layer. Each adds its result to x."""
     W_query, W_key, W_value, W_mix, W_up, W_down = (weights[f"{name}{n}"] for name in MATRICES)
     heads, width, residual = design.heads, x.shape[-1] // design.heads, design.residual
-    normed = rms_norm(x)  # a token's numbers, scaled to size 1
+    normed = rms_norm(x)  # a token's numbers, scaled to about ±1
     q = split(linear(normed, W_query), heads)  # a query: what a token looks for
     k = split(linear(normed, W_key), heads)  # a key: what a token can be found by
     v = split(linear(normed, W_value), heads)  # a value: what a token hands over
@@ -76,7 +76,7 @@ def block(weights: Weights, n: int, design: Design, x: Array, trail: Activations
     gathered = linear(merge(blend), W_mix)  # what the heads found, mixed together
     informed = x + gathered if residual else gathered  # a token's numbers, plus what it found
 
-    renormed = rms_norm(informed)  # those numbers, scaled to size 1
+    renormed = rms_norm(informed)  # those numbers, scaled to about ±1
     hidden = relu(linear(renormed, W_up))  # how strongly a wide layer's unit fires
     worked = linear(hidden, W_down)  # what the wide layer has to add
     output = informed + worked if residual else worked  # a token's numbers, plus the layer's

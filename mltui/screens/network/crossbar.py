@@ -22,7 +22,7 @@ FIXED_ROWS = 3  # for the heading, and the top and bottom of the frames
 WIDEST_GAP = 2  # rows between two wires
 UNITS_ADD = "Each unit adds up input × weight."
 UNITS_BEND = "Each unit adds up input × weight, adds its bias, and bends the sum."
-LIT = ": updated below"
+LIT = " is the w below"
 OUTPUTS_ADD = "Each output adds up unit × weight."
 
 Places = dict[tuple[int, int], tuple[int, int]]  # a weight's column and row, by its unit and wire
@@ -78,8 +78,11 @@ class Crossbar(NetworkDrawing):
                 maps.mark_few(canvas.part(*box), self.network)
         key = canvas.part(0, units[0].y, MARGIN)
         if with_maps:
-            for y, entry in enumerate(maps.unit_key(self.network.activation, "unit ")):
+            entries = maps.unit_key(self.network.activation, "unit ")
+            for y, entry in enumerate(entries):
                 fills.draw_swatches(key, 0, y, entry)
+            if len(entries) < units[0].height - 1:
+                key.put(0, len(entries), "on its map", Ink.FAINT)
         elif self.example:
             key.part(0, 0, MARGIN - 1).paragraph(0, f"units, for {self.example.name}", Ink.FAINT)
         for n, box in enumerate(outputs):
@@ -104,10 +107,11 @@ class Crossbar(NetworkDrawing):
             self._draw_name(box.x - 1, top, 1, n, "#")
             return
         self._draw_name(box.x, top, 1, n, "unit " if box.width > len("unit 1") else "#")
-        names = self.network.samples.x_names
-        if with_axes and all(columns(name) == 1 for name in names):
-            canvas.put(middle - 1, bottom, f" {names[0]} ")
-            canvas.put(right, box.y + box.height // 2, "".join(names[1:]))
+        across, *up = self.network.samples.x_names
+        if with_axes and max(map(columns, [across, *up])) <= 2:
+            canvas.centre(middle, bottom, f" {across} ")
+            if box is self.boxes[1][-1]:  # between two boxes, it could belong to either
+                canvas.put(right, box.y + box.height // 2, "".join(up))
 
     def _draw_output(self, n: int, tile: Canvas) -> None:
         network, room = self.network, MARGIN - 2
@@ -157,8 +161,11 @@ class Crossbar(NetworkDrawing):
             for n, box in self._units_on.items()
             for i, end in enumerate(ends)
         }
+        # A hyphen, or a short piece of wire, would read as a minus sign.
+        is_short = self.boxes[1][0].width + FRAME < 2 * NUMBER
+        wire = " " if is_short else "." if Charset.ascii else "─"
         for x, y in places.values():
-            self.canvas.put(MARGIN, y, ("." if Charset.ascii else "─") * (x - MARGIN), Ink.FAINT)
+            self.canvas.put(MARGIN, y, wire * (x - MARGIN), Ink.FAINT)
         return places
 
     def _draw_branches(self, ends: list[UnitBox], edge: int) -> Places:

@@ -19,9 +19,7 @@ SHOWN = {
 
 class MemoryRecipe(Recipe[Memory]):
     def title(self) -> str:
-        return (
-            f'The code that reads "{clip(self.algorithm.words[self.step - 1], 12)}", in four ways'
-        )
+        return f'The code that takes in the word "{clip(self.algorithm.words[self.step - 1], 10)}"'
 
     def lines(self) -> list[CodeLine]:
         return [line for line in super().lines() if line.variable in SHOWN.get(line.function, ())]
@@ -36,6 +34,10 @@ class MemoryRecipe(Recipe[Memory]):
             "share": f'Compare: change "{first}", and see how much each memory notices',
         }
 
+    def notes(self) -> dict[str, str]:
+        first = clip(self.algorithm.words[0], 12)
+        return {"No memory": f'Four ways are tried, to remember a sentence that began "{first}".'}
+
     def words(self, line: CodeLine) -> str:
         return super().words(line).replace("token", "word")
 
@@ -48,8 +50,8 @@ class MemoryRecipe(Recipe[Memory]):
             case "h" | "new" | "c":
                 entries = line.values[at][:, 0]
             case "show":
-                _, keep, let_in = (gate[0, 0] for gate in line.values[3 * at : 3 * at + 3])
-                return f"keep {number(keep, 2)}, let_in {number(let_in, 2)}"
+                gates = zip(line.statement.targets, line.values[3 * at : 3 * at + 3], strict=True)
+                return ", ".join(f"{name} {number(gate[0, 0], 2)}" for name, gate in gates)
             case "shares":
                 shares = zip(line.values[0][0, at], self.algorithm.words[: self.step], strict=False)
                 most = sorted(shares, key=lambda pair: -pair[0])[:4]

@@ -15,7 +15,7 @@ class TransformerRecipe(WriterRecipe[Transformer]):
         heads, layers = self.algorithm.heads, self.algorithm.layers
         attend = f"Attend: it looks at the {self.unit}s so far"
         if heads > 1:
-            attend += f', in {heads} ways ("heads")'
+            attend += f', {heads} times over ("heads")'
         if layers > 1:
             attend += f", in block {layers} of {layers}"
         return {
@@ -27,8 +27,8 @@ class TransformerRecipe(WriterRecipe[Transformer]):
 
     def notes(self) -> dict[str, str]:
         attend = (
-            f"Three more lists are made for each {self.unit}. It takes most from the values of "
-            "those whose keys match its query best."
+            f"Each {self.unit} makes three lists: a query (a question), a key (a label) and a "
+            "value (a message). The messages whose labels fit the question count most."
         )
         think = (
             "Each unit adds up those numbers with weights of its own, and fires if the sum is "
@@ -52,4 +52,7 @@ class TransformerRecipe(WriterRecipe[Transformer]):
         if variable == "hidden":
             units = value[0, at]
             return f"{(units > 0).sum()} of {len(units)} fire, up to {number(units.max(), 2)}"
-        return counted(value[0, ..., at, :], "number")
+        entries = value[0, ..., at, :]
+        if entries.ndim == 2 and len(entries) > 1:
+            return f"{len(entries)} heads of {counted(entries[0], 'number')}"
+        return counted(entries, "number")

@@ -1,4 +1,4 @@
-"""A reading over time, for a corner of a picture: `loss 7.5   from 41 █▇▅▄`."""
+"""A reading over time, for a corner of a picture: `loss was 41 █▇▅▄ now 7.5`."""
 
 import math
 from bisect import bisect_right
@@ -9,7 +9,8 @@ from mltui.text import Charset, columns, number
 
 BARS = "▁▂▃▄▅▆▇█"
 COUNT = 6
-NUMBER_COLUMNS = 9  # kept free for a number that changes, so that what is beside it stays put
+NOW = " now "
+NUMBER_COLUMNS = 8  # kept free for a number that changes, so that what is beside it stays put
 GAP = 3  # columns
 
 
@@ -18,19 +19,21 @@ def draw_reading(
 ) -> Canvas:
     """Write the latest value at the top right. Returns what is left of that row.
 
-    The first value and the bars follow it, if that leaves `for_key` columns.
+    The first value and the bars come before it, if that leaves `for_key` columns.
     """
-    start = f"from {number(values[0], 2)} "
-    left, history = canvas.width - columns(name) - 1 - NUMBER_COLUMNS, len(start) + COUNT
-    has_history = left - history - GAP >= for_key
-    left = max(left - (history if has_history else 0), 0)
-    x = canvas.put(left, 0, name, Ink.FAINT) + 1
-    canvas.put(x, 0, number(values[-1], 3))
-    if has_history and len(values) > 1:
-        x = canvas.put(x + NUMBER_COLUMNS, 0, start, Ink.FAINT)
-        if not Charset.ascii:  # it has nothing that would pass for bars
-            canvas.put(x, 0, bars(steps, values), Ink.STEP)
-    return canvas.part(0, 0, max(left - GAP, 0), 1)
+    start = f"{name.removesuffix(' =')} was {number(values[0], 2)} "
+    value = number(values[-1], 3)
+    latest = canvas.width - max(NUMBER_COLUMNS, len(value))
+    left = latest - columns(start) - COUNT - len(NOW)
+    has_room = left - GAP >= for_key
+    if has_room and len(values) > 1:
+        x = canvas.put(left, 0, start, Ink.FAINT)
+        # ASCII has nothing that would pass for bars.
+        canvas.put(x, 0, "." * COUNT if Charset.ascii else bars(steps, values), Ink.STEP)
+        name = NOW.strip()
+    canvas.put(short := latest - columns(name) - 1, 0, name, Ink.FAINT)
+    canvas.put(latest, 0, value)
+    return canvas.part(0, 0, max((left if has_room else short) - GAP, 0), 1)
 
 
 def bars(steps: Sequence[float], values: Sequence[float]) -> str:
