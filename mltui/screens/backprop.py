@@ -2,23 +2,30 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
 
 from mltui.control.views import Slider
 from mltui.machines.backprop import Backprop
+from mltui.machines.backprop.algorithm import uses_of
 from mltui.machines.backprop.working import in_names
+from mltui.machines.backprop.written import written
 from mltui.screens.base import MachineScreen
-from mltui.screens.widgets import fills
+from mltui.screens.widgets import close_up, fills
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.graph_layout import Edge, GraphLayout, lay_out
-from mltui.screens.widgets.wires import draw_wires, first_in_view
+from mltui.screens.widgets.close_up import Side
+from mltui.screens.widgets.graph_layout import Edge, GraphLayout, is_uncrowded, lay_out
+from mltui.screens.widgets.wires import draw_wires
 from mltui.text import Charset, clip, columns, count, number, round_up
 
 # Rows between lanes, columns between nodes, and digits in a number: the most open comes first.
-SPACINGS = (8, 20, 4), (6, 8, 4), (4, 7, 3), (4, 4, 3), (3, 5, 3), (3, 4, 3), (3, 3, 3), (3, 3, 2)
+SPACINGS = (
+    (8, 20, 4), (6, 8, 4), (4, 7, 3), (4, 4, 3), (3, 5, 3), (3, 4, 3), (3, 3, 3), (3, 3, 2),
+    (2, 5, 3), (2, 3, 3),
+)  # fmt: skip
 NAME_COLUMNS = 10
 MOST_SLIDERS, MOST_DESCRIBED = 6, 20
-ALWAYS_FIT = 7  # a graph with more nodes than this gets a slider that scrolls it
+ALWAYS_FIT = 7  # a graph with more nodes than this gets a slider that chooses one
+TITLED = 12  # with this many rows, a close-up has a title
+BOX = 10  # columns for a number in a close-up
 
 
 class BackpropScreen(MachineScreen[Backprop]):
@@ -27,102 +34,110 @@ class BackpropScreen(MachineScreen[Backprop]):
     layers = {"graph": ("values", "gradients")}
 
     def draw_graph(self, canvas: Canvas) -> None:
-        sweeps, area = self.algorithm, canvas.part(0, 1)
-        layout, digits = self._layout(area)
-        across, down = self._scroll(layout, area)
-        active = self._active_edges()
-        self._draw_heading(canvas, layout, across, down)
-        scrolls = layout.width > area.width or layout.height > area.height
-        quiet = _quiet_ink(scrolls)
+        area = canvas.part(0, 1)
+        if self.algorithm.node or not (fitted := self._layout(area)):
+            self._draw_close_up(canvas)
+            return
+        (layout, digits), L = fitted, clip(self.algorithm.graph[-1].name, NAME_COLUMNS)
+        note = f"∂ is the gradient, ∂{L}/∂node" if self.shows("gradients") else ""
+        formula = f"{L} = {self.algorithm.f.rpartition('=')[2].strip()}"
+        canvas.put(0, 0, clip(formula, canvas.width - columns(note) - 2), Ink.STRONG)
+        canvas.right(0, note, Ink.FAINT)
+        left, top = (area.width - layout.width + 1) // 2, (area.height - layout.height + 1) // 2
+        self._draw_wires(area := area.part(left, top), layout)
+        for place, (x, y) in layout.places.items():
+            self._draw_node(area, place, x, y, digits)
 
+    def _draw_wires(self, area: Canvas, layout: GraphLayout) -> None:
+        sweeps, active = self.algorithm, self._active_edges()
         bundles: dict[tuple[bool, int], list[Edge]] = {}  # wires that may join, the lit ones last
         for user, side in layout.wires:
             source = sweeps.graph[user].inputs[side]
             bundle = source if self._is_shared(source) else len(sweeps.graph)
             bundles.setdefault(((user, side) in active, bundle), []).append((user, side))
         for (lit, _), edges in sorted(bundles.items()):
-            moved = [[(x - across, y - down) for x, y in layout.wires[edge]] for edge in edges]
-            draw_wires(area, moved, Ink.STEP if lit else quiet)
+            wires = [layout.wires[edge] for edge in edges]
+            draw_wires(area, wires, Ink.STEP if lit else Ink.FAINT)
         for user, (x, y) in layout.places.items():
             if len(sweeps.graph[user].inputs) > 1:
                 lit = any(edge[0] == user for edge in active)
-                area.put(x - across - 2, y - down, "├─", Ink.STEP if lit else quiet)
+                area.put(x - 2, y, "├─", Ink.STEP if lit else Ink.FAINT)
         for edge in active:
             x, y = layout.wires[edge][0 if self._backwards else -1]
-            area.put(x - across, y - down, "◄" if self._backwards else "►", Ink.STEP)
+            area.put(x, y, "◄" if self._backwards else "►", Ink.STEP)
         if self._backwards and len(active) > 1:  # the working numbers the uses in this order
             for n, edge in enumerate(active, 1):
                 x, y = layout.wires[edge][3]  # where the wire turns towards its user
-                area.put(x - across - 1 - len(f"#{n}"), y - down, f"#{n}", Ink.STEP)
-        for place, (x, y) in layout.places.items():
-            if -2 < y - down < area.height:
-                self._draw_node(area, place, x - across, y - down, digits, scrolls)
-        if scrolls:
-            self._name_wires(area, layout, across, down)
+                area.put(x - 1 - len(f"#{n}"), y, f"#{n}", Ink.STEP)
 
-    def _name_wires(self, canvas: Canvas, layout: GraphLayout, across: int, down: int) -> None:
-        """A wire from a node that is out of view has that node's name where it comes in."""
-        graph, active = self.algorithm.graph, self._active_edges()
-        for (user, side), corners in layout.wires.items():
-            source = graph[user].inputs[side]
-            wire = [(x - across, y - down) for x, y in [layout.places[source], *corners]]
-            x, y = wire[0]
-            in_view = x >= 0 and 0 <= y < canvas.height
-            if not in_view and (entry := first_in_view(canvas, wire)):
-                ink = Ink.STEP if (user, side) in active else Ink.PLAIN
-                _write_on_wire(canvas, *entry, clip(graph[source].name, NAME_COLUMNS), ink)
-
-    def _draw_heading(self, canvas: Canvas, layout: GraphLayout, across: int, down: int) -> None:
-        sweeps, L = self.algorithm, clip(self.algorithm.graph[-1].name, NAME_COLUMNS)
-        beyond = {
-            "◄": across > 0,
-            "▲": down > 0,
-            "▼": layout.height - down > canvas.height - 1,
-            "►": layout.width - across > canvas.width,
-        }
-        note = f"∂ is the gradient, ∂{L}/∂node" if self.shows("gradients") else ""
-        if any(beyond.values()):
-            note = "∂ gradient   more " if note else "more "
-            note += " ".join(arrow for arrow, hidden in beyond.items() if hidden)
-        formula = f"{L} = {sweeps.f.rpartition('=')[2].strip()}"
-        canvas.put(0, 0, clip(formula, canvas.width - columns(note) - 2), Ink.STRONG)
-        canvas.right(0, note, Ink.STRONG if any(beyond.values()) else Ink.FAINT)
-
-    def _draw_node(
-        self, canvas: Canvas, place: int, x: int, y: int, digits: int, scrolls: bool
-    ) -> None:
-        """What `scrolls` is sent again as it moves, so it has no fills and no unknown gradients."""
-        node, state = self.algorithm.graph[place], self.machine.state
-        label, here, quiet = self._label(place), place == self._focus, _quiet_ink(scrolls)
-        left, size = x + columns(label), _number_columns(self.algorithm, digits)[place]
-        if x < 0 or left + size > canvas.width:  # part of a name or a number would read as another
-            canvas.put(x, y, "─" * (left + size - x), quiet)
-            return
-        canvas.put(x, y, label, Ink.HERE if here else Ink.STRONG)
+    def _draw_node(self, canvas: Canvas, place: int, x: int, y: int, digits: int) -> None:
+        node, here = self.algorithm.graph[place], place == self._focus
+        left = canvas.put(x, y, self._label(place), Ink.HERE if here else Ink.STRONG)
+        size = _number_columns(self.algorithm, digits)[place]
         if node.inputs:
             name = clip(node.name, size)
-            canvas.put(left + size - 1 - columns(name), y - 1, name, Ink.HERE if here else quiet)
+            end = left + size - _margin(digits)
+            canvas.put(end - columns(name), y - 1, name, Ink.HERE if here else Ink.FAINT)
+        if self._shows_gradients:
+            canvas.put(left - columns("∂") - 1, y + 1, "∂", Ink.FAINT)
+        self._draw_numbers(canvas.part(left, y, size), place, digits)
 
-        def draw_number(row: int, value: Any, fresh: bool) -> None:
-            if value is not None and not scrolls:
-                canvas.fill(left, row, size, 1, fills.BLUE[0] if row > y else fills.NOTHING)
-            text = "?" if value is None else number(value, digits)
-            usual = Ink.STEP if scrolls and row > y else Ink.PLAIN
-            ink = Ink.FAINT if value is None else Ink.HERE if fresh else usual
-            # A minus sign that touched the operation would read as taking away from it.
-            touches = node.inputs and row == y and text[0] == "-" and len(text) + 1 == size
-            canvas.put(left, row, f" {text}" if touches else f"{text} ".rjust(size), ink)
-            if value is not None and left >= 0 and row >= 0:
-                result = self.algorithm.graph[-1].name
-                name = f"∂{result}/∂{node.name}" if row > y else node.name
-                canvas.part(left, row, size, 1).tag(name)
+    def _draw_numbers(self, canvas: Canvas, place: int, digits: int) -> None:
+        """A node's value, and under it its gradient."""
+        graph, state = self.algorithm.graph, self.machine.state
+        name, is_shown = graph[place].name, self.shows("values") or not graph[place].inputs
+        rows = [(name, state.values[place] if is_shown else None, fills.NOTHING)]
+        if self._shows_gradients:
+            rows.append((f"∂{graph[-1].name}/∂{name}", state.gradients[place], fills.BLUE[0]))
+        for y, (name, value, fill) in enumerate(rows):
+            box, text, ink = canvas.part(0, y, height=1), "?", Ink.FAINT
+            if value is not None:
+                box.fill(0, 0, box.width, 1, fill)
+                box.tag(name)
+                is_fresh = place == self._focus and bool(y) == self._backwards
+                text, ink = number(value, digits), Ink.HERE if is_fresh else Ink.PLAIN
+            box.line(0, 0, text.rjust(box.width - _margin(digits)) + " " * _margin(digits), ink)
 
-        value = state.values[place] if self.shows("values") or not node.inputs else None
-        draw_number(y, value, here and not self._backwards)
-        is_known = state.gradients[place] is not None
-        if self.shows("gradients") and self._backwards and (is_known or not scrolls):
-            canvas.put(left - columns("∂") - 1, y + 1, "∂", quiet)
-            draw_number(y + 1, state.gradients[place], here)
+    def _draw_close_up(self, canvas: Canvas) -> None:
+        graph, place = self.algorithm.graph, self._looked_at
+        name, L = (clip(graph[each].name, NAME_COLUMNS) for each in (place, -1))
+        text, stretches = written(tuple(graph))
+        top = 1 if canvas.height >= TITLED else 0
+        if top:
+            words = (
+                f"A close-up of one of the graph's {len(graph)} nodes, and its part of the formula:"
+            )
+            canvas.line(0, 0, words, Ink.FAINT)
+        left = canvas.put(0, top, f"{L} = ", Ink.STRONG)
+        close_up.draw_stretches(canvas.part(left, top), text, stretches[place], name)
+        inputs = list(dict.fromkeys(graph[place].inputs))
+        users = list(dict.fromkeys(use.user for use in uses_of(graph, place)))
+        here, back = place == self._focus, self._backwards
+        close_up.draw_neighbours(
+            canvas.part(0, 2 + 2 * top),
+            place,
+            Side("comes from", inputs, "nothing: its value is given", here and not back),
+            Side("goes into", users, "nothing: it is the result", here and back),
+            self._draw_card,
+        )
+
+    def _draw_card(self, canvas: Canvas, place: int) -> int:
+        ink = Ink.HERE if place == self._looked_at else Ink.STRONG
+        canvas.line(0, 0, self._definition(place), ink)
+        gradient, digits = ("gradient", 4) if canvas.width >= 2 * BOX else ("∂", 2)
+        left = max(len("value"), len(gradient)) + 1
+        box = canvas.part(left, 1, BOX + 1)
+        for y, words in enumerate(["value", gradient] if self._shows_gradients else ["value"]):
+            canvas.put(0, 1 + y, words, Ink.FAINT)
+            box.fill(0, y, box.width, 1, fills.NOTHING)
+        self._draw_numbers(box, place, digits)
+        return left + box.width
+
+    def _definition(self, place: int) -> str:
+        node = self.algorithm.graph[place]
+        if not node.operation:
+            return node.name
+        return f"{node.name} = {in_names(self.algorithm, node, node.operation)}"
 
     def _label(self, place: int) -> str:
         node = self.algorithm.graph[place]
@@ -131,25 +146,25 @@ class BackpropScreen(MachineScreen[Backprop]):
         # In ASCII, × would be spelled x, which may well be a variable.
         return f"({node.sign.replace('×', '*') if Charset.ascii else node.sign})"
 
-    def _layout(self, area: Canvas) -> tuple[GraphLayout, int]:
-        """The most open spacing that fits, or else the tightest, and the digits that go with it."""
+    def _layout(self, area: Canvas) -> tuple[GraphLayout, int] | None:
+        """The most open spacing that fits, if any does, and the digits that go with it."""
         inputs = [node.inputs for node in self.algorithm.graph]
         for pitch, gap, digits in SPACINGS:
             sizes = _number_columns(self.algorithm, digits)
             widths = [columns(self._label(place)) + size for place, size in enumerate(sizes)]
             layout = lay_out(inputs, widths, pitch, gap)
-            if layout.width <= area.width and (layout.height <= area.height or pitch == 3):
-                break
-        return layout, digits
+            fits = layout.width <= area.width and layout.height <= area.height
+            if fits and (pitch > 2 or is_uncrowded(layout, inputs, widths)):
+                return layout, digits
+        return None
 
-    def _scroll(self, layout: GraphLayout, area: Canvas) -> tuple[int, int]:
-        """The graph's column and row at the window's corner. It moves by half windows."""
-        x, y = layout.places[self._looked_at]
-        return _offset(x + 4, layout.width, area.width), _offset(y, layout.height, area.height)
+    @property
+    def _shows_gradients(self) -> bool:
+        return self.shows("gradients") and self._backwards
 
     @property
     def _looked_at(self) -> int:
-        """The node that must be in view: the one asked for, or else the step's."""
+        """The node for a close-up: the one asked for, or else the step's."""
         sweeps = self.algorithm
         if sweeps.node:
             return min(sweeps.node, len(sweeps.graph)) - 1
@@ -184,9 +199,7 @@ class BackpropScreen(MachineScreen[Backprop]):
         first = self._looked_at // MOST_DESCRIBED * MOST_DESCRIBED
         lines = [f"The graph has {count(len(sweeps.graph), 'node')}, and ends in {L}."]
         for place, node in list(enumerate(sweeps.graph))[first : first + MOST_DESCRIBED]:
-            words = node.name
-            if node.operation:
-                words += f" = {in_names(sweeps, node, node.operation)}"
+            words = self._definition(place)
             if state.values[place] is not None and (self.shows("values") or not node.inputs):
                 words += f" = {number(state.values[place])}"
             if state.gradients[place] is not None and self.shows("gradients"):
@@ -200,7 +213,7 @@ class BackpropScreen(MachineScreen[Backprop]):
             reach = round_up(max(1.5 * abs(value), 5))
             sliders.append(Slider(f"values[{name}]", -reach, reach))
         if (nodes := len(self.algorithm.graph)) > ALWAYS_FIT:
-            return [Slider("node", 0, nodes, label="scroll"), *sliders[: MOST_SLIDERS - 1]]
+            return [Slider("node", 0, nodes, label="close-up"), *sliders[: MOST_SLIDERS - 1]]
         return sliders[:MOST_SLIDERS]
 
 
@@ -209,24 +222,10 @@ def _number_columns(sweeps: Backprop, digits: int) -> list[int]:
     """The room that each node's numbers will need, so that nothing moves as they fill in."""
     end, _ = sweeps.advance(sweeps.start(), len(sweeps.visits))
     pairs = zip(end.values, end.gradients, strict=True)
-    spaces = 2 if digits > 2 else 1
+    spaces = 1 + _margin(digits)
     return [spaces + max(2, *(len(number(n or 0, digits)) for n in pair)) for pair in pairs]
 
 
-def _quiet_ink(scrolls: bool) -> Ink:
-    """For wires and names. A graph that scrolls is sent again, and each change of ink costs."""
-    return Ink.PLAIN if scrolls else Ink.FAINT
-
-
-def _write_on_wire(canvas: Canvas, x: int, y: int, name: str, ink: Ink) -> None:
-    """The name is left out if it would cover a node or a number."""
-    under = [canvas.at(column, y) for column in range(x, x + columns(name))]
-    if not any(character.isalnum() or character in ("(", "?") for character in under):
-        canvas.put(x, y, name, ink)
-
-
-def _offset(focus: int, size: int, room: int) -> int:
-    if size <= room:
-        return (size - room) // 2
-    half = max(room // 2, 1)
-    return min(max((focus - half // 2) // half * half, 0), size - room)
+def _margin(digits: int) -> int:
+    """The space after a number. In the tightest graphs there is only the one before it."""
+    return 1 if digits > 2 else 0

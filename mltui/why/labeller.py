@@ -67,13 +67,19 @@ class Labeller:
                 self._add(Label(self._symbol(field), array))
         self._label_variables(used if ahead else set(self.ledger.operations))
 
-    def label_readings(self, stages: dict[StatePath, Recorded]) -> None:
+    def label_readings(
+        self, stages: dict[StatePath, Recorded], start: frozenset[Computation]
+    ) -> None:
         """Label the readings. `stages` has the state's numbers, if they were recorded too."""
-        explained = [each.value for each in self.assignments if each.statement.comment]
+        explained = [each for each in self.assignments if each.statement.comment]
         for path, array in stages.items():
             if name := self._symbols.get(".".join(map(str, path))):
-                is_made = self._is_new(array) or any(array is each for each in explained)
-                meaning = "" if is_made else "a value that was given"
+                lines = [each for each in explained if each.value is array]
+                meaning = "" if self._is_new(array) else "a value that was given"
+                if lines and not array.origins <= start:
+                    # Another function may take it up later, and describe its own use for it.
+                    own = [each for each in lines if each.function == lines[0].function]
+                    meaning = own[-1].statement.comment
                 self._add(Label(name, array, meaning), even_if_named=True)
         self._label_givens()
         self._label_variables(set(self.ledger.operations))

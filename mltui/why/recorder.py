@@ -51,7 +51,7 @@ def record_update(learner: Algorithm[Any], before: Any) -> Record:
 def record_readings(algorithm: Algorithm[Any], state: Any) -> Record:
     recorder = Recorder(algorithm)
     recorder.run(lambda it, state: it.readings(state), state)
-    recorder.labeller().label_readings({})
+    recorder.labeller().label_readings({}, frozenset())
     return recorder.record
 
 
@@ -67,9 +67,10 @@ def record_stages(algorithm: Algorithm[Any], steps: int) -> Record:
         return it.readings(state)
 
     recorder.run(work, algorithm.start())
+    start = frozenset(recorder.record.inputs)
     recorder.record.inputs.clear()  # no earlier step made them
     recorder.record.outputs = reached
-    recorder.labeller().label_readings(reached)
+    recorder.labeller().label_readings(reached, start)
     return recorder.record
 
 

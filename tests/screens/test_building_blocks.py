@@ -6,6 +6,7 @@ from itertools import pairwise
 import pytest
 
 from mltui.machines import GROUPS, MACHINES
+from mltui.machines.backprop.written import written
 from mltui.screens import screen_for
 from mltui.screens.frame import Frame
 from mltui.screens.widgets.canvas import Canvas
@@ -126,7 +127,31 @@ def test_no_wire_runs_through_a_node():
             assert not any(left <= x <= right and top <= y <= bottom for x, y in boxes)
 
 
-def test_a_large_graph_scrolls_to_each_steps_node():
+@pytest.mark.parametrize(
+    ("f", "starts"),
+    [("tanh(a) + a", [5, 10]), ("b*a + a*a", [2, 6, 8]), ("max(a, b) - a", [4, 12])],
+)
+def test_a_variable_is_found_wherever_the_formula_uses_it(f, starts):
+    _, stretches = written(started("backprop", f=f).run.setup.algorithm.graph)
+    assert [each.start for each in stretches[0]] == starts
+
+
+def test_a_close_up_brackets_the_nodes_own_part_of_the_formula():
+    _, formula, bracket, *_ = drawn(pictures("backprop", "two-layers", at=6), "graph").split("\n")
+    assert formula[bracket.index("└") : bracket.index("┘") + 1] == "w2·x + b2"
+
+
+def test_a_small_graph_stays_whole_in_a_lessons_few_rows():
+    assert "comes from" not in drawn(pictures("backprop", at=10), "graph", (78, 10))
+
+
+def test_a_value_that_is_also_a_local_slope_keeps_its_own_meaning():
+    machine = started("backprop", at=10).run.machine
+    assert machine.why("f").meaning == "a value that was given"
+    assert machine.why("n2").meaning == machine.why("n1").meaning
+
+
+def test_a_large_graph_is_shown_at_each_steps_node():
     screen = pictures("backprop", "two-layers")
     for place, _ in screen.algorithm.visits:
         screen.machine.step()

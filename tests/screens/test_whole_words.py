@@ -20,9 +20,11 @@ def test_the_block_names_its_columns_in_whole_words(prompt):
     assert headings.count("hungry") == prompt.count("hungry")
 
 
-def test_a_wire_from_off_the_screen_is_named():
-    picture = text_of(drawn(screen_of("backprop", "two-layers", at=14), "graph", (78, 14)))
-    assert {"n5", "b2", "v2", "n9"} <= set(picture.replace("─", " ").split())
+def test_a_close_up_has_the_values_of_a_nodes_inputs_and_names_its_user():
+    """n4 is 2·tanh(0.5), and n8 is tanh(-0.8)."""
+    picture = text_of(drawn(screen_of("backprop", "two-layers", at=9), "graph", (78, 14)))
+    for words in "0.9242", "-0.664", "n9 = n4 + n8", "0.2602", "n10 = n9 - y":
+        assert words in picture
 
 
 @pytest.mark.parametrize(("name", "at"), [("language", 1), ("network", 0)])

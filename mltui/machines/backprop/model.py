@@ -64,7 +64,7 @@ class Sweeps(Algorithm[Sweep]):
         None, NamedNumbers(), "the value of each variable"
     )
     h: float = param(0.001, Rate(0, 1e6), "the nudge that checks each gradient", role="shown")
-    node: int = param(0, Whole(0), "the node to scroll to; 0 follows the steps", role="shown")
+    node: int = param(0, Whole(0), "a node to see close up; 0 follows the steps", role="shown")
 
     def check(self) -> None:
         if self.values and (missing := [n for n in self.variables if n not in dict(self.values)]):

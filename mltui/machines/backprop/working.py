@@ -105,9 +105,9 @@ def _rule(sweeps: Sweeps, state: Sweep, use: Use) -> str:
         case "+":
             return "A sum hands its gradient to both sides unchanged."
         case "-" if slope < 0:
-            return "What is taken away gets the gradient with its sign turned over."
+            return "A subtraction hands its second number the gradient with the sign turned over."
         case "-":
-            return "What is taken from gets the gradient unchanged."
+            return "A subtraction hands its first number the gradient unchanged."
         case "*":
             return "A product hands each side the gradient times the other side."
     if slope == 0:

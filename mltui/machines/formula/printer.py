@@ -24,6 +24,10 @@ class Phrase(NamedTuple):
 
 def write(nodes: list[Node], names: Mapping[str, str]) -> str:
     """The text of a formula given leaves first. `names` says what to write for a variable."""
+    return write_each(nodes, names)[nodes[-1]]
+
+
+def write_each(nodes: list[Node], names: Mapping[str, str]) -> dict[Node, str]:
     written: dict[Node, Phrase] = {}
     for node in nodes:
         if node.args:
@@ -31,7 +35,7 @@ def write(nodes: list[Node], names: Mapping[str, str]) -> str:
         else:
             text, binds = names.get(node.name, node.name or number(node.value, 15)), ATOM
         written[node] = Phrase(text if len(text) <= LONGEST else text[:LONGEST] + "…", binds)
-    return written[nodes[-1]].text
+    return {node: phrase.text for node, phrase in written.items()}
 
 
 def _operation(op: str, *args: Phrase) -> tuple[str, int]:

@@ -7,6 +7,7 @@ runs from it to each of its other lanes.
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from mltui.screens.widgets.wires import Corners
@@ -57,6 +58,25 @@ def lay_out(
             corners = [(start, y), (bus, y), (bus, lane), (turn, lane), (turn, row), (end - 1, row)]
             wires[user, side] = corners
     return GraphLayout(places, wires, shift + widths[root], max(lanes.values()) + 2)
+
+
+def is_uncrowded(
+    layout: GraphLayout, inputs: Sequence[Sequence[int]], widths: Sequence[int]
+) -> bool:
+    """Whether each node has its cells to itself, with its gradient below and any name above."""
+    cells = [
+        (x + across, y + down)
+        for node, (x, y) in layout.places.items()
+        for across in range(widths[node])
+        for down in range(-1 if inputs[node] else 0, 2)
+    ]
+    pieces = (sorted(piece) for wire in layout.wires.values() for piece in pairwise(wire))
+    wired = {
+        cell
+        for (left, top), (right, bottom) in pieces
+        for cell in product(range(left, right + 1), range(top, bottom + 1))
+    }
+    return len(set(cells) - wired) == len(cells)
 
 
 def _uses_of_variables(inputs: Sequence[Sequence[int]]) -> list[Edge]:

@@ -30,14 +30,3 @@ def draw_wires(canvas: Canvas, wires: Iterable[Corners], ink: Ink) -> None:
                     sides[left, y].add("d")
                     sides[left, y + 1].add("u")
     canvas.stamp(((x, y, SHAPES["".join(sorted(way))]) for (x, y), way in sides.items()), ink)
-
-
-def first_in_view(canvas: Canvas, wire: Corners) -> tuple[int, int] | None:
-    """The first of a wire's cells that is on the canvas, if any is."""
-    for start, end in pairwise(wire):
-        # Each piece is straight, so this is the nearest that it comes to the canvas.
-        x, y = min(max(start[0], 0), canvas.width - 1), min(max(start[1], 0), canvas.height - 1)
-        (left, top), (right, bottom) = sorted([start, end])
-        if left <= x <= right and top <= y <= bottom:
-            return x, y
-    return None
