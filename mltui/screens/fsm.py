@@ -202,6 +202,9 @@ class StateMachineScreen(MachineScreen[StateMachine]):
         gap = 2 if with_path or not self.automaton.spelled else 1
         widest = max(map(columns, self.automaton.events[:200]), default=1)
         size = max((canvas.width - margin - 4) // (min(widest, EVENT_WIDTH) + gap), 1)
+        needed = sum(min(columns(event), EVENT_WIDTH) + gap for event in events[: canvas.width])
+        if needed <= canvas.width - margin:
+            size = max(size, len(events))
         first = max(done - 1, 0) // size * size
         if first:
             canvas.put(margin - 2, y, "…", Ink.FAINT)

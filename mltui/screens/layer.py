@@ -21,7 +21,7 @@ EQUATION_COLUMNS = 28  # at least, so that the plane stays put as a slider adds 
 MARGIN = 3  # columns for the numbers up the side of the plane
 BOTH_FLOORS = 26  # with this many rows, the gates have the columns above them
 LONGEST_SUM = 25  # columns for the example of reading a row of bits
-CAPTION = "Every point of the square moves as x does. Its quarters keep their fills."
+CAPTION = "Every point of the square moves as x does."
 LISTED = 8  # entries of a vector that are put into words
 
 
@@ -44,18 +44,28 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
                 equation.draw(canvas.part(0, y, width))
                 y += equation.height + 1
             if 0 < (step := self.machine.index) <= len(self.algorithm.sums):
-                note = f"In bold: the sum for {self.algorithm.sums[step - 1].name}."
+                row, bend = self.algorithm.sums[step - 1], self.algorithm.bend
+                note = f"In bold: the sum for {row.name}."
+                if bend != "none" and not row.layer:
+                    note = f"In bold: {row.name} = {bend}(sum)."
                 canvas.part(0, y, width).line(0, 0, note, Ink.FAINT)
             y += 2
             if self.shows("grid") and len(self.algorithm.x) > 1:
                 room = canvas.part(0, y, width - 2)
-                if len(wrap(CAPTION, max(room.width, 1))) <= room.height:
-                    room.paragraph(0, CAPTION, Ink.FAINT)
+                if len(wrap(self._caption, max(room.width, 1))) <= room.height:
+                    room.paragraph(0, self._caption, Ink.FAINT)
             canvas = canvas.part(width + 2, 0)
         if self.shows("grid"):
             self._draw_before_and_after(canvas)
         elif self.shows("point"):
             self._draw_move(canvas)
+
+    @property
+    def _caption(self) -> str:
+        effect = self.algorithm.effect
+        if effect and effect.flattened is not None:
+            return f"{CAPTION} Some land on top of others."
+        return f"{CAPTION} Its quarters keep their fills."
 
     def _equations(self, step: int) -> list[LayerEquation]:
         """One for each layer and, once two have been merged, one for the third."""
@@ -190,8 +200,12 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
         across = self.algorithm.results(self.machine.index, done)[0]
         if across is not None:
             low, high = plot.y.low + plot.y.span / 8, plot.y.high - plot.y.span / 8
-            plot.upright(across, low, high, Ink.STEP)
-            plot.label(across, low, f"{self._names[done + 1]}[1] = {number(across, 3)}", Ink.STEP)
+            with moved_square.edges_kept(plot):
+                plot.upright(across, low, high, Ink.STEP)
+            # The name goes at the end of the line that is further from the square.
+            middle = self._stages(np.zeros((2, 1)))[done + 1][1, 0]
+            end = high if middle < 0 and self.shows("grid") else low
+            plot.label(across, end, f"{self._names[done + 1]}[1] = {number(across, 3)}", Ink.STEP)
 
     def describe_grid(self) -> list[str]:
         layer, step, lines = self.algorithm, self.machine.index, []
@@ -241,8 +255,8 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
     def _addition_in_words(self) -> str:
         row, _, so_far, added = self._addition
         every = [*(row.weights * row.inputs), row.b]
-        terms = " + ".join(map(number, every)) if len(every) <= 5 else f"{len(every)} terms"
-        one = f"{number(so_far)} + {number(added)}"
+        terms = _as_a_sum(every) if len(every) <= 5 else f"{len(every)} terms"
+        one = _as_a_sum([so_far, added])
         in_binary = ", in binary" if self._opened()[0] else ""
         alone = row.name == "y[1]" and len(self.algorithm.worked.y) == 1
         name = "y" if alone else row.name
@@ -371,6 +385,11 @@ def _number_foot(foot: Canvas, plot: Plane, unit: float, across: str) -> None:
         if len(label) // 2 <= (column := round(share * (width - 1))) <= end - len(label):
             foot.centre(column, 0, label, Ink.FAINT)
     foot.right(0, across)
+
+
+def _as_a_sum(terms: Sequence[float]) -> str:
+    later = (f"({number(term)})" if term < 0 else number(term) for term in terms[1:])
+    return " + ".join([number(terms[0]), *later])
 
 
 def _in_words(entries: Iterable[float]) -> str:

@@ -64,8 +64,8 @@ class TuringScreen(MachineScreen[Turing]):
             below.put(left + width, y, f"│ {entry}", Ink.FAINT)
 
     def _key(self) -> list[str]:
-        key = [WRITTEN, "► rule just used"]
-        return key if self.table.program.blank.isalnum() else [*key, "_ a blank"]
+        blank = self.table.program.blank
+        return [WRITTEN, "► rule just used", f"{blank if blank.isalnum() else '_'} a blank"]
 
     def draw_recent_steps(self, canvas: Canvas) -> None:
         if canvas.height >= TALL:
@@ -194,6 +194,8 @@ class TuringScreen(MachineScreen[Turing]):
         blocks = max((canvas.width + 1) // block, 1)
         if len(rules) > rows * blocks:
             rows = max(rows - 1, 1)  # to leave a row that says which page this is
+        elif len(rules) > rows:
+            rows = ceil(len(rules) / ceil(len(rules) / rows))  # blocks of about one length
         first = (fired or 0) // (rows * blocks) * rows * blocks
         page = range(first, min(first + rows * blocks, len(rules)))
 

@@ -224,3 +224,8 @@ def test_the_threshold_is_named_at_the_end_of_its_own_line():
     rows = drawn(pictures("logistic", "threshold", threshold=0.3), "threshold").split("\n")
     y = next(y for y, row in enumerate(rows) if "threshold 0.3" in row)
     assert rows[y - 1].index("│") == rows[y].index("threshold 0.3") + len("threshold 0.3") // 2
+
+
+def test_a_layers_notes_are_true_of_a_bend_and_of_a_flattened_square():
+    assert "h[1] = tanh(sum)" in drawn(pictures("layer", "bend", at=1), "grid")
+    assert "keep" not in drawn(pictures("layer", "flatten", at=1), "grid")

@@ -42,3 +42,13 @@ def test_the_top_line_gives_the_decayed_eta_that_the_update_uses():
     text = shown(controller)
     assert "η 0.02, now 0.01982" in text  # 0.02·(1 - 0.9·10/1000)
     assert " - 0.01982(" in text
+
+
+def test_recent_steps_show_all_of_a_short_tape():
+    picture = text_of(drawn(screen_of("turing", "beaver-4", at=107), "recent_steps", (78, 14)))
+    assert " ".join("10111111111111") in picture
+
+
+def test_events_that_fit_the_window_are_not_cut_into_pages():
+    picture = text_of(drawn(screen_of("fsm", "traffic-light", at=8), "table", (78, 17)))
+    assert "tick  button  button" in picture

@@ -1,7 +1,8 @@
 """A square in four fills, and the planes that show it before and after it moves."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -63,3 +64,14 @@ def clear_edge(window: Window, point: Sequence[float]) -> None:
     """Make room for a mark. On a half-filled cell it would fill the rest, and make a bump."""
     if (cell := window.cell(*point)) and window.area.at(*cell) in ("▀", "▄"):
         window.area.part(*cell, 1, 1).clear()
+
+
+@contextmanager
+def edges_kept(window: Window) -> Iterator[None]:
+    """A line that is drawn meanwhile skips the half-filled cells, where it would make bumps."""
+    before = window.area.cells()
+    yield
+    window.area.paste(
+        [old if old[0] in ("▀", "▄") else new for old, new in zip(*rows, strict=True)]
+        for rows in zip(before, window.area.cells(), strict=True)
+    )

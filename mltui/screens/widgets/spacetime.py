@@ -54,6 +54,9 @@ def draw_symbols(
     # The window moves by half a width at a time, since any move sends every row again.
     half = max(size // 2, 1)
     left = round(rows[last].head / half) * half - size // 2
+    marked = extent({last: rows[last]})
+    if len(marked) <= half:  # then the next window along holds whatever this one would cut off
+        left += half if marked.stop > left + size else -half if marked.start < left else 0
     blank = f" ({table.program.blank})" if table.program.blank.isalnum() else ""
     key = f"The tape, with the head's cell lit. A dot is a blank{blank}."
     canvas.line(0, 0, key, Ink.FAINT)
