@@ -50,9 +50,59 @@ def test_squares_have_the_one_shade_that_the_key_shows_and_each_has_its_area():
     assert all(area in "".join(rows) for area in ("3.3", "8.6", "16", "27"))
 
 
-def test_squares_that_overlap_have_a_gap_between_them():
-    rows = rows_of("loss", size=(138, 29))
-    assert sum("░░ ░░" in row for row in rows) >= 3  # the four squares overlap in three places
+def test_squares_that_overlap_have_an_edge_between_them_and_no_bite():
+    text = "\n".join(rows_of("loss", size=(138, 29)))
+    assert text.count("┐") == 3 and "░ ░" not in text  # the four squares overlap in three places
+
+
+def test_a_row_is_in_the_corner_of_its_own_square():
+    for step in range(6):
+        text = "\n".join(rows_of("the_line", "by-hand", step)[1:-1])
+        assert len(re.findall("░o", text)) == 4
+
+
+def test_a_square_at_the_edge_turns_inwards():
+    """The newest house and the oldest both cost 12, and the line is level."""
+    rows = rows_of("the_line", "wrong-shape", 5)
+    first, last = re.findall("░+", rows[row_with("o░+ +░+o", rows)])
+    assert first == last
+
+
+def test_a_lopsided_loss_shows_what_each_miss_costs():
+    """The line 2x misses by -2, 1, -3, 1, -3 and 1, and a miss upwards costs four times as much."""
+    screen = screen_of("regression", "overcharging", w0=2)
+    key, *rows = text_of(drawn(screen, "the_line", (78, 12))).splitlines()
+    text = "\n".join(row[5:] for row in rows[:-1])
+    assert "░░ cost" in key and "1 too high costs 4." in text and "1 too low costs 1." in text
+    assert sorted(re.findall(r"\d+", re.sub(r"Guessing.*?\.", "", text))) == list("444499")
+    assert "price 3, predicted 4, a cost of 4" in said(screen, "the_line")
+
+
+@pytest.mark.parametrize("loss", ["absolute", "e^8", "exp(e^4)", "e", "log(e)"])
+def test_any_cost_leaves_every_row_in_sight(loss):
+    text = "\n".join(rows_of("the_line", at=0, loss=loss)[1:-1])
+    assert len(re.findall(r"\bo\b", text)) == 4
+
+
+def test_the_last_line_is_not_named_across_the_new_one():
+    assert "a step ago" in "".join(rows_of("the_line", at=1))
+    assert "a step ago" not in "".join(rows_of("loss", "unseen", 5)[:5])
+
+
+def test_the_mean_is_not_written_under_a_row():
+    assert row_with("mean 7.83", [row[:30] for row in rows_of("three_guesses", "overcharging")])
+
+
+def test_the_best_place_with_b_held_is_not_called_the_bottom_of_the_bowl():
+    assert "bottom" not in "".join(rows_of("bowl", "landscape"))
+
+
+def test_a_map_of_two_weights_out_of_four_says_so():
+    assert row_with("other weights fixed", rows_of("bowl", "vectors"))
+
+
+def test_the_step_size_is_not_given_as_a_limit_where_there_is_none():
+    assert row_with("η now", rows_of("cliff", "overcharging"))
 
 
 def test_the_mean_runs_between_the_prices_that_it_lies_between():

@@ -138,7 +138,7 @@ def cliff(model: LinearModel, state: Training, with_hessian: bool = True) -> Stu
     """The largest safe step size, from the data alone."""
     if model.safe_eta is None:
         note = "There is one safe limit only for a squared loss, by sgd on all of the rows."
-        return Study("The largest safe η", ["η"], [[model.rule.eta]], [note])
+        return Study("The largest safe η", ["η now"], [[model.rule.eta]], [note])
     (_, eta, momentum), bend = model.rule, model.land.curvatures[-1]
     hessian = model.land.hessian[model.land.free][:, model.land.free]
     rows: list[list[Any]] = [["steepest curvature λ", bend], ["limit 2/λ", 2 / bend]]

@@ -9,11 +9,11 @@ from mltui.machines.study import Study
 from mltui.screens.base import MachineScreen, Subject
 from mltui.screens.regression import handles
 from mltui.screens.regression.cliff import draw_cliff
-from mltui.screens.regression.fit import FIT_LAYERS, Fit
+from mltui.screens.regression.fit import FIT_LAYERS, Fit, write_in_a_corner
 from mltui.screens.regression.landscape import LandscapePictures
 from mltui.screens.regression.nudge import Nudge
 from mltui.screens.widgets.axis import Axis, finite
-from mltui.screens.widgets.canvas import EMPTY, Canvas, Ink
+from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.findings import draw_study
 from mltui.screens.widgets.history import Series, draw_together
 from mltui.screens.widgets.plot import BEFORE, HERE, Plot, draw_key
@@ -74,14 +74,8 @@ class RegressionScreen(MachineScreen[Regression]):
 
     def _draw_timing(self, area: Canvas) -> None:
         """Say why the picture's numbers differ from the working's, in a corner that is free."""
-        if self.run.layers is not None or not self.machine.index:  # a page has words of its own
-            return
-        spare = area.width - len(TIMING)
-        for left in (1, spare, spare // 2) if spare > 0 else ():
-            corner = area.part(left, 0, len(TIMING), 1)
-            if all(cell == EMPTY for row in corner.cells() for cell in row):
-                corner.put(0, 0, TIMING, Ink.FAINT)
-                return
+        if self.run.layers is None and self.machine.index:  # a page has words of its own
+            write_in_a_corner(area, [TIMING], Ink.FAINT)
 
     def _draw_fit_beside(self, canvas: Canvas, name_line: bool = True) -> Plot:
         """The key stops short of the edge, or it would run into the next picture's title."""

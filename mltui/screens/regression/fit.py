@@ -1,4 +1,4 @@
-"""The examples, the line through them, and each miss as the square that it costs."""
+"""The examples, the line through them, and what each miss costs."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,10 +9,10 @@ import numpy as np
 
 from mltui.machines.regression import Regression, studies
 from mltui.machines.regression.working import equation_of
-from mltui.screens.regression.squares import Misses, draw_squares, write_areas
+from mltui.screens.regression.squares import Misses, draw_patches, write_costs
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.axis import LIMIT, Axis, finite
-from mltui.screens.widgets.canvas import Canvas, Ink
+from mltui.screens.widgets.canvas import EMPTY, Canvas, Ink
 from mltui.screens.widgets.plot import USUAL_MARGIN, Plot
 from mltui.text import Charset, clip, columns, count, number
 
@@ -23,11 +23,12 @@ LISTED_ROWS = 8  # the most that a description lists
 SQUARE_COLUMNS = 7  # the room that each row needs for its square
 GHOST_GAP = 6  # columns between the dots of the last line
 ZOOM_STEP = 1.5
+HEADROOM = 0.1  # beyond the data, as a share of its range
 WILD_MARGIN = 7  # columns for a number such as -1.5e10, so that the x axis stays put
 LEAP = 0.2  # of the plot's height; if the line moves further, areas would cost too many bytes
 WIDE = 50  # columns; in fewer, a heavy line would hide the data
 SHORT_KEY, LONG_KEY = 28, 52  # columns
-SQUARE_KEY = "miss²"
+GHOST_NAME = "a step ago"
 
 
 @dataclass
@@ -56,7 +57,10 @@ class Fit:
         margin = (
             WILD_MARGIN if self.model.rule.eta > (self.model.safe_eta or np.inf) else USUAL_MARGIN
         )
-        plot = Plot(canvas, x, y.at_least(y.span * times), *names, compact=True, margin=margin)
+        # The plot rounds the top up, and to do so twice could leave a third of it empty.
+        top = min(samples.y.max() + HEADROOM * (samples.y.max() - y.low), y.high)
+        tall = y.at_least(y.span * times) if times > 1 else Axis(y.low, top)
+        plot = Plot(canvas, x, tall, *names, compact=True, margin=margin)
         seen = self._misses(land.seen.x, land.y)
         unseen = self._misses(land.unseen.x, land.unseen.y) if land.unseen else None
         groups = [seen, unseen] if unseen and self.shows("unseen") else [seen]
@@ -66,7 +70,7 @@ class Fit:
         uprights = few and self.shows("misses") and not squares
         moved = finite(land.predict(self.weights) - land.predict(self.before))
         leaping = times > 1 or abs(moved).max(initial=0) > LEAP * y.span
-        owners = draw_squares(plot, misses) if squares else None
+        owners = draw_patches(plot, misses, land.quadratic) if squares else None
         if uprights and heavy:
             _draw_uprights(plot, misses)
         if not few:  # a crowd goes under the line, and a few go over it
@@ -77,9 +81,14 @@ class Fit:
         if few:
             self._draw_rows(plot, groups, Ink.STRONG)
         if owners is not None and not leaping:
-            write_areas(plot, misses, owners)
+            write_costs(plot, misses, owners)
+        has_path = self.has_one_feature and self.shows("line") and self.shows("path")
+        if has_path and (times == 1 or not squares):
+            self._draw_ghost(plot)
         if self.model.ask and self.has_one_feature:
             self._draw_answer(plot)
+        if self.shows("squares") or self.shows("misses"):
+            write_in_a_corner(plot.area.part(0, 1), self._lopsidedness)
         if times > 1:
             after = plot.title.put(0, 0, f"zoom out ×{number(times, 2)}", Ink.TROUBLE)
             plot.title = plot.title.part(after + 2, 0)
@@ -98,8 +107,9 @@ class Fit:
         if self._shows_goal:
             keys.append(("+", "best line", Ink.GOAL))
         if self._has_squares(plot):
-            left = plot.title.width - columns(f"## {SQUARE_KEY}")
-            fills.draw_swatches(plot.title.part(max(left, 0), 0), 0, 0, (fills.MISS, SQUARE_KEY))
+            meaning = "miss²" if land.quadratic else "cost"
+            left = plot.title.width - columns(f"## {meaning}")
+            fills.draw_swatches(plot.title.part(max(left, 0), 0), 0, 0, (fills.MISS, meaning))
             plot.title = plot.title.part(0, 0, left - 2)
         elif self.shows("misses") and len(self.model.samples.y) <= FEW_ROWS:
             keys.append((":", "miss", Ink.TROUBLE))
@@ -122,16 +132,17 @@ class Fit:
         plot = Plot(canvas, x, y, model.samples.x_names[0], model.samples.y_name, compact=True)
         [answer] = land.predict(self.weights, question[None])
         plot.upright(question[0], y.low, answer if self.shows("line") else y.high, Ink.HERE)
+        mean = land.y.mean()
         if self.shows("mean"):
-            mean = land.y.mean()
             plot.line([x.low, x.high], [mean, mean], Ink.KEPT)
-            plot.label(x.low, mean, f"mean {number(mean, 3)}", Ink.KEPT, level=True)
         if self.shows("line"):
             plot.line(*self._line(plot, self.weights), Ink.STEP, heavy=plot.area.width >= WIDE)
         plot.area.centre(
             plot.column_of(question[0]), plot.area.height - 1, number(question[0]), Ink.HERE
         )
         plot.marks(land.seen.x[:, 0], land.y, "o", Ink.STRONG)
+        if self.shows("mean"):
+            plot.label(x.low, mean, f"mean {number(mean, 3)}", Ink.KEPT, level=True)
         self._draw_answer(plot, with_number=False)  # the table or the title has it
         if not self.shows("table"):
             plot.title.right(0, "  ".join(self.describe_answers()), Ink.HERE)
@@ -174,11 +185,21 @@ class Fit:
 
     def _misses(self, x: np.ndarray, y: np.ndarray) -> Misses:
         predicted = self.model.land.predict(self.weights, x)
-        return Misses(x[:, 0], y, predicted) if self.has_one_feature else Misses(y, predicted, y)
+        places = (x[:, 0], y, predicted) if self.has_one_feature else (y, predicted, y)
+        return Misses(*places, self._costs(predicted - y))
+
+    @np.errstate(all="ignore")
+    def _costs(self, errors: np.ndarray) -> np.ndarray:
+        land = self.model.land
+        return errors**2 if land.quadratic else land.cost.over(errors)
 
     @property
-    def _shows_squares(self) -> bool:
-        return self.model.land.quadratic and self.shows("squares")
+    def _lopsidedness(self) -> list[str]:
+        """Words for a loss that minds which way the line misses."""
+        high, low = (number(cost, 3) for cost in self._costs(np.array([1.0, -1.0])))
+        if high == low:
+            return []
+        return [f"Guessing 1 too high costs {high}.", f"Guessing 1 too low costs {low}."]
 
     @property
     def _shows_goal(self) -> bool:
@@ -189,7 +210,7 @@ class Fit:
         """Many squares in a narrow plot would be crumbs, so uprights take their place."""
         rows = len(self.model.samples.y)
         cramped = rows * SQUARE_COLUMNS > plot.area.width and self.shows("misses")
-        return self._shows_squares and rows <= FEW_ROWS and not cramped
+        return self.shows("squares") and rows <= FEW_ROWS and not cramped
 
     def _draw_rows(self, plot: Plot, groups: list[Misses], ink: Ink) -> None:
         for rows, look in zip(groups, [("o", ink), ("x", Ink.GOAL)], strict=False):
@@ -204,17 +225,25 @@ class Fit:
         if self._shows_goal:
             grid = plot.x.spread(plot.area.width // 3)
             plot.marks(grid, self.model.land.predict(self.model.goal, grid[:, None]), "+", Ink.GOAL)
-        if not self.shows("line"):
+        if self.shows("line"):
+            plot.line(*self._line(plot, self.weights), Ink.STEP, heavy=plot.area.width >= WIDE)
+
+    @np.errstate(all="ignore")
+    def _draw_ghost(self, plot: Plot) -> None:
+        """The line of a step ago, if it is far enough from the new one to bear its name."""
+        (xs, now), (_, last) = self._line(plot, self.weights), self._line(plot, self.before)
+        gaps, area, size = abs(now - last), plot.area, len(GHOST_NAME)
+        for place in np.argsort(-gaps):
+            if gaps[place] > plot.y.span / 8 and (cell := plot.cell(xs[place], last[place])):
+                left = max(min(cell[0] - size // 2, area.width - size), 0)
+                if _is_empty(area.part(left, cell[1], size, 1)):
+                    break
+        else:
             return
-        xs, ys = self._line(plot, self.weights)
-        _, last = self._line(plot, self.before)
-        clear = abs(finite(ys - last)).max(initial=0) > plot.y.span / 8
-        ghost = self.shows("path") and clear and (self._zoom == 1 or not self._has_squares(plot))
-        if ghost:
-            plot.marks(xs[::GHOST_GAP], last[::GHOST_GAP], "·", Ink.STEP)
-        plot.line(xs, ys, Ink.STEP, heavy=plot.area.width >= WIDE)
-        if ghost:
-            _name_ghost(plot, xs, last, ys)
+        for dot in map(plot.cell, xs[::GHOST_GAP], last[::GHOST_GAP]):
+            if dot and _is_empty(area.part(*dot, 1, 1)):
+                area.put(*dot, "·", Ink.STEP)
+        area.put(left, cell[1], GHOST_NAME, Ink.STEP)
 
     def _line(self, plot: Plot, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         xs = plot.x.spread(plot.area.width)
@@ -234,20 +263,30 @@ class Fit:
             words += f": {clip(samples.y_name, 16)} {number(y)}"
             if self.shows("misses") or self.shows("squares"):
                 words += f", predicted {number(y_hat)}"
-            if self._shows_squares:
-                words += f", a square of {number((y_hat - y) ** 2)}"
+            if self.shows("squares"):
+                [cost] = self._costs(np.array([y_hat - y]))
+                words += f", a {'square' if land.quadratic else 'cost'} of {number(cost)}"
             lines.append(words)
         if len(land.y) > LISTED_ROWS:
             lines.append(f"There are {count(len(land.y), 'row')} in all.")
+        if self.shows("squares") or self.shows("misses"):
+            lines += self._lopsidedness
         return lines
 
 
-@np.errstate(all="ignore")
-def _name_ghost(plot: Plot, xs: np.ndarray, last: np.ndarray, now: np.ndarray) -> None:
-    """Write on the last line, where it is furthest from the new one."""
-    for place in np.argsort(-abs(now - last)):
-        if cell := plot.cell(xs[place], last[place]):
-            plot.area.centre(*cell, "last line", Ink.STEP)
+def _is_empty(area: Canvas) -> bool:
+    return all(cell == EMPTY for row in area.cells() for cell in row)
+
+
+def write_in_a_corner(area: Canvas, lines: list[str], ink: Ink = Ink.PLAIN) -> None:
+    """Write at the top, if there is a place where nothing has been drawn."""
+    size = max(map(columns, lines), default=0)
+    spare = area.width - size
+    for left in (1, spare, spare // 2) if spare > 0 else ():
+        corner = area.part(left, 0, size, len(lines))
+        if _is_empty(corner):
+            for row, words in enumerate(lines):
+                corner.put(0, row, words, ink)
             return
 
 
@@ -256,11 +295,11 @@ def _line_key(plot: Plot) -> tuple[str, str, Ink]:
 
 
 def _draw_uprights(plot: Plot, misses: Misses) -> None:
-    for x, y, line in zip(*misses, strict=True):
+    for x, y, line, _ in zip(*misses, strict=True):
         plot.upright(x, y, line, Ink.TROUBLE)
 
 
 def _axis(values: np.ndarray) -> Axis:
     """From 0, if that leaves the data at least half of the room."""
     low, high = values.min(), values.max()
-    return Axis.about([0 if 0 <= low <= high / 2 else low, high], margin=0.1)
+    return Axis.about([0 if 0 <= low <= high / 2 else low, high], margin=HEADROOM)

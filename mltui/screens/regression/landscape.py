@@ -32,6 +32,7 @@ from mltui.screens.widgets.walk import (
 from mltui.text import number, vector
 
 MOST_FOOTPRINTS = 200  # on a side view
+SLICED = "Map has the other weights fixed."
 
 
 class LandscapePictures:
@@ -109,6 +110,8 @@ class LandscapePictures:
         x, y = self._held_above.of((model.land, about_start), wanted, start)
         self._screen.put_marker_on(plot := Plot(canvas, x, y, *self.weight_names, compact=True))
         walk.from_above(plot, _bowl(model.land, tuple(model.goal)))
+        if len(model.goal) > 2:
+            _say_sliced(plot.area)
         self._draw_title(plot, walk, True, with_loss, marks)
         return plot
 
@@ -120,7 +123,9 @@ class LandscapePictures:
             for (words, kept), look in zip(others, KEPT_LOOKS, strict=False)
             if _same_ground(cast(Regression, kept.algorithm).land, model.land)
         ]
-        bottom = (model.goal[0], model.goal[-1]) if model.land.quadratic else None
+        # With a weight held, the walk's goal is somewhere on the side of the bowl.
+        known = model.land.quadratic and model.hold == "none"
+        bottom = (model.goal[0], model.goal[-1]) if known else None
         trail, before = _trail(machine)._replace(label=label), _point(machine.before)
         gradient = model.whole_loss(machine.state)[1][[0, -1]].tolist()
         walk = WalkPicture(trail, before, gradient, bottom, rivals, self._screen.shows)
@@ -164,9 +169,19 @@ class LandscapePictures:
             pairs = zip(model.goal[[0, -1]], studies.reach_of_bowl(model), strict=True)
             axes = [Axis.about([at - far, at + far]) for at, far in pairs]
             lines += describe_map(_bowl(model.land, tuple(model.goal)), axes, self.weight_names)
+            if len(model.goal) > 2:
+                lines.append(SLICED)
         if walk.bottom and self._screen.shows("goal") and not walk.fog:
             lines.append(f"The bottom of the bowl is at {vector(walk.bottom)}.")
         return lines
+
+
+def _say_sliced(area: Canvas) -> None:
+    """The walk moves every weight, so its loss is not the height of the ground that it is on."""
+    for row in (area.height - 1, 0):
+        if all(area.at(x, row) in " .:#░▒▓" for x in range(len(SLICED))):
+            area.line(0, row, SLICED)
+            return
 
 
 def _extent_of_slice(model: Regression, state: Training) -> tuple[studies.Slice, float, float]:

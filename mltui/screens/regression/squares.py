@@ -1,63 +1,84 @@
-"""Each miss as the square that it costs, with its area written on it."""
+"""Each miss as a patch whose area is what it costs. For the usual loss, that is a square."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from mltui.screens.widgets import fills
-from mltui.screens.widgets.canvas import EMPTY
+from mltui.screens.widgets.canvas import Ink
 from mltui.screens.widgets.plot import Plot
 from mltui.screens.widgets.window import CELL_SHAPE
 from mltui.text import number
 
+NOBODY, EDGE = -1, -2  # for a cell that is in no patch, and one that parts two patches
+
 
 class Misses(NamedTuple):
-    """Some rows of the table, each as its place across, its height, and the line's height there."""
+    """Some rows of the table, and how the line misses them."""
 
     xs: np.ndarray
     ys: np.ndarray
-    line: np.ndarray
+    line: np.ndarray  # its height at each
+    costs: np.ndarray
 
 
 @np.errstate(all="ignore")
-def draw_squares(plot: Plot, misses: Misses) -> np.ndarray:
-    """Each square has a miss for one side, and lies on the side that a rising line leaves free.
+def draw_patches(plot: Plot, misses: Misses, square: bool) -> np.ndarray:
+    """Each has a miss for one side, and lies if it can on the side that a rising line leaves free.
 
-    Returns, for each cell, the place in `misses` of the square that is seen there, or else -1.
+    Returns, for each cell, the place in `misses` of the patch that is seen there.
     """
     width, height = plot.area.width, plot.area.height
-    owners = np.full((height, width), -1)
+    owners, widths = np.full((height, width), NOBODY), _widths(plot, misses, square)
     for place in np.argsort(-abs(misses.ys - misses.line)):  # so that none hides a smaller one
-        x, y, line = (each[place] for each in misses)
+        x, y, line, _ = (each[place] for each in misses)
         (across, up), (_, line_up) = plot.in_cells(x, y), plot.in_cells(x, line)
-        if not np.isfinite([up, line_up]).all():
+        if not (np.isfinite([up, line_up]).all() and (wide := int(widths[place]))):
             continue
         column = int(across + 0.5)
         row, line_row = (height - 1 - int(np.floor(each + 0.5)) for each in (up, line_up))
-        wide = round(abs(up - line_up) * CELL_SHAPE)
-        # It stands on the line, or hangs from it, and never reaches past the row's mark.
-        rows = abs(row - line_row)
-        tall = max(min(round(abs(up - line_up)), rows), 1)
-        if y > line:
-            left, top = column + 1 - wide, line_row - tall if rows else row
-        else:
-            left, top = column, line_row + 1 if rows else row
-        if wide:  # a gap round it sets it apart from any square behind
-            owners[_span(top - 1, tall + 2), _span(left - 1, wide + 2)] = -1
-            owners[_span(top, tall), _span(left, wide)] = place
-    plot.area.paint([[fills.MISS if owner >= 0 else None for owner in row] for row in owners])
+        # It has the row's mark in one corner, and reaches from there to the line.
+        top, tall = min(row, line_row + 1), max(abs(row - line_row), 1)
+        lefts = [column + 1 - wide, column] if y > line else [column, column + 1 - wide]
+        left = next((each for each in lefts if 0 <= each <= width - wide), lefts[0])
+        _draw_patch(plot, owners, place, left, top, wide, tall)
     return owners
+
+
+def _widths(plot: Plot, misses: Misses, square: bool) -> np.ndarray:
+    """In columns. A cost may be of any size, so other shapes are narrowed alike until all fit."""
+    sizes = abs(misses.ys - misses.line)
+    columns = (plot.area.height - 1) * CELL_SHAPE / plot.y.span
+    widths = np.nan_to_num(columns * (sizes if square else misses.costs / sizes))
+    if square:
+        return np.rint(widths.clip(0, plot.area.width))
+    room = plot.area.width / (len(sizes) + 2)
+    return np.rint(widths / max(widths.max() / room, 1)).clip(1) * (sizes > 0)
+
+
+def _draw_patch(
+    plot: Plot, owners: np.ndarray, place: int, left: int, top: int, wide: int, tall: int
+) -> None:
+    """Where it lies in front of another, a thin edge sets it apart and leaves the other whole."""
+    around = np.zeros(owners.shape, dtype=bool)
+    around[_span(top - 1, tall + 2), _span(left - 1, wide + 2)] = True
+    for row, column in np.argwhere(around & (owners >= 0)).tolist():
+        edges = "┌─┐" if row < top else "│ │" if row < top + tall else "└─┘"
+        edge = edges[0 if column < left else 1 if column < left + wide else 2]
+        plot.area.put(column, row, edge, Ink.STRONG)
+        owners[row, column] = EDGE
+    owners[_span(top, tall), _span(left, wide)] = place
+    plot.area.fill(left, top, wide, tall, fills.MISS)
 
 
 def _span(first: int, size: int) -> slice:
     return slice(max(first, 0), max(first + size, 0))
 
 
-@np.errstate(all="ignore")
-def write_areas(plot: Plot, misses: Misses, owners: np.ndarray) -> None:
-    """Each goes as near as it can to the middle of its square, or beside one that is small."""
-    for place, area in enumerate((misses.ys - misses.line) ** 2):
-        words, cells = number(area, 2), np.argwhere(owners == place)
+def write_costs(plot: Plot, misses: Misses, owners: np.ndarray) -> None:
+    """Each goes as near as it can to the middle of its patch, or beside one that is small."""
+    for place, cost in enumerate(misses.costs):
+        words, cells = number(cost, 2), np.argwhere(owners == place)
         if not cells.size:
             continue
         away = np.hypot(*((cells - cells.mean(axis=0)) * [CELL_SHAPE, 1]).T)
@@ -70,7 +91,18 @@ def write_areas(plot: Plot, misses: Misses, owners: np.ndarray) -> None:
                 plot.area.put(left, row, words)
                 break
         else:
-            row, column = cells[0].tolist()
-            beside = plot.area.part(max(column - len(words) - 1, 0), row, len(words) + 1, 1)
-            if beside.cells() == [[EMPTY] * (len(words) + 1)]:
-                beside.put(0, 0, words)
+            _write_beside(plot, words, cells, owners)
+
+
+def _write_beside(plot: Plot, words: str, cells: np.ndarray, owners: np.ndarray) -> None:
+    """On the first side of these cells that is free, with a space at each end."""
+    (top, left), (bottom, right) = cells.min(axis=0).tolist(), cells.max(axis=0).tolist()
+    size = len(words)
+    middle = (left + right + 1 - size) // 2
+    places = (left - size - 1, top), (right + 2, top), (middle, top - 1), (middle, bottom + 1)
+    for x, y in places:
+        under = "".join(plot.area.at(x + n, y) or "|" for n in range(size))
+        ends = plot.area.at(x - 1, y) + plot.area.at(x + size, y)
+        if (under + ends).isspace() and (owners[y, _span(x - 1, size + 2)] == NOBODY).all():
+            plot.area.put(x, y, words)
+            return
