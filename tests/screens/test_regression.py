@@ -90,7 +90,8 @@ def test_the_last_line_is_not_named_across_the_new_one():
 
 
 def test_the_mean_is_not_written_under_a_row():
-    assert row_with("mean 7.83", [row[:30] for row in rows_of("three_guesses", "overcharging")])
+    text = "\n".join(row[:30] for row in rows_of("three_guesses", "overcharging")[1:-1])
+    assert "mean" in text and len(re.findall(r"\bo\b", text)) == 6
 
 
 def test_the_best_place_with_b_held_is_not_called_the_bottom_of_the_bowl():

@@ -142,7 +142,8 @@ class Fit:
         )
         plot.marks(land.seen.x[:, 0], land.y, "o", Ink.STRONG)
         if self.shows("mean"):
-            plot.label(x.low, mean, f"mean {number(mean, 3)}", Ink.KEPT, level=True)
+            words = "mean" if self.shows("table") else f"mean {number(mean, 3)}"
+            plot.label(x.low, mean, words, Ink.KEPT, level=True)
         self._draw_answer(plot, with_number=False)  # the table or the title has it
         if not self.shows("table"):
             plot.title.right(0, "  ".join(self.describe_answers()), Ink.HERE)

@@ -49,11 +49,11 @@ def _widths(plot: Plot, misses: Misses, square: bool) -> np.ndarray:
     """In columns. A cost may be of any size, so other shapes are narrowed alike until all fit."""
     sizes = abs(misses.ys - misses.line)
     columns = (plot.area.height - 1) * CELL_SHAPE / plot.y.span
-    widths = np.nan_to_num(columns * (sizes if square else misses.costs / sizes))
+    widths: np.ndarray = np.nan_to_num(columns * (sizes if square else misses.costs / sizes))
     if square:
-        return np.rint(widths.clip(0, plot.area.width))
+        return widths.clip(0, plot.area.width).round()
     room = plot.area.width / (len(sizes) + 2)
-    return np.rint(widths / max(widths.max() / room, 1)).clip(1) * (sizes > 0)
+    return np.where(sizes > 0, np.rint(widths / max(widths.max() / room, 1)).clip(1), 0)
 
 
 def _draw_patch(
