@@ -61,6 +61,11 @@ class LanguageScreen(MachineScreen[Language]):
         return lines
 
     def draw_accuracy_and_loss(self, canvas: Canvas) -> None:
+        if self.algorithm.race:
+            x = 0
+            for kind in MEMORIES:
+                x = memories.label(canvas.part(x, 0), canvas.height - 1, kind) + x + 3
+            canvas = canvas.part(0, 0, height=canvas.height - 1)
         left, right = canvas.halves(0.5)
         self._draw_accuracy(left.part(0, 0, left.width - GUTTER))
         self._draw_losses(right.part(GUTTER, 0))
@@ -78,7 +83,11 @@ class LanguageScreen(MachineScreen[Language]):
         state, kind = self.machine.state, self.algorithm.memory
         loss = self.curve_of(self.machine, "loss")[1][-1]
         held_out, _ = self.algorithm.marks(state, kind)
-        name = f"{self.loss_title(f'loss {loss:.2f}')}, held out (unseen) {held_out:.2f}"
+        name = self.loss_title(f"loss {loss:.2f}")
+        if self.algorithm.race:
+            name = f"{NAMES[kind]}: {name}, held out {held_out:.2f}"
+        else:
+            name += f", held out (unseen) {held_out:.2f}"
         self.draw_history(canvas, "loss", name, span=SPAN, beside=[("held_out_loss", "held out")])
 
     def _draw_accuracy(self, canvas: Canvas) -> None:

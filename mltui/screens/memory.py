@@ -29,6 +29,7 @@ WAYS = {
     "lstm": "choose what to keep, and what to let in",
     "attention": "stores every word, and picks out a few",
 }
+NOTHING_TO_PICK = "stores every word; no name to pick out"
 KEY_TITLES = "a word is held:", "held"
 KEY = {"strongly": Ink.LIT, "weakly": Ink.PLAIN, "... lost": Ink.PLAIN}
 GATES = {  # each one's label, and what asking why calls it
@@ -73,6 +74,12 @@ class MemoryScreen(MachineScreen[Memory]):
     def _first(self) -> str:
         return f'"{clip(self.algorithm.words[0], 12)}"'
 
+    @property
+    def _ways(self) -> dict[str, str]:
+        """How each memory works on this sentence. An embedding's first entry marks a name."""
+        has_names = self.algorithm.x[0, :, 0].any()
+        return WAYS if has_names else WAYS | {"attention": NOTHING_TO_PICK}
+
     def draw_words_fading(self, canvas: Canvas) -> None:
         """The words so far, once for each memory, as bright as that memory still holds them."""
         memory, kinds = self.algorithm, self._kinds
@@ -108,12 +115,12 @@ class MemoryScreen(MachineScreen[Memory]):
         pitch = 2 if y + 2 * len(kinds) <= canvas.height + 1 else 1
         for n, kind in enumerate(kinds):
             memories.label(canvas, y + n * pitch, kind)
-            canvas.line(NAME, y + n * pitch, WAYS[kind], Ink.FAINT)
+            canvas.line(NAME, y + n * pitch, self._ways[kind], Ink.FAINT)
 
     def _draw_heading(self, canvas: Canvas, kind: str) -> None:
         memory, done = self.algorithm, self.machine.index
         x = canvas.width - columns(self._first) - 13
-        way = WAYS[kind] + (":" if kind == "none" else "")
+        way = self._ways[kind] + (":" if kind == "none" else "")
         way = way if NAME + len(way) < x - 2 else ""
         canvas.fill(0, 0, NAME - 1, 1, fills.NOTHING)
         canvas.put(0, 0, f"{memories.LETTERS[kind]} {NAMES[kind]}", Ink.STRONG)
@@ -151,7 +158,7 @@ class MemoryScreen(MachineScreen[Memory]):
     def describe_words_fading(self) -> list[str]:
         memory, done = self.algorithm, self.machine.index
         if not done:
-            return [" ".join(memory.words), *(f"{NAMES[k]}: {WAYS[k]}" for k in self._kinds)]
+            return [" ".join(memory.words), *(f"{NAMES[k]}: {self._ways[k]}" for k in self._kinds)]
         lines = []
         for kind in self._kinds:
             shares = zip(memory.words, memory.fading[kind][done - 1, :done].tolist(), strict=False)
@@ -244,7 +251,8 @@ class MemoryScreen(MachineScreen[Memory]):
             memories.draw_curves(plot, {kind: (range(1, upto + 1), kept[kind]) for kind in kept})
             left = plot.area.corner[0] - canvas.corner[0] + plot.column_of(upto) + 2
             ends = {kind: shares[-1] for kind, shares in kept.items()}
-            _name_ends(canvas.part(left, 1, height=plot.area.height), plot.y, ends, ways)
+            beside = canvas.part(left, 1, height=plot.area.height)
+            _name_ends(beside, plot.y, ends, self._ways if ways else {})
         if notes:
             canvas.line(columns(name) + 3, 0, f"({'; '.join(notes)})", Ink.FAINT)
 
@@ -304,17 +312,17 @@ def _page(count: int, done: int, room: int) -> list[int | None]:
     return [0, None, *range(first, first + size)]
 
 
-def _name_ends(canvas: Canvas, y: Axis, ends: dict[str, float], ways: bool) -> None:
+def _name_ends(canvas: Canvas, y: Axis, ends: dict[str, float], ways: dict[str, str]) -> None:
     """Write each memory's name and share level with the end of its curve, as nearly as can be."""
     kinds = sorted(ends, key=ends.__getitem__, reverse=True)
     ups = y.share([ends[kind] for kind in kinds]).clip(0, 1).tolist()
     rows = memories.rows_apart([round((1 - up) * (canvas.height - 1)) for up in ups], canvas.height)
-    ways = ways and canvas.width >= CURVE_LABEL + max(map(len, WAYS.values()))
+    has_room = canvas.width >= CURVE_LABEL + max(map(len, WAYS.values()))
     for kind, row in zip(kinds, rows, strict=True):
         x = memories.label(canvas, row, kind)
         canvas.put(x + 1, row, fine_percent(ends[kind]), Ink.STRONG)
-        if ways:
-            canvas.put(CURVE_LABEL, row, WAYS[kind], Ink.FAINT)
+        if ways and has_room:
+            canvas.put(CURVE_LABEL, row, ways[kind], Ink.FAINT)
 
 
 def _draw_key(canvas: Canvas) -> None:

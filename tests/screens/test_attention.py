@@ -85,6 +85,33 @@ def test_the_shaded_side_holds_the_keys_that_score_below_0():
     assert ["on color" in style for style in marks] == [False, True, False]  # from the top down
 
 
-@pytest.mark.parametrize(("query", "words"), [((1000, 2000), "▲"), ((-900, 0), "◄ query")])
+@pytest.mark.parametrize(("query", "words"), [((1000, 2000), "▲"), ((-900, 0), "◄ to query")])
 def test_a_huge_query_is_pointed_to_from_where_its_line_leaves(query, words):
     assert words in text_of(drawn(screen_of("attention", query=query), "ask_and_blend"))
+
+
+@pytest.mark.parametrize(
+    ("values", "rule", "first_row"),
+    [
+        ({"scale": True}, "score = query·key / √2", "2.121 +8.342"),
+        ({"temperature": 10}, "score = query·key / temp", r"0\.3 +1.35"),
+        ({"scale": True, "temperature": 3}, "score = query·key / √2 / temp", "0.707 +2.028"),
+        ({"query": (1000, 2000)}, "exp = exp(score - top score)", "3000 +1 "),
+    ],
+)
+def test_the_table_gives_the_rule_that_its_numbers_follow(values, rule, first_row):
+    before, after = (screen_of("attention", at=at, **values) for at in (3, 5))
+    assert rule not in text_of(drawn(before, "ask_and_blend"))
+    text = text_of(drawn(after, "ask_and_blend"))
+    assert rule in text and rule in said(after, "ask_and_blend") and re.search(first_row, text)
+    assert not re.search("query·key(?! /)", text)
+
+
+def test_a_tie_has_no_bracketed_winner():
+    rows = text_of(drawn(screen_of("attention", "sentence", at=5), "who_looks_where")).split("\n")
+    (row,) = (row for row in rows if row.startswith("and"))
+    assert row.count("0.49") == 2 and "[" not in row
+
+
+def test_a_lone_key_gets_all_of_the_attention():
+    assert "gives all of its attention" in screen_of("attention", "masked", at=1).machine.remark

@@ -78,3 +78,10 @@ def test_no_letter_is_said_to_have_no_chance():
 @pytest.mark.parametrize("view", ["inside_the_memory", "samples"])
 def test_a_window_narrower_than_the_margins_still_has_its_heading(view):
     assert text_of(drawn(screen_of("language"), view, (5, 8))).startswith(("Gate", "Its"))
+
+
+def test_a_race_says_whose_loss_it_shows_and_what_its_letters_mean():
+    screen = screen_of("language", "race", at=1)
+    text = text_of(drawn(screen, "accuracy_and_loss"))
+    assert "gates: loss" in text and "N no memory   R running   G gates   A attention" in text
+    assert screen.machine.remark.startswith('With "gates"')

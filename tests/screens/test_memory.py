@@ -83,3 +83,9 @@ def test_a_tall_window_works_out_each_share_from_the_vectors():
         gap = math.dist(map(float, held.split()), map(float, twin.split()))
         assert float(now) == pytest.approx(gap, abs=0.015)
         assert float(share) == pytest.approx(100 * float(now) / float(at_first), abs=0.15)
+
+
+def test_with_no_names_attention_is_not_said_to_pick_out_a_few():
+    for at, view in (0, "words_fading"), (9, "words_fading"), (3, "what_is_kept"):
+        text = text_of(drawn(screen_of("memory", "no-names", at=at), view, (138, 30)))
+        assert "no name to pick out" in text and "picks out a few" not in text

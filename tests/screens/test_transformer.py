@@ -114,3 +114,12 @@ def test_the_block_names_its_columns_on_one_row_and_starts_each_row_with_its_tok
     rows = text_of(drawn(screen_of("transformer"), "the_block", (78, 11))).splitlines()
     tokens = ["(start)", "the", "hungry", "cats", "in", "the", "garden", "eat"]
     assert rows[1].split()[:8] == tokens == [row.split()[0] for row in rows[2:10]]
+
+
+def test_a_sample_with_no_words_says_so():
+    screen = screen_of("transformer", "no-residual", at=20)
+    assert "(ends at once)" in text_of(drawn(screen, "samples"))
+
+
+def test_copying_with_no_mask_is_not_called_learning_by_heart():
+    assert "copy the answer" in screen_of("transformer", "no-mask", at=40).machine.remark

@@ -17,12 +17,25 @@ def introduce(lookup: Lookup) -> list[Line]:
     if lookup.several:
         hidden = " up to its own" if lookup.causal else ""
         score = f"s = query·key, for each query and each key{hidden}"
+    power = "s" if lookup.divisor == 1 else f"s/{number(lookup.divisor)}"
     return [
         Line("score", score),
-        Line("exp", "e = exp(s), which is never negative; total = the sum of every e"),
+        Line("exp", f"e = exp({power}), which is never negative; total = the sum of every e"),
         Line("weight", "w = e/total, so that the weights add up to 1"),
         Line("blend", "output = the sum of weight × value"),
     ]
+
+
+def adjustments(lookup: Lookup, n: int) -> dict[str, str]:
+    """The rule for each stage that comes between a query's dot products and their exp."""
+    rules = {}
+    if lookup.divisor != 1:
+        root = f" / √{len(lookup.keys[0])}" if lookup.scale else ""
+        heat = " / temp" if lookup.temperature != 1 else ""
+        rules["divide"] = f"score = query·key{root}{heat}"
+    if lookup.for_query(n).shift.any():
+        rules["shift"] = "exp = exp(score - top score)"
+    return rules
 
 
 def explain(lookup: Lookup, before: int) -> list[Line]:
@@ -43,8 +56,10 @@ def explain(lookup: Lookup, before: int) -> list[Line]:
         case "shift":
             shifted = scaled - shift  # a score, less the largest
             return _each(stage, "s", "{} - {}", shifted, scaled, shift)
+        case "exp" if shift:
+            return _each(stage, "e", "exp({} - {})", exponentials, scaled, shift)
         case "exp":
-            return _each(stage, "e", "exp({})", exponentials, scaled - shift)
+            return _each(stage, "e", "exp({})", exponentials, scaled)
         case "total":
             return [Line(stage, Equation("total", total, added(exponentials), digits=6))]
         case "weight":
@@ -100,15 +115,21 @@ def _whole_query(lookup: Lookup, n: int) -> list[Line]:
 def remark(lookup: Lookup, before: int) -> str:
     if lookup.several:
         return where_it_looks(lookup, before)
+    stage = lookup.stages[before]
+    if stage == "divide" and lookup.scale:
+        entries = f"Each key has d = {len(lookup.keys[0])} entries."
+        return f"{entries} Dividing by √d stops long keys giving huge scores."
+    if stage == "exp" and "shift" in lookup.stages:
+        return "exp cannot take scores so far from 0, so the top one is first taken off each."
     return {
         "score": "A dot product is large when the query and the key point the same way.",
         "divide": f"Dividing by {number(lookup.divisor)} changes how sharply the best key wins.",
-        "shift": "exp cannot take such scores. Shifting them all keeps the same weights.",
+        "shift": "exp cannot take such scores. Taking the top one off each keeps the weights.",
         "exp": "Exponentials are never negative, and they stretch the gaps between scores.",
         "total": "The total is what the exponentials will be shared out against.",
         "weight": "Each weight is one key's share of the total. Together they make 1.",
         "blend": "Each value counts for as much as its weight.",
-    }[lookup.stages[before]]
+    }[stage]
 
 
 def where_it_looks(lookup: Lookup, n: int) -> str:
@@ -121,7 +142,10 @@ def where_it_looks(lookup: Lookup, n: int) -> str:
         whom = f"each of {whom} and {_key_called(lookup, winners[1])}"
     elif len(winners) > 2:
         whom = f"each of {len(winners):,} keys"
-    sentence = f"{asker} gives {number(weights.max(), 2)} of its attention to {whom}."
+    share = number(weights.max(), 2)
+    if share == "1":
+        share = "all" if weights.max() == 1 else "nearly all"
+    sentence = f"{asker} gives {share} of its attention to {whom}."
     if hidden := len(lookup.keys) - lookup.visible(n):
         return f"{sentence} The mask hides {count(hidden, 'later key')}."
     return sentence
@@ -134,7 +158,7 @@ def _key_called(lookup: Lookup, key: int) -> str:
 def ending(lookup: Lookup) -> Stop:
     if lookup.several:
         last = where_it_looks(lookup, len(lookup.queries) - 1)
-        return Stop("finished", f"{last} That was the last query. Each row adds up to 1.")
+        return Stop("finished", f"{last} That was the last query. Each one's weights add up to 1.")
     scores = lookup.worked.scores
     best = int(scores.argmax())
     weight = number(lookup.worked.weights[best])

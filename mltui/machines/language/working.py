@@ -16,7 +16,7 @@ from mltui.machines.texts.working import (
 )
 from mltui.machines.training import Training
 from mltui.machines.working import Line
-from mltui.maths.memories import MEMORIES
+from mltui.maths.memories import MEMORIES, NAMES
 from mltui.maths.operations import embed
 
 __all__ = ["explain", "has_learned", "inside", "introduce", "names_of_token", "remark", "shortened"]
@@ -99,8 +99,9 @@ def remark(language: LanguageModel, state: Training) -> str:
     if warning := worse_than_guessing(language, state, loss):
         return warning
     if language.gap is not None:
+        who = f'With "{NAMES[language.memory]}" it' if language.race else "It"
         return (
-            f"On fresh sequences, {language.memory} names the first letter {accuracy:.0%} of the "
-            f"time. Guessing gets {1 / choices:.0%}."
+            f"{who} names the first letter of {accuracy:.0%} of fresh sequences. "
+            f"Guessing gets {1 / choices:.0%}."
         )
     return on_unseen_text(language, state, loss, accuracy)

@@ -55,7 +55,7 @@ class Memory(Algorithm[int]):
             input=STORY.replace("the mill", "Emmy"),
         ),
         "no-names": Preset(
-            "no names",
+            "no capitals, so no names",
             "With no name for its query to find, attention weighs all words alike.",
             input=STORY.lower(),
         ),

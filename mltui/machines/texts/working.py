@@ -119,10 +119,14 @@ def worse_than_guessing(writer: Writer, state: Training, held_out_loss: float) -
     return ""
 
 
+def is_better_in_training(state: Training, held_out_loss: float) -> bool:
+    return bool(held_out_loss > 1.3 * state.last_loss + 0.3)
+
+
 def on_unseen_text(writer: Writer, state: Training, held_out_loss: float, accuracy: float) -> str:
     units = "words" if writer.task.in_words else "letters"
     right = f"{percent(accuracy)} of next {units} right"
     outcome = f"On text that it never learned from, it gets {right}."
-    if held_out_loss > 1.3 * state.last_loss + 0.3:
+    if is_better_in_training(state, held_out_loss):
         return f"{outcome} It does far better on the rest, which it is learning by heart."
     return outcome

@@ -57,7 +57,7 @@ class Transformer(TransformerModel):
             mask=False,
         ),
         "no-residual": Preset(
-            "with no residual path",
+            "with no residuals",
             "Each layer replaces x, so three blocks blur the words together and it learns little.",
             view="learning",
             cure={"residual": True},

@@ -3,6 +3,7 @@
 from mltui.machines.texts.working import (
     better_than_guessing,
     introduction,
+    is_better_in_training,
     on_unseen_text,
     sample_line,
     worked_step,
@@ -35,7 +36,7 @@ def remark(model: TransformerModel, state: Training) -> str:
     loss, accuracy = model.marks(state)
     if warning := worse_than_guessing(model, state, loss):
         return warning
-    if not model.mask and loss > 2 * state.last_loss + 0.1:
+    if not model.mask and is_better_in_training(state, loss):
         return (
             "With no mask it learns to copy the answer from the next token. That is not there "
             f"when it writes, and then its loss is {number(loss, 3)}."

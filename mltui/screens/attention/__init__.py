@@ -8,6 +8,7 @@ import numpy as np
 from mltui.control.views import Marker, Point, Slider
 from mltui.machines.attention import Attention
 from mltui.machines.attention.algorithm import Attended
+from mltui.machines.attention.working import adjustments
 from mltui.screens.attention.planes import FEW, Planes
 from mltui.screens.base import MachineScreen
 from mltui.screens.widgets import fills
@@ -148,8 +149,12 @@ class AttentionScreen(MachineScreen[Attention]):
             return
         attention, state, names = self.algorithm, self.machine.state, self.algorithm.names
         x = canvas.line(0, 0, f"{self._asker} {vector(self._query[:40])}", Ink.HERE)
-        if x < canvas.width - columns(SCORE):
+        rules = adjustments(attention, self._asking)
+        if x < canvas.width - columns(SCORE) and not ("divide" in rules and self._done("divide")):
             canvas.right(0, SCORE, Ink.FAINT)
+        for y, (stage, rule) in enumerate(rules.items(), canvas.height - len(rules)):
+            canvas.line(0, y, rule if self._done(stage) else "", Ink.STEP)
+        canvas = canvas.part(0, 0, height=canvas.height - len(rules))
         cell = min(max(CELL, canvas.width * 2 // 9), 10)
         left = canvas.width - 3 * cell
         canvas.put(0, 1, "key", Ink.FAINT)
@@ -210,7 +215,8 @@ class AttentionScreen(MachineScreen[Attention]):
             known = attention.row(self.machine.state, n).items() if with_table else ()
             found = "".join(f", {stage} {number(value)}" for stage, value in known)
             lines.append(f"Key {attention.names[n]} is {vector(key[:FEW])}{found}.")
-        return lines
+        rules = adjustments(attention, self._asking) if with_table else {}
+        return lines + [f"Here {rule}." for stage, rule in rules.items() if self._done(stage)]
 
     def _below_sentence(self, canvas: Canvas) -> Canvas:
         """Write the line of the sentence that gets most attention. Returns the room under it."""
@@ -249,7 +255,8 @@ class AttentionScreen(MachineScreen[Attention]):
 
     def draw_every_score(self, canvas: Canvas) -> None:
         which = "each row's" if self.algorithm.several else "the"
-        x = canvas.line(0, 0, f"How well each key fits {which} query: {SCORE}", Ink.FAINT)
+        rule = SCORE if self.algorithm.divisor == 1 else "query·key, undivided"
+        x = canvas.line(0, 0, f"How well each key fits {which} query: {rule}", Ink.FAINT)
         scores = self.algorithm.worked.scores
         most = float(abs(scores).max())
         if self._draw_matrix(canvas.part(0, 2), scores, "score", most):
@@ -280,9 +287,10 @@ class AttentionScreen(MachineScreen[Attention]):
         width = WIDEST_CELL * (len(names) + 1)
         if canvas.width - width > 40:
             self._draw_keys(canvas.part(width + 2, 0))
-        cursor = (
-            (self._asking, int(self._worked.weights.argmax())) if self._done("weight") else None
-        )
+        best, *tied = np.flatnonzero(self._worked.weights == self._worked.weights.max()).tolist()
+        # A tie has no winner to bracket, but a long row needs a cursor to scroll to.
+        winner = -1 if tied and len(names) <= FEW else best
+        cursor = (self._asking, winner) if self._done("weight") else None
         matrix = self._known(values, stage)
         cells = draw_heat_map(canvas, matrix, attention.askers, names, cursor=cursor, most=most)
         for (row, key), cell in cells.items():

@@ -52,7 +52,7 @@ class Planes:
         if self.shows("query"):
             plane.ray(query, Ink.HERE, head=True)
         _mark(plane, keys)
-        if self.shows("query") and not plane.point_beyond(query, "query", Ink.HERE):
+        if self.shows("query") and not plane.point_beyond(query, "to query", Ink.HERE):
             sides = _outwards(query)[0], BELOW if query[1] < 0 else ABOVE
             plane.name(query, "query", Ink.HERE, sides)
         fresh = scored if not attention.several and scored < self.visible else 0

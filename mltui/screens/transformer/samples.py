@@ -24,7 +24,8 @@ def _texts(model: Transformer, state: Training, count: int, width: int) -> tuple
     opening = shortened(model.opening, 24) + task.between if model.opening else ""
     length = min(width - columns(opening), LONGEST_SAMPLE)
     samples = model.samples(state, count, length // 4 if task.in_words else length)
-    return opening, [sample.removesuffix("¶").rstrip() for sample in samples]
+    texts = [sample.removesuffix("¶").rstrip() for sample in samples]
+    return opening, [text or "(ends at once)" for text in texts]
 
 
 def draw_texts(canvas: Canvas, title: Canvas, model: Transformer, state: Training) -> None:
