@@ -11,7 +11,7 @@ from mltui.screens.base import MachineScreen, Subject
 from mltui.screens.widgets.axis import Axis, HeldAxes, finite, quantiles
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.inset import around, draw_inset, is_hard_to_see
-from mltui.screens.widgets.plot import BEFORE, GOAL, HERE, Plot, draw_key
+from mltui.screens.widgets.plot import BEFORE, GOAL, HERE, Plot, draw_key, if_seen
 from mltui.screens.widgets.terrain import describe_heights, shade_under
 from mltui.screens.widgets.window import Window
 from mltui.text import number
@@ -20,6 +20,7 @@ FIRST_STEPS = 5  # on the axis of the error, until there are more
 LAST_SEEN = 20  # how many steps back the close-up looks for one that can be drawn
 KEY_COLUMNS = 35
 CROWDED = 5  # columns; so near the guess, the root is named only in the key
+TOUCHING = 0.05  # how far to each side a flat tangent covers the curve, as a share of the window
 NEAR = 4  # a landmark further off than this many times the run's own size is left out
 
 
@@ -39,30 +40,31 @@ class NewtonScreen(MachineScreen[Newton]):
         if beside:  # runs are being compared, so the error needs a plot of its own
             canvas, right = canvas.halves(0.55)
             self.draw_error_by_step(right)
-        plot = self._draw_plot(canvas, *self._axes())
+        plot = self._draw_plot(canvas, zoom=self.shows("zoom"))
         if self.shows("error") and not beside:
             curve, name = self._error
             plot.title = self.draw_latest(plot.title, curve, f"{name} =", for_key=KEY_COLUMNS)
-        plot.key(*self._key())
-        before, now, root = self.machine.before, self.machine.state, self.algorithm.root
-        axes = _axes_between(before, now)
-        returning = plot.x.has(now.x) and not plot.x.has(before.x)
-        hard = is_hard_to_see(plot, (before.x, 0), (now.x, 0)) and not returning
-        if axes and self.shows("zoom") and hard:
-            avoid = [(now.x, 0), (now.x, now.f if plot.x.has(now.x) else 0)]
-            avoid += [(root.x, 0)] if root else []
-            if inset := draw_inset(plot, *axes, avoid, self.algorithm.curve.over):
-                self._draw_step(inset, before, now)
-            self._point_to_guess(plot)
+        plot.key(*self._key(plot))
 
-    def _key(self) -> list[tuple[str, str, Ink]]:
-        """The marks that have no label of their own, or lose it in a crowd."""
+    def _key(self, window: Window) -> list[tuple[str, str, Ink]]:
+        """The marks in view that have no label of their own, or lose it in a crowd."""
         keys = [(BEFORE, "before", Ink.STEP)] if self.machine.index else []
         if self.machine.index and self.shows("tangent"):
             keys.append(("×", "tangent meets 0", Ink.STEP))
         if self.algorithm.root and self.shows("goal"):
             keys.append((GOAL, "root", Ink.GOAL))
-        return keys
+        return [if_seen(window.has_mark(key[0]), *key) for key in keys]
+
+    def _draw_zoom(self, plot: Plot) -> None:
+        before, now, root = self.machine.before, self.machine.state, self.algorithm.root
+        axes = _axes_between(before, now)
+        returning = plot.x.has(now.x) and not plot.x.has(before.x)
+        hard = is_hard_to_see(plot, (before.x, 0), (now.x, 0)) and not returning
+        if axes and hard:
+            avoid = [(now.x, 0), (now.x, now.f if plot.x.has(now.x) else 0)]
+            avoid += [(root.x, 0)] if root else []
+            if inset := draw_inset(plot, *axes, avoid, self.algorithm.curve.over):
+                self._draw_step(inset, before, now)
 
     def draw_close_up(self, canvas: Canvas) -> None:
         """Draw the last step as large as can be."""
@@ -71,7 +73,8 @@ class NewtonScreen(MachineScreen[Newton]):
         # Before the first step it already has that step's axes, so only the marks will change.
         axes = _axes_between(before, self.algorithm.next(now) if waiting else now)
         if axes is None:
-            self._draw_plot(canvas, *self._axes()).key(*self._key())
+            plot = self._draw_plot(canvas)
+            plot.key(*self._key(plot))
             return
         # Axes would move every line at every step, so only the two guesses have numbers.
         window = Window(canvas.part(0, 1, height=canvas.height - 2), *axes)
@@ -85,10 +88,9 @@ class NewtonScreen(MachineScreen[Newton]):
             words = f"{name} = {number(x, digits)}"
             canvas.centre(window.column_of(x), canvas.height - 1, words, Ink.FAINT)
         title = "Close up" if step == self.machine.index else f"Close up of step {step}"
-        keys = [(HERE, "guess", Ink.HERE), *self._key()]
+        keys = [(HERE, "guess", Ink.HERE), *self._key(window)]
         draw_key(canvas.part(canvas.line(0, 0, title) + 2, 0), *keys)
-        if self.shows("tangent"):
-            _name_tangent(window, before)
+        self._name_tangents(window, before, now)
         self._name_curve(window, busy=[now.x])
 
     def _step_to_magnify(self) -> tuple[int, Guess, Guess]:
@@ -113,28 +115,34 @@ class NewtonScreen(MachineScreen[Newton]):
         x, y = self._held.of(subject, _axes_for(newton), start)
         return x, y
 
-    def _draw_plot(self, canvas: Canvas, x: Axis, y: Axis) -> Plot:
+    def _draw_plot(self, canvas: Canvas, zoom: bool = False) -> Plot:
         [name] = self.algorithm.curve.variables
-        plot = Plot(canvas, x, y, name, f"f({name})", compact=True)
+        plot = Plot(canvas, *self._axes(), name, f"f({name})", compact=True)
         self.put_marker_on(plot)
         before, now, root = self.machine.before, self.machine.state, self.algorithm.root
         shade_under(plot, self.algorithm.curve.over)
         self._draw_step(plot, before, now)
+        if zoom:
+            self._draw_zoom(plot)
         plot.label(now.x, now.f, "guess", Ink.HERE)
         if root and self.shows("goal") and plot.cells_between((root.x, 0), (now.x, 0)) > CROWDED:
             plot.label(root.x, 0, "root", Ink.GOAL)
-        if self.shows("tangent"):
-            _name_tangent(plot, before)
-        if self.shows("tangent") and now.slope == 0 and now.f:
-            plot.label(plot.x.high, now.f, "the next tangent is flat", Ink.TROUBLE)
+        self._name_tangents(plot, before, now)
         self._name_curve(plot, busy=[self.origin.x0, root.x] if root else [self.origin.x0])
         self._point_to_guess(plot)
         return plot
 
+    def _name_tangents(self, window: Window, before: Guess, now: Guess) -> None:
+        if self.shows("tangent"):
+            _name_tangent(window, before)
+            if now.slope == 0 and now.f:
+                window.label(window.x.high, now.f, "the next tangent is flat", Ink.TROUBLE)
+
     def _name_curve(self, plot: Window, busy: list[float]) -> None:
         """Write the word as far as can be from the places that have marks and words already."""
         xs = plot.x.spread(17)[1:-1]
-        seen = [at for at in zip(xs, self.algorithm.curve.over(xs), strict=True) if plot.cell(*at)]
+        places = zip(xs, self.algorithm.curve.over(xs), strict=True)
+        seen = [place for place in places if plot.in_view(*place)]
         if seen:
             x, y = max(seen, key=lambda place: min(abs(place[0] - at) for at in busy))
             plot.label(x, y, "curve")
@@ -142,9 +150,12 @@ class NewtonScreen(MachineScreen[Newton]):
     def _draw_step(self, window: Window, before: Guess, now: Guess) -> None:
         root = self.algorithm.root
         window.level(0, Ink.PLAIN)
-        if self.shows("tangent") and now.slope == 0 and now.f:
+        is_flat = self.shows("tangent") and now.slope == 0 and now.f
+        if is_flat:
             window.line(*window.through(now.x, now.f, 0), Ink.TROUBLE)
         window.function(self.algorithm.curve.over)
+        if is_flat:  # it shows where it touches, but all of it on top would hide the curve
+            window.line(*window.through(now.x, now.f, 0, TOUCHING), Ink.TROUBLE)
         window.upright(now.x, 0, now.f, Ink.HERE)
         if self.shows("tangent"):
             window.tangent(*_tangent(window, before, 2), Ink.STEP)
@@ -226,7 +237,7 @@ def _tangent(window: Window, touching: Guess, count: int) -> tuple[np.ndarray, n
 
 def _name_tangent(plot: Window, touching: Guess) -> None:
     """Write the word towards the far end of the tangent, where it has left the curve."""
-    seen = [point for point in zip(*_tangent(plot, touching, 25), strict=True) if plot.cell(*point)]
+    seen = [at for at in zip(*_tangent(plot, touching, 25), strict=True) if plot.in_view(*at)]
     if seen:
         x, y = max(seen, key=lambda place: abs(place[0] - touching.x))
         plot.label(x, y, "tangent", Ink.STEP, about=r"f'\(.+\)$")

@@ -192,3 +192,8 @@ def test_variables_of_any_name_are_shown_as_typed_and_read_as_x_and_y():
     assert "b ← 5 - 0.1(4) = 4.6" in str(machine.working[3])
     machine.seek(1000)
     assert "(w, b) = (1, 3)" in machine.stop.message
+
+
+@pytest.mark.parametrize(("f", "curvatures"), [("x^2 - y^2", [2, -2]), ("25x^2 + y^2", [50, 2])])
+def test_curvatures_along_the_axes_come_in_the_order_of_the_variables(f, curvatures):
+    assert load("descent", f=f).algorithm.theory.curvatures == curvatures

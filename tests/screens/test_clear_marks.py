@@ -6,9 +6,10 @@ import pytest
 
 from mltui.control.dialogs import Item
 from mltui.screens.widgets.axis import Axis
-from mltui.screens.widgets.canvas import Canvas
+from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.handles import draw_marker
 from mltui.screens.widgets.menu import Menu
+from mltui.screens.widgets.terrain import Trail, draw_trails, since_entering
 from mltui.screens.widgets.window import Window
 from mltui.text import Charset
 from tests.screens.drawing import drawn, screen_of, text_of
@@ -98,10 +99,51 @@ def test_a_step_downhill_is_drawn_lower():
     assert now > before
 
 
-def test_a_flat_tangent_cuts_no_notch_in_the_curve():
+def test_a_flat_tangent_covers_the_curve_only_where_it_touches():
     canvas = drawn(screen_of("newton", "flat", at=1), "whole_curve")
     [row] = [row for row in canvas.rows if any(text == "●" for text, _ in row)]
-    assert {style for text, style in row[20:36] if text != "●"} == {"none"}
+    at = [text for text, _ in row].index("●")
+    assert [row[at + offset][1] for offset in (-7, -1, 1, 7)] == ["none", "red", "red", "none"]
+
+
+@pytest.mark.parametrize(
+    ("name", "preset", "at", "view", "marks"),
+    [
+        ("newton", "root-two", 3, "whole_curve", "○"),
+        ("newton", "double-root", 3, "whole_curve", "○◆"),
+        ("newton", "double-root", 3, "close_up", "●○×"),
+        ("descent", "valley", 1, "the_walk", "●○◆"),
+        ("descent", "bounce", 5, "the_walk", "●○◆"),
+        ("descent", "blow-up", 5, "the_walk", "●○•◆"),
+        ("descent", "blow-up", 5, "fog", "•"),
+    ],
+)
+def test_a_key_names_only_the_marks_that_can_be_seen(name, preset, at, view, marks):
+    key, picture = text_of(drawn(screen_of(name, preset, at=at), view)).split("\n", 1)
+    assert "".join(re.findall("[●○×•◆]", key)) == marks
+    assert set(marks) <= set(picture)
+
+
+def test_the_zoom_box_cuts_no_label():
+    picture = text_of(drawn(screen_of("newton", "root-two", at=3), "whole_curve")).split("\n", 1)[1]
+    assert set(re.findall("[a-z]{2,}", picture)) == {"guess", "curve", "tangent", "zoomed", "in"}
+
+
+def test_a_race_has_a_key_to_its_heights_and_hides_no_runner():
+    picture = text_of(drawn(screen_of("descent", "optimisers"), "the_walk")).split("\n", 1)[1]
+    assert "●AB" in picture and re.search("f: low .{5} high", picture)
+
+
+def test_paths_that_run_together_take_turns():
+    window = Window(canvas := Canvas(8, 1), Axis(0, 1), Axis(0, 1))
+    draw_trails(window, [Trail([0, 1], [0, 0], ink=ink) for ink in (Ink.KEPT, Ink.KEPT_TOO)])
+    assert [style for _, style in canvas.rows[0]].count(Ink.KEPT) == 4
+
+
+def test_a_zoom_box_has_the_path_only_since_it_last_came_in():
+    window = Window(Canvas(8, 4), Axis(0, 1), Axis(0, 1))
+    trail = Trail([-1, 0.1, 2, 0.6, 0.5], [0.5] * 5)
+    assert since_entering(window, trail).xs == [2, 0.6, 0.5]
 
 
 def test_a_close_up_tells_its_two_guesses_apart():

@@ -50,7 +50,7 @@ class Descent(Walker):
     def bottom(self) -> np.ndarray | None:
         """The lowest point near where the walk is heading, if one can be shown to be there."""
         if self.theory:
-            return self.theory.centre if self.theory.curvatures[0] > 0 else None
+            return self.theory.centre if min(self.theory.curvatures) > 0 else None
         bottom = self.ground.bottom_near(self._ahead)
         return bottom if bottom is not None and self._is_near(bottom) else None
 

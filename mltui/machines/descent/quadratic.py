@@ -12,7 +12,7 @@ CANCELLED = 1e-14  # a difference this small, as a share of its terms, is only r
 
 
 class Quadratic(NamedTuple):
-    curvatures: list[float]  # λ, the eigenvalues of the Hessian, smallest first
+    curvatures: list[float]  # λ, the eigenvalues of the Hessian
     centre: np.ndarray  # the level point nearest to the start, or the nearest thing to one
     has_bottom: bool  # a lowest point, or a level trough of them
 
@@ -20,7 +20,7 @@ class Quadratic(NamedTuple):
         """Any smaller η reaches the bottom. Only sgd has such a limit."""
         if rule.name != "sgd" or not self.has_bottom:
             return None
-        steepest = self.curvatures[-1]  # the curvature λ, in the direction where it is largest
+        steepest = max(self.curvatures)  # the curvature λ, in the direction where it is largest
         return largest_safe_eta(steepest, rule.momentum)
 
 
@@ -44,6 +44,8 @@ def theory_of(ground: Ground, start: np.ndarray) -> Quadratic | None:
         curvatures = np.sort([gentle, steep])
         level_floor = not any(_cross(row / size, tilt) for row in hessian)
         has_bottom = steep > 0 and (gentle > 0 or (gentle == 0 and level_floor))
+        if not hessian[0, 1] and hessian[0, 0] > hessian[1, 1]:
+            curvatures = curvatures[::-1]  # each belongs to one variable, so they keep that order
     centre = start - np.linalg.pinv(hessian) @ np.nan_to_num(hessian @ start + tilt)
     return Quadratic(curvatures.tolist(), centre, bool(has_bottom))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from mltui.screens.widgets.axis import PERCENT, Axis, PercentAxis, StepAxis, finite
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.plot import HERE, Plot
+from mltui.screens.widgets.plot import HERE, Plot, without_names
 from mltui.text import clip, columns, number, percent
 
 KEPT_LOOKS = ("A", Ink.KEPT), ("B", Ink.KEPT_TOO), ("C", Ink.PLAIN)
@@ -93,18 +93,13 @@ def _name_ends(plot: Plot, every: list[Series]) -> None:
 
 
 def _mark_ends(plot: Plot, every: list[Series], paired: bool) -> None:
-    """Symbols that would cover each other stand side by side."""
-    taken = set()
+    ends = []
     for series in every:
         in_view = np.flatnonzero(abs(plot.y.share(series.values) - 0.5) <= 0.5001)
         last = in_view[-1] if in_view.size and series.symbol != HERE else -1
-        if cell := plot.cell(series.steps[last], series.values[last]):
-            column, row = cell
-            aside = 1 if column + len(every) <= plot.area.width else -1
-            while (column, row) in taken:
-                column += aside
-            taken.add((column, row))
-            plot.area.put(column, row, series.symbol, _end_ink(series, paired))
+        ink = _end_ink(series, paired)
+        ends.append((series.steps[last], series.values[last], series.symbol, ink))
+    plot.runners(ends)
 
 
 def mark_changes(plot: Plot, changes: Sequence[tuple[int, str]]) -> None:
@@ -128,7 +123,10 @@ def describe_series(name: str, steps: Sequence[float], values: Sequence[float]) 
 
 def _key_places(every: list[Series], width: int) -> list[tuple[int, int, str]]:
     places, x, y = [], 0, 0
-    for label in (clip(series.label, width - 2) for series in every):
+    labels = [series.label for series in every]
+    if sum(columns(label) + 4 for label in labels) - 2 > width:
+        labels = [without_names(label) for label in labels]
+    for label in (clip(label, width - 2) for label in labels):
         if x + columns(label) + 2 > width:
             x, y = 0, y + 1
         places.append((x, y, label))

@@ -34,7 +34,8 @@ def draw_inset(
 ) -> Window | None:
     """Clear a box where it hides fewest of these points, and then least of the curve.
 
-    Returns the inside of the box, if the picture has room for one.
+    Returns the inside of the box, if the picture has room for one. Write labels afterwards,
+    so that they keep out of its way.
     """
     area = picture.area
     if area.width < SMALLEST_PICTURE[0] or area.height < SMALLEST_PICTURE[1]:
@@ -62,7 +63,8 @@ def draw_inset(
     box.stamp([(i, j, "│") for i in (0, width - 1) for j in range(1, height - 1)], Ink.FAINT)
     box.put(0, height - 1, "└" + "─" * (width - 2) + "┘", Ink.FAINT)
     box.put(2, 0, f" {_magnification(picture.x.span / area.width, x.span / width)} ")
-    return Window(box.part(1, 1, width - 2, height - 2), x, y)
+    picture.inset = Window(box.part(1, 1, width - 2, height - 2), x, y)
+    return picture.inset
 
 
 def _magnification(usual: float, here: float) -> str:

@@ -76,6 +76,16 @@ def _clear_stubs(axis: Canvas) -> None:
         axis.put(stub.start(), 0, " " * len(stub[0]))
 
 
+def without_names(label: str) -> str:
+    """In a run's label, a value that is a word needs no name: "optimiser adam" is "adam"."""
+    return re.sub(r"\w+ (?=[a-z]+(,|$))", "", label)
+
+
+def if_seen(seen: bool, symbol: str, meaning: str, ink: Ink) -> tuple[str, str, Ink]:
+    """An entry for a key, or a gap of its size, so that the others need not move and be resent."""
+    return (symbol, meaning, ink) if seen else (" " * columns(symbol), " " * columns(meaning), ink)
+
+
 def draw_key(canvas: Canvas, *entries: tuple[str, str, Ink]) -> None:
     """Write each symbol and its meaning at the top right, leaving out the last if need be."""
     sizes = [columns(f"{symbol} {meaning}  ") for symbol, meaning, _ in entries]

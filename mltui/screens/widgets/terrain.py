@@ -1,6 +1,6 @@
 """A formula drawn as ground, from the side or from above, and a walk across it."""
 
-import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from mltui.screens.widgets import fills, strokes
 from mltui.screens.widgets.axis import Axis, finite, quantiles
 from mltui.screens.widgets.canvas import EMPTY, Canvas, Ink
-from mltui.screens.widgets.plot import BEFORE, HERE
+from mltui.screens.widgets.plot import BEFORE, HERE, without_names
 from mltui.screens.widgets.window import CELL_SHAPE, Window
 from mltui.text import Charset, columns, number, shown, vector
 
@@ -19,6 +19,7 @@ Curve = Callable[[np.ndarray], np.ndarray]
 Surface = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 JOINED = 400  # at least so many of the latest steps are joined by lines
+TURN = 2  # columns that one path has to itself, where several run together
 SIGHT = 3.5  # how many columns a walker in fog can see
 ROOM_FOR_AN_ARROW = 4  # columns; in a shorter move it would crowd the two marks
 HAZE = "~ fog ~"
@@ -105,7 +106,7 @@ def draw_spot_heights(window: Window, surface: Surface) -> None:
     heights = surface(xs, ys)
     for row in range(0, window.area.height, max((window.area.height - 1) // 4, 2)):
         for column in range(5, window.area.width - 4, 12):
-            under = [window.area.at(column + offset, row) for offset in range(-4, 5)]
+            under = [window.under(column + offset, row) for offset in range(-4, 5)]
             if np.isfinite(heights[row, column]) and set(under) <= set(shown(GROUND)):
                 window.area.centre(column, row, number(heights[row, column], 2), Ink.FAINT)
 
@@ -125,7 +126,7 @@ def draw_side_heights(window: Window, curve: Curve) -> None:
                 else range(edge - size, edge - size - INLAND, -1)
             )
             for left in ways:
-                under = {area.at(left + n, row) for n in range(size)}
+                under = {window.under(left + n, row) for n in range(size)}
                 if under <= ground - PART_FILLED and is_higher[left : left + size].all():
                     area.put(left + 1, row, words, Ink.FAINT)
                     break
@@ -171,12 +172,27 @@ def _without_specks(bands: np.ndarray) -> np.ndarray:
     return np.where(alone, left, bands)
 
 
-def draw_trail(window: Window, trail: Trail) -> None:
-    """The path so far: old steps as dots, and recent ones joined up."""
-    xs, ys = np.asarray(trail.xs), np.asarray(trail.ys)
-    first = max(0, len(xs) // JOINED - 1) * JOINED
-    window.dots(xs[:first], ys[:first], trail.ink)
-    window.line(xs[first:], ys[first:], trail.ink)
+def draw_trails(window: Window, trails: Sequence[Trail]) -> None:
+    """Old steps are dots, and recent ones are joined up. Paths that share cells take turns."""
+    size = window.area.width, window.area.height
+    passing: dict[tuple[int, int], dict[Ink, str]] = defaultdict(dict)
+    for trail in trails:
+        across, up = window.x.share(trail.xs), window.y.share(trail.ys)
+        first = max(0, len(across) // JOINED - 1) * JOINED
+        old = strokes.scatter(across[:first], up[:first], *size)
+        for column, row, dots in (*old, *strokes.line(across[first:], up[first:], *size)):
+            passing[column, row][trail.ink] = dots
+    for (column, row), paths in passing.items():
+        ink = list(paths)[column // TURN % len(paths)]
+        window.stamp([(column, row, paths[ink])], ink)
+
+
+def since_entering(window: Window, trail: Trail) -> Trail:
+    """The end of a path that stays in a window. Scraps of the rest would seem to be other paths."""
+    shares = np.array([window.x.share(trail.xs), window.y.share(trail.ys)])
+    inside = (abs(shares - 0.5) <= 0.5).all(axis=0)
+    first = np.flatnonzero(~inside[:-1]).max(initial=0)
+    return trail._replace(xs=trail.xs[first:], ys=trail.ys[first:])
 
 
 def draw_walker(window: Window, before: Sequence[float], now: Sequence[float], words: str) -> None:
@@ -188,23 +204,23 @@ def draw_walker(window: Window, before: Sequence[float], now: Sequence[float], w
         window.marks(now[0], now[1], HERE, Ink.HERE)
 
 
-def draw_rival(window: Window, trail: Trail) -> None:
-    """Where a kept run has got to."""
-    if not window.pointer(*trail.end, trail.symbol, trail.ink):
-        window.marks(*trail.end, trail.symbol, trail.ink)
+def draw_rivals(window: Window, trails: Sequence[Trail], walker: tuple[float, float]) -> None:
+    """Where each kept run has got to. None of them hides another, or the walker."""
+    ends = [(*trail.end, trail.symbol, trail.ink) for trail in trails]
+    for end in ends:
+        window.pointer(*end)
+    window.runners([(*walker, HERE, Ink.HERE), *ends])
 
 
 def name_the_runs(title: Canvas, trails: Sequence[Trail]) -> None:
     """Share a row out among the runs of a race, with each one's symbol, label and score."""
     if sum(columns(trail.label + trail.score) + 4 for trail in trails) > title.width:
-        # A value that is a word needs no name: "optimiser adam" is just "adam".
-        trails = [
-            each._replace(label=re.sub(r"\w+ (?=[a-z]+(,|$))", "", each.label)) for each in trails
-        ]
+        trails = [each._replace(label=without_names(each.label)) for each in trails]
     scored = [each._replace(label=each.label + each.score) for each in trails]
     if sum(columns(trail.label) + 4 for trail in scored) - 2 <= title.width:
         trails = scored
-    x = 0
+    # It stands a little apart from the name of the axis, if there is room.
+    x = min(max(title.width + 2 - sum(columns(trail.label) + 4 for trail in trails), 0), 4)
     for place, trail in enumerate(trails):
         later = sum(columns(each.label) + 4 for each in trails[place + 1 :])
         room = max(title.width - x - later, (title.width - x) // (len(trails) - place) - 2)

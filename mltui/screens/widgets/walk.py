@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.axis import Axis
-from mltui.screens.widgets.canvas import Ink
+from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.inset import around, draw_inset, is_hard_to_see
-from mltui.screens.widgets.plot import BEFORE, GOAL, HERE, Plot
+from mltui.screens.widgets.plot import BEFORE, GOAL, HERE, Plot, if_seen
 from mltui.screens.widgets.terrain import (
+    GROUND,
     Curve,
     Surface,
     Trail,
@@ -18,16 +20,17 @@ from mltui.screens.widgets.terrain import (
     draw_bands,
     draw_haze,
     draw_hillside,
-    draw_rival,
+    draw_rivals,
     draw_side_heights,
     draw_spot_heights,
-    draw_trail,
+    draw_trails,
     draw_walker,
     name_the_runs,
     resting_on_ground,
+    since_entering,
 )
 from mltui.screens.widgets.window import Window, tangent_sample
-from mltui.text import Charset, number, vector
+from mltui.text import Charset, number, shown, vector
 
 PlotPoint = tuple[float, float]
 TILT = 0.09  # how far the line of the slope reaches each way, as a share of the window
@@ -55,6 +58,12 @@ class WalkPicture:
     def from_the_side(self, plot: Plot, curve: Curve, name: str) -> None:
         (x, height), words = self.trail.end, f"{name} = {number(self.trail.end[0])}"
         self._side(plot, curve, words, tangent=self.shows("slope"))
+        if self._wants_inset(plot) and (across := self._across_step()):
+            heights = curve(across.spread(21))
+            up = around(heights.min(), heights.max(), 0.1)
+            if up and (inset := draw_inset(plot, across, up, self._landmarks(), curve)):
+                self._side(inset, curve, "")
+                plot.pointer(x, height, words)
         resting = self._resting(plot)
         crowded = self.bottom and plot.cells_between(self.bottom, (x, height)) < CROWDED
         if self.rivals or not crowded:
@@ -68,18 +77,12 @@ class WalkPicture:
             draw_haze(plot)
         if self.has_heights:
             draw_side_heights(plot, curve)
-        if self._wants_inset(plot) and (across := self._across_step()):
-            heights = curve(across.spread(21))
-            up = around(heights.min(), heights.max(), 0.1)
-            if up and (inset := draw_inset(plot, across, up, self._landmarks(), curve)):
-                self._side(inset, curve, "")
-                plot.pointer(x, height, words)
 
     def _side(self, window: Window, curve: Curve, words: str, tangent: bool = False) -> None:
         draw_hillside(window, curve, self.fog.xs if self.fog else None)
         walk = self._resting(window)
         if tangent:
-            line = window.through(*walk.trail.end, self.gradient[0], TILT / 2 if self.fog else TILT)
+            line = walk._tangent(window)
             bed_in_ground(window, *line)
             window.tangent(*line, Ink.HERE)
         if self.shows("path"):
@@ -89,6 +92,9 @@ class WalkPicture:
                 xs, ys = zip(walk.before, walk.trail.end, strict=True)
                 window.line(xs, ys, Ink.STEP)
         walk._marks(window, words)
+
+    def _tangent(self, window: Window) -> tuple[np.ndarray, np.ndarray]:
+        return window.through(*self.trail.end, self.gradient[0], TILT / 2 if self.fog else TILT)
 
     def _resting(self, window: Window) -> "WalkPicture":
         """This walk with its marks sitting on the hillside, where many would be sunk in it."""
@@ -120,6 +126,12 @@ class WalkPicture:
     def from_above(self, plot: Plot, surface: Surface) -> None:
         words = vector(self.trail.end, 3) if plot.area.width >= WIDE else HERE
         self._above(plot, surface, words)
+        # A runaway has only its pointer: a box would have new bands to send at every step.
+        wanted = self._wants_inset(plot) and plot.cell(*self.before)
+        axes = self._round_step(plot) if wanted else None
+        if axes and (inset := draw_inset(plot, *axes, self._landmarks())):
+            replace(self, trail=since_entering(inset, self.trail))._above(inset, surface, "")
+            plot.pointer(*self.trail.end, words)
         self._name_bottom(plot)
         if len(self.trail.xs) > 1 and self.shows("path"):
             plot.label(self.trail.xs[0], self.trail.ys[0], "start", Ink.STEP)
@@ -127,18 +139,11 @@ class WalkPicture:
             draw_haze(plot)
         if self.has_heights:
             draw_spot_heights(plot, surface)
-        # A runaway has only its pointer: a box would have new bands to send at every step.
-        wanted = self._wants_inset(plot) and plot.cell(*self.before)
-        axes = self._round_step(plot) if wanted else None
-        if axes and (inset := draw_inset(plot, *axes, self._landmarks())):
-            self._above(inset, surface, "")
-            plot.pointer(*self.trail.end, words)
 
     def _above(self, window: Window, surface: Surface, words: str) -> None:
         draw_bands(window, surface, self.fog)
         if self.shows("path"):
-            for trail in (self._own_trail, *reversed(self.rivals)):
-                draw_trail(window, trail)
+            draw_trails(window, [self._own_trail, *self.rivals])
         if self.shows("slope") and self.fog:
             self._draw_downhill(window)
         self._marks(window, words)
@@ -174,8 +179,7 @@ class WalkPicture:
     def _marks(self, window: Window, words: str) -> None:
         if self.bottom and self._shows_bottom:
             window.marks(*self.bottom, GOAL, Ink.GOAL)
-        for rival in self.rivals:
-            draw_rival(window, rival)
+        draw_rivals(window, self.rivals, self.trail.end)
         # In a race the trails say enough, and a ghost would be taken for another runner.
         before = self.before if self.shows("path") and not self.rivals else self.trail.end
         draw_walker(window, before, self.trail.end, words)
@@ -198,7 +202,9 @@ class WalkPicture:
                 plot.label(*self.bottom, "bottom", Ink.GOAL)
 
     def _is_near(self, plot: Plot, column: int, row: int) -> bool:
-        """Whether a word about this cell would cover the walker or its ghost."""
+        """Whether a word about this cell would cover the walker, its ghost or the inset."""
+        if plot.inset and not (plot.under(column - 3, row) and plot.under(column + 3, row)):
+            return True
         cells = filter(None, [plot.cell(*self.before), plot.cell(*self.trail.end)])
         return any(y == row and abs(x - column) <= 4 for x, y in cells)
 
@@ -214,26 +220,46 @@ class WalkPicture:
         """Name the runs of a race, or else say what the marks and the bands mean."""
         if self.rivals:
             name_the_runs(plot.title, [self._own_trail if from_above else self.trail, *self.rivals])
+            if from_above:
+                _draw_scale_in_a_corner(plot, height)
             return
         plot.title = plot.title.part(0, 0, plot.title.width - 1)  # a gap before what follows
-        keys = [(HERE, "now", Ink.HERE)]
-        if from_above:
-            low = f"{height}: low"
-            left = plot.title.width - len(f"{low}  high") - len(fills.HEIGHT)
-            if left >= 0:
-                fills.draw_scale(plot.title, left, 0, fills.HEIGHT, low, "high", size=1)
-                plot.title = plot.title.part(0, 0, left - 2)
+        if from_above and (left := plot.title.width - _scale_columns(height)) >= 0:
+            _draw_scale(plot.title.part(left, 0), height)
+            plot.title = plot.title.part(0, 0, left - 2)
+        keys = [if_seen(plot.has_mark(HERE), HERE, "now", Ink.HERE)]
         if self.shows("path"):
-            keys.append((BEFORE, "before", Ink.STEP))
+            # It is there from the start, since the first step has no bytes to spare for it.
+            seen = plot.has_mark(BEFORE) or len(self.trail.xs) == 1
+            keys.append(if_seen(seen, BEFORE, "before", Ink.STEP))
         if self.shows("path") and not from_above:
-            keys.append((_footprint(), "earlier", Ink.STEP))
+            keys.append(if_seen(plot.has_mark(_footprint()), _footprint(), "earlier", Ink.STEP))
         # The last two have labels of their own, so they are the first to be left out.
         if self.shows("slope") and not from_above:
-            keys.append((tangent_sample(), "slope", Ink.HERE))
+            seen = any(map(plot.in_view, *self._tangent(plot)))
+            keys.append(if_seen(seen, tangent_sample(), "slope", Ink.HERE))
         if self.bottom and self._shows_bottom and not from_above:
-            keys.append((GOAL, "bottom", Ink.GOAL))
+            keys.append(if_seen(plot.has_mark(GOAL), GOAL, "bottom", Ink.GOAL))
         if marks:
             plot.key(*keys)
+
+
+def _scale_columns(height: str) -> int:
+    return len(f"{height}: low  high") + len(fills.HEIGHT)
+
+
+def _draw_scale(canvas: Canvas, height: str) -> None:
+    fills.draw_scale(canvas, 0, 0, fills.HEIGHT, f"{height}: low", "high", size=1)
+
+
+def _draw_scale_in_a_corner(plot: Plot, height: str) -> None:
+    """The runs of a race fill the row above, so the scale takes a corner with only ground in it."""
+    size, area = _scale_columns(height) + 1, plot.area
+    for left, row in product((area.width - size, 0), (0, area.height - 1)):
+        if {area.at(left + n, row) for n in range(size)} <= set(shown(GROUND)):
+            area.part(left, row, size, 1).clear()
+            _draw_scale(area.part(left + 1, row), height)
+            return
 
 
 def key_columns(from_above: bool) -> int:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from mltui.screens.widgets import strokes
 from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Canvas, Fill, Ink
-from mltui.text import Charset, columns
+from mltui.text import Charset, columns, shown
 
 CELL_SHAPE = 2  # a cell is about twice as tall as it is wide
 FAR = 1e9  # in windows; whatever is further off is drawn as if it were here
@@ -22,6 +22,26 @@ class Window:
 
     def __init__(self, area: Canvas, x: Axis, y: Axis) -> None:
         self.area, self.x, self.y = area, x, y
+        self.inset: Window | None = None  # the inside of a box that covers a part of this one
+        self._marked: dict[tuple[int, int], str] = {}
+
+    def under(self, column: int, row: int) -> str:
+        """The character in a cell, or nothing if that is past the edge or behind the inset."""
+        if self.inset:
+            box, (left, top) = self.inset.area, self.area.corner
+            across, down = left + column - box.corner[0], top + row - box.corner[1]
+            if -1 <= across <= box.width and -1 <= down <= box.height:  # with its border
+                return ""
+        return self.area.at(column, row)
+
+    def in_view(self, x: float, y: float) -> bool:
+        return bool((cell := self.cell(x, y)) and self.under(*cell))
+
+    def has_mark(self, symbol: str) -> bool:
+        """Whether one of these marks can still be seen, here or in the inset."""
+        cells = (cell for cell, mark in self._marked.items() if mark == symbol)
+        here = any(self.under(*cell) == shown(symbol) for cell in cells)
+        return here or bool(self.inset and self.inset.has_mark(symbol))
 
     def _column(self, share: ArrayLike) -> int:
         return int(strokes.dot(np.asarray(share), self.area.width, 1))
@@ -110,7 +130,7 @@ class Window:
 
         With `level`, it keeps to the point's own row even if it must cover a little of a line.
         """
-        if (cell := self.cell(x, y)) is None:
+        if (cell := self.cell(x, y)) is None or (self.inset and not self.under(*cell)):
             return
         (column, row), size = cell, columns(words)
         after, before, middle = column + 2, column - 1 - size, column - size // 2
@@ -118,7 +138,7 @@ class Window:
         places += [(left, row + down) for down in (-1, 1) for left in (after - 1, before + 1)]
 
         def covered(place: tuple[int, int]) -> int:
-            under = [self.area.at(place[0] + offset, place[1]) for offset in range(size)]
+            under = [self.under(place[0] + offset, place[1]) for offset in range(size)]
             cost = sum(map(_cost_of_covering, under))
             beside = [self.area.at(place[0] + offset, place[1]) for offset in (-1, size)]
             cost += 5 * sum(each.isalnum() for each in beside)  # two labels would read as one
@@ -206,6 +226,19 @@ class Window:
             if on:
                 self.area.fill(column, row, 1, 1, on)
             self.area.centre(column, row, symbol, ink)
+            self._marked[column, row] = symbol
+
+    def runners(self, ends: Sequence[tuple[float, float, str, Ink]]) -> None:
+        """A symbol at each point in the window. Any that would cover another stands beside it."""
+        taken = set()
+        for x, y, symbol, ink in ends:
+            if cell := self.cell(x, y):
+                column, row = cell
+                aside = 1 if column + len(ends) <= self.area.width else -1
+                while (column, row) in taken:
+                    column += aside
+                taken.add((column, row))
+                self.area.put(column, row, symbol, ink)
 
     def tag_rows(self, xs: ArrayLike, ys: ArrayLike, rows: ArrayLike) -> None:
         """Say which row of the table each point is. In a crowd, one could not be picked out."""
@@ -250,7 +283,7 @@ def arrowhead(across: float, up: float) -> str:
 def _cost_of_covering(character: str) -> int:
     """A label should rather cover a shade than a line, and a line than a word or a mark."""
     if not character:
-        return 100  # past the edge
+        return 100  # past the edge, or behind the inset
     if character in " ░▒▓":
         return 0
     return 1 if "⠀" <= character <= "⣿" or character in "─▀▄█:.-_'/|\\" else 10
