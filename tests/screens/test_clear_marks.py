@@ -112,9 +112,9 @@ def test_a_flat_tangent_covers_the_curve_only_where_it_touches():
         ("newton", "root-two", 3, "whole_curve", "○"),
         ("newton", "double-root", 3, "whole_curve", "○◆"),
         ("newton", "double-root", 3, "close_up", "●○×"),
-        ("descent", "valley", 1, "the_walk", "●○◆"),
-        ("descent", "bounce", 5, "the_walk", "●○◆"),
-        ("descent", "blow-up", 5, "the_walk", "●○•◆"),
+        ("descent", "valley", 1, "the_walk", "○●◆"),
+        ("descent", "bounce", 5, "the_walk", "○●◆"),
+        ("descent", "blow-up", 5, "the_walk", "•○●◆"),
         ("descent", "blow-up", 5, "fog", "•"),
     ],
 )

@@ -9,6 +9,7 @@ import pytest
 import mltui
 from benchmarks.frames import on_view, press
 from mltui.machines import MACHINES
+from mltui.machines.working import format_line
 from mltui.screens.frame import Frame
 from mltui.screens.recipes import recipe_for
 from mltui.screens.recipes.base import TO_COME
@@ -160,3 +161,15 @@ def test_the_start_of_the_way_back_is_not_called_a_given_value():
     machine = mltui.load("backprop")
     machine.seek(7)
     assert "how fast the result grows" in machine.why("dL/dL").meaning
+
+
+@pytest.mark.parametrize(
+    ("name", "preset"),
+    [("network", "circle"), ("language", None), ("language", "race"), ("transformer", None)],
+)
+def test_the_update_is_of_the_weight_that_the_working_follows(name, preset):
+    machine = mltui.load(name, preset)
+    machine.seek(3)
+    [update] = [line for line in machine.working if line.label == "update"]
+    after, _ = recipe_for(name, machine).code(None, True).rows[-1].value.split(" for weight ")
+    assert float(after) == pytest.approx(float(format_line(update, 200).changed), rel=0.01)

@@ -19,7 +19,7 @@ from mltui.screens.network.wiring import Wiring
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.heat_map import draw_heat_key, draw_heat_map, needs_key
-from mltui.text import clip, listing, number, vector
+from mltui.text import Charset, clip, listing, number, vector
 
 SPAN = 100  # steps on a new plot
 SHORTEST_PLOT = 8  # rows
@@ -377,12 +377,14 @@ class NetworkScreen(MachineScreen[Network]):
                 if tall > 1:
                     block.line(0, 0, caption, Ink.FAINT)
                 labels = [] if tall > 1 else [f"{name:<7}"]
-                cells = draw_heat_map(block.part(0, min(tall - 1, 1)), values, labels, most=1)
+                # With no colour, the shades of a tall cell would not look like a cell.
+                row = block.part(0, min(tall - 1, 1), height=1 if Charset.shades else None)
+                cells = draw_heat_map(row, values, labels, most=1)
                 has_fills |= needs_key(cells)
                 for (_, place), cell in cells.items() if side == "values" and k else ():
                     cell.tag(working.name_for_why(self.algorithm, trip, k, place))
                 if k + 1 < len(trip.stages) and tall > 2:
-                    top = STAGE if tall > STAGE + 1 else tall - 1
+                    top = min(2 if Charset.shades else STAGE, tall - 1)
                     _draw_link(half.part(0, 1 + k * tall + top, height=tall - top), k + 1, side)
         if has_fills:
             draw_heat_key(canvas.part(x + 2, 0), "-1", "+1")
@@ -407,7 +409,7 @@ class NetworkScreen(MachineScreen[Network]):
             aim = f"which aims at {vector(trip.answer[:4], 3)}"
         else:
             aim = f"of class {clip(network.classes[trip.answer], 12)}"
-        return f"The table's row {trip.place + 1}, {aim}, has a loss e of {number(trip.loss, 3)}."
+        return f"One example (row {trip.place + 1}), {aim}, has a loss e of {number(trip.loss, 3)}."
 
 
 def _without_last_row(canvas: Canvas) -> tuple[Canvas, Canvas]:
@@ -434,7 +436,7 @@ def _stage(
     if not is_last:
         return f"∂e/∂{name}", f"∂e/∂{name}: how each one changes e", stage.gradient
     if name == "p":
-        return "p - y", f"p - y: p minus the truth, {_truth(network, trip)}", stage.gradient
+        return "p - y", f"p - y, where the truth y is {_truth(network, trip)}", stage.gradient
     return "∂e/∂out", "∂e/∂out = out - y, the miss", stage.gradient
 
 

@@ -89,10 +89,10 @@ class NetworkDrawing(ABC):
         """What a unit gives for the example and, where it has no map to hide, its bias."""
         y = tile.height // 2
         if self.values and tile.height >= 2 and tile.width >= 5:
-            value = _written(self.values[k][n], 4 if self.exact else 2)
+            value = written(self.values[k][n], 4 if self.exact else 2)
             tile.centre(tile.width // 2, y, value, Ink.HERE)
         if tile.height >= 4 and (self.exact or k == len(self.boxes) - 1):
-            bias = _written(self.weights[f"b{k}"][n], 2)
+            bias = written(self.weights[f"b{k}"][n], 2)
             name = "bias" if len(bias) + 5 <= tile.width else "b"
             tile.centre(tile.width // 2, y + 1, f"{name} {bias}")
 
@@ -100,14 +100,21 @@ class NetworkDrawing(ABC):
         end = self.canvas.put(x, y, f"{mark}{self._number(k, n)}", Ink.STRONG)
         self.canvas.part(x, y, end - x, 1).tag(about=_names_of_unit(k, n + 1))
 
-    def _draw_weight(self, end: int, y: int, k: int, n: int, m: int) -> None:
+    def _draw_weight(self, row: Canvas, end: int, k: int, n: int, m: int) -> None:
         """A weight's number, which stops before the column `end`."""
-        W, chosen = self.weights[f"W{k}"], self.network.followed == (k, n + 1, m + 1)
-        text = _written(W[n, m], 4 if self.exact else 1, "+")
-        name = entry_name(f"W{k}", W.shape, n, m)
-        label = self.canvas.part(end - len(text), y, len(text), 1)
-        label.put(0, 0, text, Ink.HERE_CHOSEN if chosen else Ink.PLAIN)
+        self._write_weight(row, end - len(self._text_of_weight(k, n, m)), k, n, m)
+
+    def _write_weight(self, row: Canvas, x: int, k: int, n: int, m: int) -> int:
+        """A weight's number, which starts at column x. Returns the column after it."""
+        text, chosen = self._text_of_weight(k, n, m), self.network.followed == (k, n + 1, m + 1)
+        name = entry_name(f"W{k}", self.weights[f"W{k}"].shape, n, m)
+        label = row.part(x, 0, len(text), 1)
+        label.line(0, 0, text, Ink.HERE_CHOSEN if chosen else Ink.PLAIN)
         label.tag(name, about=f".*{re.escape(name)}")
+        return x + len(text)
+
+    def _text_of_weight(self, k: int, n: int, m: int) -> str:
+        return written(self.weights[f"W{k}"][n, m], 4 if self.exact else 1, "+")
 
     def _number(self, k: int, n: int) -> int:
         """What --off calls a hidden unit."""
@@ -130,5 +137,9 @@ def _names_of_unit(layer: int, unit: int) -> str:
     return rf"(.*[∂_])?([hz]{layer}\[(\d+,)?{unit}\]|[Wb]{layer}\[{unit}[,\]])"
 
 
-def _written(value: float, places: int, sign: str = "") -> str:
-    return f"{value:{sign}z.{places}f}" if abs(value) < 9.95 else number(value, 2)
+def written(value: float, places: int, sign: str = "") -> str:
+    return (
+        f"{value:{sign}z.{places}f}"
+        if abs(value) < 9.95
+        else f"{sign if value > 0 else ''}{number(value, 2)}"
+    )

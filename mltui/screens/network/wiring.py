@@ -148,7 +148,7 @@ class Wiring(NetworkDrawing):
             # Blue and orange are the classes' colours, so a wire has one only if it has no number.
             gap.stamp(wire, Ink.FAINT if numbered else ink_of_sign(W[n, m]))
             if numbered:
-                self._draw_weight(end.x - 1, y, k, n, m)
+                self._draw_weight(self.canvas.part(0, y), end.x - 1, k, n, m)
         self.has_numbers |= numbered
         self.has_coloured_wires |= not numbered
 

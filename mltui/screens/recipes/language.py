@@ -36,6 +36,11 @@ class LanguageRecipe(WriterRecipe[Language]):
     def notes(self) -> dict[str, str]:
         return super().notes() | ({"Remember": GATES} if self.algorithm.memory == "lstm" else {})
 
+    @property
+    def place(self) -> int:
+        """In a race, each memory's update has only its own weights."""
+        return self.algorithm.layouts[self.algorithm.memory].place("b_out", self.answer)
+
     def given(self, line: CodeLine) -> Any:
         """In a race a line runs for each memory, and for the chosen one first."""
         return line.values[0]

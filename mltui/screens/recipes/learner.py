@@ -17,7 +17,7 @@ OWN_STEPS = (
     "A weight's slope is divided by its usual size, which is the root of its mean square. "
     "So steep weights and gentle ones take steps of about one size."
 )
-WARMING_UP = "The two means start at 0, so they are scaled up at first, and later hardly at all."
+WARMING_UP = "The two means start at 0, so each is scaled up until it holds enough steps."
 
 
 class LearnerRecipe(Recipe[L]):
@@ -38,6 +38,11 @@ class LearnerRecipe(Recipe[L]):
             return self._by_weight(value, line.variable)
         return self.of_a_prediction(line.variable, value) or super().value(line)
 
+    @property
+    def place(self) -> int:
+        """Of many weights, the one that the working follows, counted from 0."""
+        return 0
+
     def given(self, line: CodeLine) -> Any:
         return line.given[0]
 
@@ -48,7 +53,7 @@ class LearnerRecipe(Recipe[L]):
     def _by_weight(self, flat: Any, variable: str) -> str:
         if flat.size > MOST_NAMED:
             of_all = f" of {flat.size:,}" if variable == "gradient" else ""
-            return f"{number(float(flat[0]), 3)} for weight 1{of_all}"
+            return f"{number(float(flat[self.place]), 3)} for weight {self.place + 1:,}{of_all}"
         named = self.algorithm.named_weights(flat)
         if variable == "weights":
             return ", ".join(f"{name} = {written(each)}" for name, each in named.items())

@@ -17,6 +17,10 @@ class NetworkRecipe(LearnerRecipe[Network]):
     def _followed(self) -> Journey:
         return journey(self.algorithm, self.machine.state_at(self.step - 1))
 
+    @property
+    def place(self) -> int:
+        return self.algorithm.layout.place(*self.algorithm.followed.entry)
+
     def lines(self) -> list[CodeLine]:
         ends_bent = self.algorithm.output != "none"
         return [line for line in super().lines() if line.variable != "out" or ends_bent]

@@ -31,6 +31,10 @@ class WriterRecipe(LearnerRecipe[W]):
     def unit(self) -> str:
         return "word" if self.algorithm.task.in_words else "letter"
 
+    @property
+    def place(self) -> int:
+        return self.algorithm.bias_place(self.answer)
+
     def title(self) -> str:
         return f"Code that learns to guess the next {self.unit}"
 
@@ -47,7 +51,7 @@ class WriterRecipe(LearnerRecipe[W]):
         return f"Predict: score each {self.unit} as the next. The right answer is {answer}"
 
     def notes(self) -> dict[str, str]:
-        read = f"It holds a {self.unit} as a list of learned numbers, cut short here."
+        read = f"It holds a {self.unit} as a list of weights: numbers that it learns."
         return {"Read": read} | super().notes()
 
     def words(self, line: CodeLine) -> str:

@@ -83,6 +83,9 @@ def _name_ends(plot: Plot, every: list[Series]) -> None:
     ends = [(cell, each) for each in every if (cell := plot.cell(each.steps[-1], each.values[-1]))]
     ends.sort(key=lambda end: -end[1].values[-1])
     size = max(columns(series.label) for series in every)
+    if len({cell for cell, _ in ends}) == 1 < len(ends) and ends[0][0][0] + 2 + size > area.width:
+        _name_together(area, *ends[0][0], [series for _, series in ends])
+        return
     for place, ((column, row), series) in enumerate(ends):
         left = column + 2
         if left + size > area.width:  # there is no room after the curves, so it goes over or under
@@ -90,6 +93,15 @@ def _name_ends(plot: Plot, every: list[Series]) -> None:
             left, row = column + 1 - size, row + (1 if under else -1)
         last_row = min(max(row, last_row + 1), area.height - len(ends) + place)
         area.put(left, last_row, series.label, series.ink)
+
+
+def _name_together(area: Canvas, column: int, row: int, every: list[Series]) -> None:
+    """Curves that end in one cell share a label. One under them would seem to be a lower value."""
+    words = " and ".join(series.label for series in every)
+    x, y = max(column + 1 - columns(words), 0), row - 1 if row else 1
+    area.put(x, y, words, Ink.FAINT)
+    for series in every:
+        x = area.put(x, y, series.label, series.ink) + len(" and ")
 
 
 def _mark_ends(plot: Plot, every: list[Series], paired: bool) -> None:

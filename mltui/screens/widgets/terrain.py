@@ -70,12 +70,11 @@ def _in_rows(window: Window, heights: np.ndarray) -> np.ndarray:
     return np.asarray(np.nan_to_num(rows))
 
 
-def bed_in_ground(window: Window, xs: ArrayLike, ys: ArrayLike) -> None:
-    """Fill the half-filled cells that a line will cross, or it would cut holes in the surface."""
+def cut_through_ground(window: Window, xs: ArrayLike, ys: ArrayLike) -> None:
+    """Clear the cells that a line will cross. On a fill, part of it would take another colour."""
     area = window.area
     for x, y, _ in strokes.line(window.x.share(xs), window.y.share(ys), area.width, area.height):
-        if area.at(x, y) in ("▃", "▄"):  # a thinner one would make a hump instead
-            area.fill(x, y, 1, 1, fills.GROUND)
+        area.part(x, y, 1, 1).clear()
 
 
 def resting_on_ground(window: Window, heights: ArrayLike) -> np.ndarray:

@@ -16,7 +16,7 @@ from mltui.screens.widgets.terrain import (
     Curve,
     Surface,
     Trail,
-    bed_in_ground,
+    cut_through_ground,
     draw_bands,
     draw_haze,
     draw_hillside,
@@ -83,7 +83,7 @@ class WalkPicture:
         walk = self._resting(window)
         if tangent:
             line = walk._tangent(window)
-            bed_in_ground(window, *line)
+            cut_through_ground(window, *line)
             window.tangent(*line, Ink.HERE)
         if self.shows("path"):
             for trail in (*walk.rivals, walk.fog or walk.trail):
@@ -227,13 +227,14 @@ class WalkPicture:
         if from_above and (left := plot.title.width - _scale_columns(height)) >= 0:
             _draw_scale(plot.title.part(left, 0), height)
             plot.title = plot.title.part(0, 0, left - 2)
-        keys = [if_seen(plot.has_mark(HERE), HERE, "now", Ink.HERE)]
+        keys = []
+        if self.shows("path") and not from_above:
+            keys.append(if_seen(plot.has_mark(_footprint()), _footprint(), "earlier", Ink.STEP))
         if self.shows("path"):
             # It is there from the start, since the first step has no bytes to spare for it.
             seen = plot.has_mark(BEFORE) or len(self.trail.xs) == 1
             keys.append(if_seen(seen, BEFORE, "before", Ink.STEP))
-        if self.shows("path") and not from_above:
-            keys.append(if_seen(plot.has_mark(_footprint()), _footprint(), "earlier", Ink.STEP))
+        keys.append(if_seen(plot.has_mark(HERE), HERE, "now", Ink.HERE))
         # The last two have labels of their own, so they are the first to be left out.
         if self.shows("slope") and not from_above:
             seen = any(map(plot.in_view, *self._tangent(plot)))
