@@ -48,8 +48,8 @@ def adam(gradient: np.ndarray, last: Carried, eta: float, momentum: float) -> Ca
     t = last.t + 1
     m = running_mean(last.m, gradient, ADAM_KEEPS_M)  # the recent mean of the slope
     s = running_mean(last.s, gradient**2, ADAM_KEEPS_S)  # the recent mean of the squared slope
-    M = m / (1 - ADAM_KEEPS_M**t)  # the mean slope, scaled up if still new
-    S = s / (1 - ADAM_KEEPS_S**t)  # the mean square, scaled up if still new
+    M = m / (1 - ADAM_KEEPS_M**t)  # the mean slope, scaled up
+    S = s / (1 - ADAM_KEEPS_S**t)  # the mean square, scaled up
     move = -eta * M / (np.sqrt(S) + TINY)  # a step downhill: slope over usual size
     return Carried(move, m, s, t)
 

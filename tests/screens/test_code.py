@@ -171,5 +171,5 @@ def test_the_update_is_of_the_weight_that_the_working_follows(name, preset):
     machine = mltui.load(name, preset)
     machine.seek(3)
     [update] = [line for line in machine.working if line.label == "update"]
-    after, _ = recipe_for(name, machine).code(None, True).rows[-1].value.split(" for weight ")
+    after, _ = recipe_for(name, machine).code(None, True).rows[-1].value.split(" for ")
     assert float(after) == pytest.approx(float(format_line(update, 200).changed), rel=0.01)

@@ -55,13 +55,15 @@ def test_each_weight_is_on_a_branch_from_its_input_or_to_its_output(size):
             assert frame[:x].count("#") == unit
 
 
-@pytest.mark.parametrize("weight", [4, 20])  # one that leads into unit 2, and one that leaves it
-def test_the_followed_weights_unit_is_written_out(weight):
+@pytest.mark.parametrize(
+    ("weight", "words"),
+    [(4, "Unit #2 adds up +2.0·x1 -2.0·x2 +0.5"), (20, "Unit #2 counts +2.0 for o, +5.0 for x.")],
+)
+def test_a_small_window_writes_out_the_followed_weights_unit(weight, words):
     weights = "; ".join([*(f"{n},-{n},0.5" for n in range(1, 7)), "1,2,3,4,5,6,0", "6,5,4,3,2,1,0"])
     screen = screen_of("network", "circle", weights=weights, weight=weight)
     rows = text_of(drawn(screen, "units_and_weights", (78, 12))).split("\n")
-    assert rows[0].startswith("Unit #2 adds up +2.0·x1 -2.0·x2 +0.5, and bends it.")
-    assert rows[-1].startswith("#2 sends +2.0 times that to o, +5.0 to x.")
+    assert rows[-1].startswith(words)
 
 
 @pytest.mark.parametrize("view", ["units_and_weights", "regions_alone", "every_unit", "one_unit"])

@@ -12,8 +12,10 @@ from mltui.machines.network import Network, working
 from mltui.machines.working import LABEL_WIDTH, Equation, Line, format_line
 from mltui.maths.weights import penalised
 from mltui.screens.base import MachineScreen
-from mltui.screens.network import crossbar, gallery, maps, unit, words
-from mltui.screens.network.drawing import Example
+from mltui.screens.network import gallery, maps, unit, words
+from mltui.screens.network.crossbar import Crossbar
+from mltui.screens.network.drawing import Example, NetworkDrawing
+from mltui.screens.network.funnel import Funnel
 from mltui.screens.network.input_map import InputMap
 from mltui.screens.network.wiring import Wiring
 from mltui.screens.widgets import fills
@@ -52,35 +54,52 @@ class NetworkScreen(MachineScreen[Network]):
         left, right = canvas.halves(self._share_for_units(canvas))
         if has_caption := canvas.height > ROOM_FOR_A_KEY and not self._single:
             left, caption = _without_last_row(left)
-        layout = crossbar.Crossbar if crossbar.suits(left, network) else Wiring
-        drawing = layout(left, network, self.machine.state, self._example())
+        drawing = self._layout_for(left)(left, network, self.machine.state, self._example())
         if self.shows("weights"):
             drawing.draw_weights(with_numbers=self.shows("numbers"))
         drawing.draw_units(with_maps=self.shows("unit_maps"))
         if has_caption:
             drawing.draw_caption(caption, with_maps=self.shows("unit_maps"))
-        self._draw_answers_and_loss(right, has_key=has_caption and bool(network.classes))
+        if self.shows("loss"):
+            right = self._draw_loss_at_the_foot(right)
+        if has_caption and network.classes:
+            right = self._draw_key_at_the_foot(right, drawing.names_the_classes)
+        self._draw_answers(right)
+
+    def _layout_for(self, canvas: Canvas) -> type[NetworkDrawing]:
+        if len(self.algorithm.hidden) == 1 and not self._single:
+            for layout in Crossbar, Funnel:
+                if layout.suits(canvas, self.algorithm):
+                    return layout
+        return Wiring
 
     def _share_for_units(self, canvas: Canvas) -> float:
         if not self.algorithm.hidden:
             return 0.4
-        return 0.72 if canvas.width < WIDE else 0.66
+        return 0.71 if canvas.width < WIDE else 0.66
 
-    def _draw_answers_and_loss(self, canvas: Canvas, has_key: bool) -> None:
-        network, rows = self.algorithm, min(canvas.width // 2, canvas.height * 2 // 3)
-        if self.shows("loss") and canvas.height - rows > SHORTEST_PLOT:
+    def _draw_loss_at_the_foot(self, canvas: Canvas) -> Canvas:
+        """A plot if there is room, or else a number. Returns the rows that are left."""
+        rows = min(canvas.width // 2, canvas.height * 2 // 3)
+        if canvas.height - rows > SHORTEST_PLOT:
             self._draw_curve(canvas.part(0, rows + 1), "loss")
-            canvas = canvas.part(0, 0, height=rows)
-        elif self.shows("loss"):
+            return canvas.part(0, 0, height=rows)
+        canvas, row = _without_last_row(canvas)
+        self._draw_loss(row)
+        return canvas
+
+    def _draw_key_at_the_foot(self, canvas: Canvas, classes_are_named: bool) -> Canvas:
+        """The key to the map of the answers. Returns the rows that are left."""
+        network, (canvas, row) = self.algorithm, _without_last_row(canvas)
+        if not network.hidden:
+            maps.draw_key_row(row, network, self._shows_mistakes)
+            return canvas
+        if self._shows_mistakes:
+            maps.draw_mistakes_key(row, network)
+        if not classes_are_named:
             canvas, row = _without_last_row(canvas)
-            self._draw_loss(row)
-        if has_key:
-            canvas, key = _without_last_row(canvas)
-            if not network.hidden:  # otherwise the outputs are the key to the classes
-                maps.draw_key_row(key, network, self._shows_mistakes)
-            elif self._shows_mistakes:
-                maps.draw_mistakes_key(key, network)
-        self._draw_answers(canvas)
+            maps.draw_key_row(row, network, with_mistakes=False)
+        return canvas
 
     def describe_units_and_weights(self) -> list[str]:
         shape, *weights = words.units(self.algorithm, self.machine.state)
@@ -324,7 +343,7 @@ class NetworkScreen(MachineScreen[Network]):
         canvas.line(
             0, 0, f"What each hidden unit gives at each point ({maps.axes_in_words(network)})"
         )
-        x = fills.draw_swatches(canvas, 0, 1, *maps.unit_key(network.activation, "gives "))
+        x = fills.draw_swatches(canvas, 0, 1, *maps.unit_key(network.activation))
         if self.shows("examples"):
             maps.draw_key_to_few(canvas.part(x + 2, 1), network)
         gallery.draw(canvas.part(0, 2), network, state, self.shows("examples"))
@@ -388,6 +407,8 @@ class NetworkScreen(MachineScreen[Network]):
                     _draw_link(half.part(0, 1 + k * tall + top, height=tall - top), k + 1, side)
         if has_fills:
             draw_heat_key(canvas.part(x + 2, 0), "-1", "+1")
+        else:
+            canvas.part(x + 2, 0).right(0, "bold: large", Ink.STRONG)
 
     def describe_every_layer(self) -> list[str]:
         trip = working.journey(self.algorithm, self.machine.before)

@@ -1,4 +1,4 @@
-"""What the two drawings of a network share: how one unit and one weight look."""
+"""What the drawings of a network share: how one unit and one weight look."""
 
 import math
 import re
@@ -37,6 +37,9 @@ class Example(NamedTuple):
 
 class NetworkDrawing(ABC):
     """In its methods, k counts layers from the inputs, n a layer's units and m their inputs."""
+
+    names_the_classes = True  # so the map of the answers needs no key to them
+    chosen_ink = Ink.HERE_CHOSEN  # of the followed weight
 
     def __init__(
         self, canvas: Canvas, network: Network, state: Training, example: Example | None
@@ -109,7 +112,7 @@ class NetworkDrawing(ABC):
         text, chosen = self._text_of_weight(k, n, m), self.network.followed == (k, n + 1, m + 1)
         name = entry_name(f"W{k}", self.weights[f"W{k}"].shape, n, m)
         label = row.part(x, 0, len(text), 1)
-        label.line(0, 0, text, Ink.HERE_CHOSEN if chosen else Ink.PLAIN)
+        label.line(0, 0, text, self.chosen_ink if chosen else Ink.PLAIN)
         label.tag(name, about=f".*{re.escape(name)}")
         return x + len(text)
 

@@ -19,14 +19,15 @@ from mltui.text import clip, columns, number
 LETTERS = "oxv" + "".join(letter for letter in ascii_lowercase if letter not in "oxv")
 # A unit is grey, since the colours stand for classes. It is lighter where it gives more.
 GREYS = (
-    Fill(236, " "), Fill(238, "."), Fill(242, "░"),
+    Fill(236, "-"), Fill(238, "."), Fill(242, "░"),
     Fill(247, "▒", light=True), Fill(252, "▓", light=True),
 )  # fmt: skip
 UNIT_SCALE = (GREYS[1], GREYS[2], GREYS[4])  # few, as each edge in a moving map costs bytes
-UNIT_KEYS = {"relu": ("> 0", "= 0"), "sigmoid": ("> .5", "< .5")}
+UNIT_KEYS = {"relu": ("over 0", "just 0"), "sigmoid": ("over 0.5", "less")}
 MISTAKES, BRIEF_MISTAKES = "capitals are mistakes", "are wrong"
 NEAR_ZERO = 0.15
 GAP = 2  # columns between the entries of a key
+NARROW_KEY = 30  # columns
 FEW = 8  # examples
 MOST_MARKS = 400  # more examples than this would hide the regions under them
 
@@ -68,10 +69,10 @@ def unit_fills(values: np.ndarray, bend: str) -> list[list[Fill | None]]:
     return [[UNIT_SCALE[level] for level in row] for row in levels.tolist()]
 
 
-def unit_key(bend: str, name: str = "") -> list[tuple[Fill, str]]:
+def unit_key(bend: str) -> list[tuple[Fill, str]]:
     """What the fills of `unit_fills` mean, from the lightest down."""
-    meanings = UNIT_KEYS.get(bend, ("> 0", "≈ 0", "< 0"))
-    return [(fill, name + words) for fill, words in zip(UNIT_SCALE[::-1], meanings, strict=False)]
+    meanings = UNIT_KEYS.get(bend, ("over 0", "near 0", "under 0"))
+    return list(zip(reversed(UNIT_SCALE), meanings, strict=False))
 
 
 def axes_in_words(network: Network) -> str:
@@ -190,9 +191,13 @@ def draw_key_row(canvas: Canvas, network: Network, with_mistakes: bool) -> None:
     """The key under a map: as many classes as leave room to say what a capital means."""
     x, kept = 0, len(f"{_capitals(network)} {BRIEF_MISTAKES}") + GAP if with_mistakes else 0
     for n in range(len(network.classes)):
-        if x + 4 + columns(name := class_name(network, n)) + kept > canvas.width:
+        name = class_name(network, n)
+        if canvas.width < NARROW_KEY:
+            share = (canvas.width + 1 - x) // (len(network.classes) - n)
+            name = clip(name.replace(" = ", "="), max(share - 5, 2))
+        if x + 4 + columns(name) + kept > canvas.width:
             break
-        x = draw_class(canvas, x, 0, n, name) + GAP
+        x = draw_class(canvas, x, 0, n, name) + (1 if canvas.width < NARROW_KEY else GAP)
     if with_mistakes:
         draw_mistakes_key(canvas.part(x, 0), network)
 

@@ -63,8 +63,9 @@ def draw_sum_and_result(canvas: Canvas, network: Network, state: Training, bent:
     across, up = plot.grid()
     z, h = network.layers_at(state, maps.points_of(network, across, up))[layer - 1]
     values = (h if bent else z)[:, unit - 1].reshape(across.shape)
-    bounded = bent and bend_of(network) in ("tanh", "sigmoid")
-    most = 1.0 if bounded else float(np.nan_to_num(abs(values)).max()) or 1.0
+    # One scale for both maps shows what the bend does. A sigmoid would fill only a band of it.
+    most = float(np.nan_to_num(abs(z[:, unit - 1])).max()) or 1.0
+    most = 1.0 if bent and bend_of(network) == "sigmoid" else most
     # Rounding away from 0 gives even a small negative sum its shade, for relu to take away.
     shares = np.sign(values) * np.ceil(2 * abs(values) / most)
     plot.fill(fills.levels(shares, -2, 2, SCALE), SCALE)

@@ -36,10 +36,10 @@ class LanguageRecipe(WriterRecipe[Language]):
     def notes(self) -> dict[str, str]:
         return super().notes() | ({"Remember": GATES} if self.algorithm.memory == "lstm" else {})
 
-    @property
-    def place(self) -> int:
-        """In a race, each memory's update has only its own weights."""
-        return self.algorithm.layouts[self.algorithm.memory].place("b_out", self.answer)
+    def place_in(self, flat: Any) -> int:
+        """In a race, one memory's gradient is only a part of the array that is updated."""
+        own = self.algorithm.layouts[self.algorithm.memory]
+        return own.place("b_out", self.answer) if flat.size == own.size else super().place_in(flat)
 
     def given(self, line: CodeLine) -> Any:
         """In a race a line runs for each memory, and for the chosen one first."""

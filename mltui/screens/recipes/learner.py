@@ -3,6 +3,7 @@
 from typing import Any, TypeVar
 
 from mltui.machines.training import Learner
+from mltui.maths.optimisers import ADAM_KEEPS_M, ADAM_KEEPS_S
 from mltui.screens.recipes.base import Recipe
 from mltui.text import number
 from mltui.why.listing import CodeLine
@@ -10,17 +11,20 @@ from mltui.why.values import written
 
 L = TypeVar("L", bound=Learner)
 FOR_EACH_WEIGHT = ("gradient", "m", "s", "M", "S", "move", "weights")
+KEEPS = {"M": ADAM_KEEPS_M, "S": ADAM_KEEPS_S}
 MOST_NAMED = 3  # weights
 MEASURE = "Measure: how wrong the answers are (the loss), and what would lower that"
 UPDATE = "Update: move every weight a little, to lower the loss"
 OWN_STEPS = (
-    "A weight's slope is divided by its usual size, which is the root of its mean square. "
-    "So steep weights and gentle ones take steps of about one size."
+    "Each weight's slope is divided by that slope's usual size, the root of its mean square, so "
+    "that all weights take steps of about one size."
 )
-WARMING_UP = "The two means start at 0, so each is scaled up until it holds enough steps."
+WARMING_UP = "The means start at 0, so they come out too small for a while, and are scaled up."
 
 
 class LearnerRecipe(Recipe[L]):
+    symbol = "w"  # what the working calls the weight that it follows
+
     def parts(self) -> dict[str, str]:
         return {"loss": MEASURE} | dict.fromkeys(["eta_now", "m", "s", "move"], UPDATE)
 
@@ -34,12 +38,14 @@ class LearnerRecipe(Recipe[L]):
         value = self.given(line)
         if line.variable in ("loss", "height"):  # the sentence under the code has the one after
             return f"{written(value)} before the update"
+        if line.variable in KEEPS:
+            times = 1 / (1 - KEEPS[line.variable] ** self.machine.state.carried.t)
+            return f"{self._by_weight(value, line.variable)} (×{number(times, 2)})"
         if line.variable in FOR_EACH_WEIGHT:
             return self._by_weight(value, line.variable)
         return self.of_a_prediction(line.variable, value) or super().value(line)
 
-    @property
-    def place(self) -> int:
+    def place_in(self, flat: Any) -> int:
         """Of many weights, the one that the working follows, counted from 0."""
         return 0
 
@@ -52,8 +58,8 @@ class LearnerRecipe(Recipe[L]):
 
     def _by_weight(self, flat: Any, variable: str) -> str:
         if flat.size > MOST_NAMED:
-            of_all = f" of {flat.size:,}" if variable == "gradient" else ""
-            return f"{number(float(flat[self.place]), 3)} for weight {self.place + 1:,}{of_all}"
+            of_all = f", one of {flat.size:,}" if variable == "gradient" else ""
+            return f"{number(float(flat[self.place_in(flat)]), 3)} for {self.symbol}{of_all}"
         named = self.algorithm.named_weights(flat)
         if variable == "weights":
             return ", ".join(f"{name} = {written(each)}" for name, each in named.items())

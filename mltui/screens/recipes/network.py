@@ -17,8 +17,7 @@ class NetworkRecipe(LearnerRecipe[Network]):
     def _followed(self) -> Journey:
         return journey(self.algorithm, self.machine.state_at(self.step - 1))
 
-    @property
-    def place(self) -> int:
+    def place_in(self, flat: Any) -> int:
         return self.algorithm.layout.place(*self.algorithm.followed.entry)
 
     def lines(self) -> list[CodeLine]:

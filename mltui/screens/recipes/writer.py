@@ -19,6 +19,7 @@ QUOTED = 32  # characters of the text that is being read
 
 class WriterRecipe(LearnerRecipe[W]):
     left_out: ClassVar[tuple[str, ...]] = ("size",)
+    symbol = "b"
     back: ClassVar[int] = 0  # how far before the last answer the working's own is
 
     def __init__(self, machine: Machine[Any]) -> None:
@@ -31,8 +32,7 @@ class WriterRecipe(LearnerRecipe[W]):
     def unit(self) -> str:
         return "word" if self.algorithm.task.in_words else "letter"
 
-    @property
-    def place(self) -> int:
+    def place_in(self, flat: Any) -> int:
         return self.algorithm.bias_place(self.answer)
 
     def title(self) -> str:

@@ -26,7 +26,7 @@ MAP = (
     Stage(("embedding",), "look up", "look up tokens", "embedding = E[token]"),
     Stage(("position", "x"), "add places", "add places", "x = embedding + position"),
     Stage(("q", "k", "v"), "make q k v", "make query, key, value", "q, k, v = W·norm(x)"),
-    Stage(("scores", "attention"), "match up", "match them up", "softmax(q·k/√(entries))"),
+    Stage(("scores", "attention"), "match up", "share out attention", "from each query·key"),
     Stage(("blend",), "blend", "blend the values", "attention·v"),
     Stage(("informed",), "add blend", "add the blend", "informed = x + W·blend"),
     Stage(("hidden",), "wide layer", "run a wide layer", "relu(W·norm(informed))"),
@@ -38,7 +38,7 @@ WITHOUT_RESIDUAL = (
     Stage(("output",), "keep it", "keep its result", "W·hidden"),
 )
 WITHOUT_POSITIONS = (Stage(("position", "x"), "no places", "add no places", "x = embedding"),)
-SHORT_MAP, FULL_MAP, WIDEST_LABEL = 12, 27, 8  # columns
+SHORT_MAP, FULL_MAP, WIDEST_LABEL = 12, 28, 8  # columns
 WIDE = 110  # with this many columns, the map is in full
 BY_TOKEN = "scores", "attention"  # the arrays that have a column for each token
 STEADY = "embedding", "position", "x"  # a step changes these only a little
@@ -151,7 +151,9 @@ class OpenArray:
     def _draw_map(self, canvas: Canvas) -> None:
         in_full = canvas.width >= FULL_MAP
         if canvas.height > len(MAP):
-            canvas.put(0, 0, "The block's stages" if in_full else "stages", Ink.STRONG)
+            canvas.put(0, 0, "Its stages, in order" if in_full else "stages", Ink.STRONG)
+            if in_full and canvas.height > 2 * len(MAP) + 1:
+                canvas.line(0, 1, "► made this grid", Ink.FAINT)
             canvas = canvas.part(0, 2 if canvas.height > 2 * len(MAP) + 1 else 1)
         apart = max(min((canvas.height + 1) // len(MAP), 4), 1)
         chosen = next(n for n, stage in enumerate(MAP) if self.name in stage.arrays)
@@ -159,16 +161,18 @@ class OpenArray:
         for n, stage in enumerate(self._stages()[first:], first):
             y, does = (n - first) * apart, stage.does if in_full else stage.in_short
             mark, ink = ("►", Ink.HERE) if n == chosen else (" ", Ink.PLAIN)
-            canvas.put(0, y, f"{n + 1}{mark}{does}", ink)
+            canvas.put(0, y, f"{n + 1}{mark}{' ' if in_full else ''}{does}", ink)
             if in_full and apart > 1:
-                canvas.line(2, y + 1, stage.how, Ink.FAINT)
+                canvas.line(3, y + 1, stage.how, Ink.FAINT)
 
     def _shape(self, name: str) -> str:
         return f"({', '.join(map(str, self.arrays[name].shape))})"
 
     def _shape_in_words(self) -> str:
         *heads, down, across = self.arrays[self.name].shape
-        kind = "tokens" if self.name in BY_TOKEN else "answers" if self.name == "logits" else "wide"
+        if self.name in BY_TOKEN:
+            return f"({count(heads[0], 'head')}, each {down} by {across})"
+        kind = "answers" if self.name == "logits" else "wide"
         sizes = [*(count(n, "head") for n in heads), count(down, "token"), f"{across} {kind}"]
         return f"({', '.join(sizes)})"
 
