@@ -23,7 +23,7 @@ WARMING_UP = "The means start at 0, so they come out too small for a while, and 
 
 
 class LearnerRecipe(Recipe[L]):
-    symbol = "w"  # what the working calls the weight that it follows
+    symbol = "w"  # the weight that the working follows
 
     def parts(self) -> dict[str, str]:
         return {"loss": MEASURE} | dict.fromkeys(["eta_now", "m", "s", "move"], UPDATE)
@@ -58,7 +58,7 @@ class LearnerRecipe(Recipe[L]):
 
     def _by_weight(self, flat: Any, variable: str) -> str:
         if flat.size > MOST_NAMED:
-            of_all = f", one of {flat.size:,}" if variable == "gradient" else ""
+            of_all = f" (1 of {flat.size:,})" if variable == "gradient" else ""
             return f"{number(float(flat[self.place_in(flat)]), 3)} for {self.symbol}{of_all}"
         named = self.algorithm.named_weights(flat)
         if variable == "weights":

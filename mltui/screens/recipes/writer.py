@@ -14,12 +14,13 @@ from mltui.why.listing import CodeLine
 from mltui.why.values import FEW
 
 W = TypeVar("W", bound=Writer)
+RECENT = "The step goes by M, the slope's mean over recent steps, not by this one."
 QUOTED = 32  # characters of the text that is being read
 
 
 class WriterRecipe(LearnerRecipe[W]):
-    left_out: ClassVar[tuple[str, ...]] = ("size",)
-    symbol = "b"
+    left_out: ClassVar[tuple[str, ...]] = ("size", "m", "s", "M", "S")  # the working has the means
+    symbol = "that weight"
     back: ClassVar[int] = 0  # how far before the last answer the working's own is
 
     def __init__(self, machine: Machine[Any]) -> None:
@@ -52,7 +53,11 @@ class WriterRecipe(LearnerRecipe[W]):
 
     def notes(self) -> dict[str, str]:
         read = f"It holds a {self.unit} as a list of weights: numbers that it learns."
-        return {"Read": read} | super().notes()
+        measure = (
+            f"Follow one weight: the one that is added to the score of {self.name(self.answer)}."
+        )
+        notes = {"Read": read, "Measure": measure}
+        return notes | ({"Update": RECENT} if self.algorithm.rule.name == "adam" else {})
 
     def words(self, line: CodeLine) -> str:
         return super().words(line).replace("token", self.unit)

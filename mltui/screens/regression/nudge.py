@@ -122,7 +122,7 @@ class Nudge:
 def _draw_lines(plot: Plot, nudges: np.ndarray, lines: list[Line]) -> None:
     """A cell that lines share has the dots of them all, so that none seems to break off there."""
     if Charset.ascii or Charset.blocks:  # which have no dots to share
-        for line in lines:
+        for line in reversed(lines):  # a straight line can be followed under the loss
             plot.line(nudges, line.rises, line.ink)
         return
     size = plot.area.width, plot.area.height

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from mltui.maths.memories import NAMES
-from mltui.screens.widgets.canvas import Canvas, Ink
+from mltui.screens.widgets.canvas import Canvas, Cell, Ink
 from mltui.screens.widgets.plot import Plot
 
 KeptCurve = tuple[Sequence[float], Sequence[float]]
@@ -18,20 +18,23 @@ def label(canvas: Canvas, y: int, kind: str) -> int:
 
 
 def draw_curves(plot: Plot, curves: Mapping[str, KeptCurve]) -> None:
-    """A cell that two curves cross has the dots of both, so that neither has a gap."""
+    """A cell that two curves cross has the dots of both, so that neither is hidden."""
     for kind, curve in curves.items():
         earlier = plot.area.cells()
         plot.series(*curve, INKS[kind])
         plot.area.paste(
-            [(_both(old, new), ink) for (old, _), (new, ink) in zip(before, after, strict=True)]
+            [_both(old, new, x) for x, (old, new) in enumerate(zip(before, after, strict=True))]
             for before, after in zip(earlier, plot.area.cells(), strict=True)
         )
 
 
-def _both(old: str, new: str) -> str:
-    if "⠀" <= old <= "⣿" and "⠀" <= new <= "⣿":
-        return chr(ord(old) | ord(new))  # each dot of braille is one bit
-    return "█" if {old, new} == {"▀", "▄"} else new
+def _both(old: Cell, new: Cell, column: int) -> Cell:
+    (first, _), (second, ink) = old, new
+    if "⠀" <= first <= "⣿" and "⠀" <= second <= "⣿":
+        return chr(ord(first) | ord(second)), ink  # each dot of braille is one bit
+    if {first, second} == {"▀", "▄"}:
+        return "█", ink
+    return old if first != " " and column % 2 else new  # other marks can only take turns
 
 
 def rows_apart(wanted: Sequence[int], height: int) -> list[int]:
