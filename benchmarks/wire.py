@@ -75,6 +75,9 @@ def measure_views(name, preset):
     views = [views[first]] if preset in HARD_RUNS.get(name, []) else views[first:] + views[:first]
     with Terminal([*MLTUI, *words]) as terminal:
         terminal.wait_for("step 0")
+        # That frame comes before the app has loaded. The app's first act is to ask a question.
+        while not terminal.received.endswith(QUESTION):
+            terminal.run_for(0.01)
         terminal.burst(quiet=IDLE)
         before_the_screen = len(terminal.received) - sent_for(terminal, REDRAW)
         results = []

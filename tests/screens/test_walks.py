@@ -1,5 +1,7 @@
 """The pictures of Newton's method, descent and regression show what their words say."""
 
+import re
+
 import pytest
 
 from mltui import Setup
@@ -157,3 +159,20 @@ def test_every_view_of_every_preset_has_words_sliders_and_a_marker_that_work(nam
             )
             if marker := screen.marker_of(view):
                 screen.setup.with_values(marker.place(marker.start))
+
+
+def test_a_path_that_doubles_back_has_its_turns_numbered():
+    rows = drawn(screen_of("regression", "bowl", at=5), "bowl", (78, 12)).split("\n")
+    [path] = [row for row in rows if "step 1" in row]
+    assert path.index("●") < path.index("3") < path.index("step 1")
+
+
+def test_a_run_that_leaps_over_the_whole_map_leaves_no_line_across_it():
+    text = drawn(screen_of("regression", "unscaled", at=5), "bowl", (78, 12))
+    left = "".join(row[:30] for row in text.split("\n"))
+    assert "e19" in text and not re.search("[⠁-⣿]", left)
+
+
+def test_a_curve_that_is_wholly_above_its_picture_says_so():
+    text = drawn(screen_of("regression", "unscaled", at=5), "landscape", (78, 12))
+    assert "all of the curve" in text

@@ -32,7 +32,8 @@ from mltui.screens.widgets.walk import (
 from mltui.text import number, vector
 
 MOST_FOOTPRINTS = 200  # on a side view
-SLICED = "Map has the other weights fixed."
+SLICED = "The map holds the other weights at their best. The walk moves them too."
+SLICED_IN_BRIEF = "Map: other weights at their best."
 
 
 class LandscapePictures:
@@ -76,6 +77,12 @@ class LandscapePictures:
         walk = self._walk_from_the_side(ground, fog)
         plot = self._plot_of_slice(canvas, bool(walk.fog))
         walk.from_the_side(plot, ground.loss, ground.name)
+        notes = plot.area.part(1, 1, plot.area.width - 2)
+        _, w, b = names(self._screen.algorithm)
+        if not walk.fog and (ground.loss(plot.x.spread(21)) > plot.y.high).all():
+            notes.paragraph(1, f"With {ground.held}, all of the curve is above this picture.")
+        elif w != "w" and self._screen.shows("slope"):
+            notes.line(0, 0, f"The run steps in {w} and {b}, not along {ground.name}.")
         self._draw_title(plot, walk, False, with_loss)
         return plot
 
@@ -178,9 +185,10 @@ class LandscapePictures:
 
 def _say_sliced(area: Canvas) -> None:
     """The walk moves every weight, so its loss is not the height of the ground that it is on."""
+    words = SLICED if len(SLICED) <= area.width else SLICED_IN_BRIEF
     for row in (area.height - 1, 0):
-        if all(area.at(x, row) in " .:#░▒▓" for x in range(len(SLICED))):
-            area.line(0, row, SLICED)
+        if all(area.at(x, row) in " .:#░▒▓" for x in range(len(words))):
+            area.line(0, row, words)
             return
 
 

@@ -113,6 +113,7 @@ class OpenArray:
             label_width = min(label_width, 5)
         if not named and canvas.height > len(self.tokens):
             heading = f"a column for each of its {len(self.columns)} entries"
+            heading += " (► more)" if fair_share < FITS_A_GAP else ""
             canvas.line(canvas.width - room, 0, heading, Ink.FAINT)
             canvas = canvas.part(0, 1)
         cells = draw_heat_map(

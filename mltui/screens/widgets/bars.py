@@ -29,7 +29,7 @@ def draw_reading(
     if has_room and len(values) > 1:
         x = canvas.put(left, 0, start, Ink.FAINT)
         # ASCII has nothing that would pass for bars.
-        canvas.put(x, 0, "." * COUNT if Charset.ascii else bars(steps, values), Ink.STEP)
+        canvas.put(x, 0, "----->" if Charset.ascii else bars(steps, values), Ink.STEP)
         name = NOW.strip()
     canvas.put(short := latest - columns(name) - 1, 0, name, Ink.FAINT)
     canvas.put(latest, 0, value)

@@ -29,6 +29,9 @@ PART_FILLED = frozenset("▁▂▃▄▅▆▇")
 INLAND = 8  # how many columns from the surface a height may be written
 FINE_ROWS = 16  # a window this tall is not an 80x24 one, and can afford smoother bands
 
+NUMBERED, FAR_TURN = 9, 4  # steps, and cells
+ROOM_FOR_WORDS = 50  # columns
+
 
 class Trail(NamedTuple):
     """Where a run has been, from its start to the present."""
@@ -179,11 +182,33 @@ def draw_trails(window: Window, trails: Sequence[Trail]) -> None:
         across, up = window.x.share(trail.xs), window.y.share(trail.ys)
         first = max(0, len(across) // JOINED - 1) * JOINED
         old = strokes.scatter(across[:first], up[:first], *size)
-        for column, row, dots in (*old, *strokes.line(across[first:], up[first:], *size)):
+        recent = strokes.line(*_without_flights(across[first:], up[first:]), *size)
+        for column, row, dots in (*old, *recent):
             passing[column, row][trail.ink] = dots
     for (column, row), paths in passing.items():
         ink = list(paths)[column // TURN % len(paths)]
         window.stamp([(column, row, paths[ink])], ink)
+
+
+def _without_flights(across: np.ndarray, up: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Break a path between two places that are both outside, or it would look like an axis."""
+    outside = ~((abs(across - 0.5) <= 0.5) & (abs(up - 0.5) <= 0.5))
+    breaks = np.flatnonzero(outside[:-1] & outside[1:]) + 1
+    return np.insert(across, breaks, np.nan), np.insert(up, breaks, np.nan)
+
+
+@np.errstate(all="ignore")
+def number_the_turns(window: Window, trail: Trail) -> None:
+    """A young path that doubles back covers itself, so each far turn has its step's number."""
+    if len(trail.xs) > NUMBERED + 1:
+        return
+    places = [window.in_cells(x, y) for x, y in zip(trail.xs, trail.ys, strict=True)]
+    for step in range(1, len(places) - 1):
+        arriving, leaving = places[step] - places[step - 1], places[step + 1] - places[step]
+        cell = window.cell(trail.xs[step], trail.ys[step])
+        if cell and arriving @ leaving < 0 and np.hypot(*leaving) >= FAR_TURN:
+            in_full = step == 1 and window.area.width >= ROOM_FOR_WORDS
+            window.area.centre(*cell, f"step {step}" if in_full else str(step), trail.ink)
 
 
 def since_entering(window: Window, trail: Trail) -> Trail:

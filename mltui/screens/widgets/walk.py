@@ -26,6 +26,7 @@ from mltui.screens.widgets.terrain import (
     draw_trails,
     draw_walker,
     name_the_runs,
+    number_the_turns,
     resting_on_ground,
     since_entering,
 )
@@ -144,6 +145,8 @@ class WalkPicture:
         draw_bands(window, surface, self.fog)
         if self.shows("path"):
             draw_trails(window, [self._own_trail, *self.rivals])
+            if words and not self.rivals:
+                number_the_turns(window, self.trail)
         if self.shows("slope") and self.fog:
             self._draw_downhill(window)
         self._marks(window, words)
