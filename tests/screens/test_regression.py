@@ -99,7 +99,7 @@ def test_the_best_place_with_b_held_is_not_called_the_bottom_of_the_bowl():
 
 
 def test_a_map_of_two_weights_out_of_four_says_so():
-    assert row_with("other weights fixed", rows_of("bowl", "vectors"))
+    assert row_with("other weights at their best", rows_of("bowl", "vectors"))
 
 
 def test_the_step_size_is_not_given_as_a_limit_where_there_is_none():

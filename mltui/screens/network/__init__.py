@@ -338,7 +338,8 @@ class NetworkScreen(MachineScreen[Network]):
         """Each hidden unit's map, as large as they will all go."""
         network, state = self.algorithm, self.machine.state
         if not network.hidden:
-            canvas.paragraph(0, "This network has no hidden units. Press e to give it some.")
+            words = "It has no hidden units to map, so here are its answers. Press e to add some."
+            self.draw_regions_alone(canvas.part(0, canvas.paragraph(0, words)))
             return
         canvas.line(
             0, 0, f"What each hidden unit gives at each point ({maps.axes_in_words(network)})"

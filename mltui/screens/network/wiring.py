@@ -23,6 +23,7 @@ TALLEST, IN_A_GRID = 7, 3  # rows for a unit
 NARROWEST = 7  # columns for a unit that has wires
 LEAST_GAP, ROOM_FOR_NUMBERS = 4, 9  # columns between two layers
 LONGEST_NAME = 8
+KEY_TO_UNITS = 34  # columns
 MOST_WIRES = 64
 
 
@@ -155,7 +156,9 @@ class Wiring(NetworkDrawing):
     def draw_caption(self, canvas: Canvas, with_maps: bool) -> None:
         network, x = self.network, 0
         if with_maps and self.mapped and network.hidden:
-            x = canvas.put(x, 0, "units give", Ink.FAINT) + 1
+            words = f"A box maps what a unit gives ({maps.axes_in_words(network)}):"
+            has_room = canvas.width >= columns(words) + KEY_TO_UNITS
+            x = canvas.put(x, 0, words if has_room else "unit maps:", Ink.FAINT) + 1
             x = fills.draw_swatches(canvas, x, 0, *maps.unit_key(network.activation))
         elif self.example:
             x = canvas.put(x, 0, f"Units show {self.example.name}.", Ink.FAINT) + 2

@@ -231,8 +231,8 @@ def draw_walker(window: Window, before: Sequence[float], now: Sequence[float], w
 def draw_rivals(window: Window, trails: Sequence[Trail], walker: tuple[float, float]) -> None:
     """Where each kept run has got to. None of them hides another, or the walker."""
     ends = [(*trail.end, trail.symbol, trail.ink) for trail in trails]
-    for end in ends:
-        window.pointer(*end)
+    for x, y, symbol, ink in ends:
+        window.pointer(x, y, f"{symbol} is outside", ink)
     window.runners([(*walker, HERE, Ink.HERE), *ends])
 
 

@@ -144,7 +144,9 @@ class WalkPicture:
     def _above(self, window: Window, surface: Surface, words: str) -> None:
         draw_bands(window, surface, self.fog)
         if self.shows("path"):
-            draw_trails(window, [self._own_trail, *self.rivals])
+            # The swings of a run that has left would cover the paths of the others.
+            rivals = [trail for trail in self.rivals if window.cell(*trail.end)]
+            draw_trails(window, [self._own_trail, *rivals])
             if words and not self.rivals:
                 number_the_turns(window, self.trail)
         if self.shows("slope") and self.fog:
