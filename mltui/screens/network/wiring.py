@@ -156,9 +156,9 @@ class Wiring(NetworkDrawing):
     def draw_caption(self, canvas: Canvas, with_maps: bool) -> None:
         network, x = self.network, 0
         if with_maps and self.mapped and network.hidden:
-            words = f"A box maps what a unit gives ({maps.axes_in_words(network)}):"
-            has_room = canvas.width >= columns(words) + KEY_TO_UNITS
-            x = canvas.put(x, 0, words if has_room else "unit maps:", Ink.FAINT) + 1
+            full = f"A box maps what a unit gives ({maps.axes_in_words(network)}):"
+            has_room = canvas.width >= columns(full) + KEY_TO_UNITS
+            x = canvas.put(x, 0, full if has_room else "unit maps:", Ink.FAINT) + 1
             x = fills.draw_swatches(canvas, x, 0, *maps.unit_key(network.activation))
         elif self.example:
             x = canvas.put(x, 0, f"Units show {self.example.name}.", Ink.FAINT) + 2
