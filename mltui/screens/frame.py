@@ -92,7 +92,7 @@ class Frame:
             cramped = spare < 0
         if not run.has_picture or (cramped and lesson.prefers_working):
             panel.draw(below)
-            _draw_working(below.part(0, max(panel.height, 1)), run)
+            _draw_working(below.part(0, max(panel.height, 1)), run, self._pictures_of(run))
         else:
             sentence_rows = SENTENCE_ROWS - 1 if run.has_sentence else 0
             self._draw_run(below, run, panel, sentence_rows if cramped else rows)
@@ -139,7 +139,9 @@ class Frame:
             canvas.paste(self._last[1])  # a long replay would only flicker, and cost bytes
         else:
             self._draw_picture_or_excuse(picture, run)
-            _draw_working(canvas.part(0, picture.height + panel.height), run, brief)
+            _draw_working(
+                canvas.part(0, picture.height + panel.height), run, self._pictures_of(run), brief
+            )
             self._last = layout, canvas.cells()
         panel.draw(canvas.part(0, picture.height, height=panel.height))
 
@@ -187,7 +189,9 @@ def _rows_under_picture(run: Run) -> int:
     return run.working_rows + (SENTENCE_ROWS - 1 if run.has_sentence else 0)
 
 
-def _draw_working(canvas: Canvas, run: Run, brief: bool = False) -> None:
+def _draw_working(
+    canvas: Canvas, run: Run, pictures: MachineScreen[Any], brief: bool = False
+) -> None:
     """A `brief` working is only the line that was last revealed."""
     machine, ink = run.machine, Ink.PLAIN
     if run.limits.hides_working:
@@ -200,7 +204,7 @@ def _draw_working(canvas: Canvas, run: Run, brief: bool = False) -> None:
     elif run.revealed is not None:
         sentence, ink = f"{down_key() if run.on_page else 'j'} shows the next line.", Ink.FAINT
     elif stop := machine.stop:
-        sentence = screen_for(run.setup.name)(run).closing_words(run.view, stop.message)
+        sentence = pictures.closing_words(run.view, stop.message)
         ink = Ink.TROUBLE if stop.trouble else Ink.GOAL
     elif machine.index:
         sentence = machine.remark

@@ -14,7 +14,7 @@ from mltui.screens.widgets.axis import PERCENT, Axis
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.heat_map import draw_heat_map
 from mltui.screens.widgets.lit_words import LONGEST, WEAK, places_of
-from mltui.screens.widgets.plot import USUAL_MARGIN, Plot
+from mltui.screens.widgets.plot import USUAL_MARGIN, Plot, rows_apart
 from mltui.text import clip, columns, listing, number, vector
 
 NAME, HEADING, CURVE_LABEL, GATE_CELL = 13, 78, 20, 8  # columns
@@ -316,7 +316,7 @@ def _name_ends(canvas: Canvas, y: Axis, ends: dict[str, float], ways: dict[str, 
     """Write each memory's name and share level with the end of its curve, as nearly as can be."""
     kinds = sorted(ends, key=ends.__getitem__, reverse=True)
     ups = y.share([ends[kind] for kind in kinds]).clip(0, 1).tolist()
-    rows = memories.rows_apart([round((1 - up) * (canvas.height - 1)) for up in ups], canvas.height)
+    rows = rows_apart([round((1 - up) * (canvas.height - 1)) for up in ups], canvas.height)
     has_room = canvas.width >= CURVE_LABEL + max(map(len, WAYS.values()))
     for kind, row in zip(kinds, rows, strict=True):
         x = memories.label(canvas, row, kind)

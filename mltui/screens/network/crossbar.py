@@ -55,7 +55,7 @@ class Crossbar(UnitRow):
             name = clip(network.outputs[n], max(room - columns(value), 2))
             tile.right(0, f"{name}{value}  ", Ink.STRONG)
         else:
-            name = maps.class_name(network, n).replace(" = ", "=")
+            name = maps.tight_class_name(network, n)
             words = share_in_words(self.values[-1][n]) if self.values else clip(name, room - 3)
             maps.draw_class(tile, 0, 0, n, words)
         tile.right(0, "◄", Ink.FAINT)

@@ -175,6 +175,10 @@ def class_name(network: Network, index: int) -> str:
     return f"{clip(network.samples.y_name, 8)} = {name}" if name[:1].isdigit() else name
 
 
+def tight_class_name(network: Network, index: int) -> str:
+    return class_name(network, index).replace(" = ", "=")
+
+
 def draw_key(canvas: Canvas, network: Network, scores: list[str], with_mistakes: bool) -> int:
     """The classes and the scores, down the side of a map. Returns the row after them."""
     listed = min(len(network.classes), max(canvas.height - 6, 1))
@@ -194,7 +198,7 @@ def draw_key_row(canvas: Canvas, network: Network, with_mistakes: bool) -> None:
         name = class_name(network, n)
         if canvas.width < NARROW_KEY:
             share = (canvas.width + 1 - x) // (len(network.classes) - n)
-            name = clip(name.replace(" = ", "="), max(share - 5, 2))
+            name = clip(tight_class_name(network, n), max(share - 5, 2))
         if x + 4 + columns(name) + kept > canvas.width:
             break
         x = draw_class(canvas, x, 0, n, name) + (1 if canvas.width < NARROW_KEY else GAP)

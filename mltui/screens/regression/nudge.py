@@ -12,7 +12,7 @@ from mltui.machines.training import Training
 from mltui.screens.widgets import strokes
 from mltui.screens.widgets.axis import LIMIT, Axis, finite
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.plot import BEFORE, HERE, Plot, draw_key
+from mltui.screens.widgets.plot import BEFORE, HERE, Plot, draw_key, rows_apart
 from mltui.text import Charset, number
 
 NAME_COLUMNS = 8  # kept free on the right, for the name at the end of each line
@@ -136,9 +136,8 @@ def _draw_lines(plot: Plot, nudges: np.ndarray, lines: list[Line]) -> None:
 
 def _name_ends(plot: Plot, margin: Canvas, lines: list[Line]) -> None:
     """Write each line's name level with its end. Lines that end together get a row each."""
-    row = -1
-    for place, line in enumerate(sorted(lines, key=lambda line: -line.rises[-1])):
-        _, up = np.nan_to_num(plot.in_cells(plot.x.high, line.rises[-1]))
-        level = margin.height - 1 - round(up)
-        row = min(max(level, row + 1), margin.height - len(lines) + place)
+    lines = sorted(lines, key=lambda line: -line.rises[-1])
+    ups = [np.nan_to_num(plot.in_cells(plot.x.high, line.rises[-1]))[1] for line in lines]
+    levels = [margin.height - 1 - round(up) for up in ups]
+    for line, row in zip(lines, rows_apart(levels, margin.height), strict=True):
         margin.put(0, row, line.name, line.ink)

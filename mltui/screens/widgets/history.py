@@ -7,7 +7,7 @@ import numpy as np
 
 from mltui.screens.widgets.axis import PERCENT, Axis, PercentAxis, StepAxis, finite
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.plot import HERE, Plot, without_names
+from mltui.screens.widgets.plot import HERE, Plot, rows_apart, without_names
 from mltui.text import clip, columns, number, percent
 
 KEPT_LOOKS = ("A", Ink.KEPT), ("B", Ink.KEPT_TOO), ("C", Ink.PLAIN)
@@ -79,20 +79,23 @@ def _write_latest(plot: Plot, series: Series) -> None:
 
 def _name_ends(plot: Plot, every: list[Series]) -> None:
     """Each name has a row of its own, and the highest curve's is on top."""
-    area, last_row = plot.area, -1
+    area = plot.area
     ends = [(cell, each) for each in every if (cell := plot.cell(each.steps[-1], each.values[-1]))]
     ends.sort(key=lambda end: -end[1].values[-1])
     size = max(columns(series.label) for series in every)
     if len({cell for cell, _ in ends}) == 1 < len(ends) and ends[0][0][0] + 2 + size > area.width:
         _name_together(area, *ends[0][0], [series for _, series in ends])
         return
-    for place, ((column, row), series) in enumerate(ends):
+    lefts, wanted = [], []
+    for place, ((column, row), _) in enumerate(ends):
         left = column + 2
         if left + size > area.width:  # there is no room after the curves, so it goes over or under
             under = place > 0 and row + 1 < area.height
             left, row = column + 1 - size, row + (1 if under else -1)
-        last_row = min(max(row, last_row + 1), area.height - len(ends) + place)
-        area.put(left, last_row, series.label, series.ink)
+        lefts.append(left)
+        wanted.append(row)
+    for left, row, (_, series) in zip(lefts, rows_apart(wanted, area.height), ends, strict=True):
+        area.put(left, row, series.label, series.ink)
 
 
 def _name_together(area: Canvas, column: int, row: int, every: list[Series]) -> None:

@@ -37,15 +37,6 @@ def _both(old: Cell, new: Cell, column: int) -> Cell:
     return old if first != " " and column % 2 else new  # other marks can only take turns
 
 
-def rows_apart(wanted: Sequence[int], height: int) -> list[int]:
-    """A row of its own for each label, as near as can be to the rows that they want, in order."""
-    rows: list[int] = []
-    for n, row in enumerate(wanted):
-        free = rows[-1] + 1 if rows else 0
-        rows.append(max(min(row, height - len(wanted) + n), free))
-    return rows
-
-
 def race(plot: Plot, curves: Mapping[str, KeptCurve]) -> None:
     """Each curve ends in its letter, so that colour is not needed to tell them apart."""
     draw_curves(plot, curves)

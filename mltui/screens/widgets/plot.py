@@ -1,6 +1,7 @@
 """A window with a pair of axes, a title and a key."""
 
 import re
+from collections.abc import Sequence
 
 from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Canvas, Ink
@@ -74,6 +75,15 @@ def _clear_stubs(axis: Canvas) -> None:
     text = "".join(axis.at(x, 0) or "?" for x in range(axis.width))
     for stub in re.finditer("(?<= )--?(?= )", text):
         axis.put(stub.start(), 0, " " * len(stub[0]))
+
+
+def rows_apart(wanted: Sequence[int], height: int) -> list[int]:
+    """A row of its own for each label, as near as can be to the rows that they want, in order."""
+    rows: list[int] = []
+    for n, row in enumerate(wanted):
+        free = rows[-1] + 1 if rows else 0
+        rows.append(max(min(row, height - len(wanted) + n), free))
+    return rows
 
 
 def without_names(label: str) -> str:

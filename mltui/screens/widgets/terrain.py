@@ -190,9 +190,14 @@ def draw_trails(window: Window, trails: Sequence[Trail]) -> None:
         window.stamp([(column, row, paths[ink])], ink)
 
 
+def _inside(across: np.ndarray, up: np.ndarray) -> np.ndarray:
+    """Whether each place is in the window, given its shares of the two axes."""
+    return np.asarray((abs(across - 0.5) <= 0.5) & (abs(up - 0.5) <= 0.5))
+
+
 def _without_flights(across: np.ndarray, up: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Break a path between two places that are both outside, or it would look like an axis."""
-    outside = ~((abs(across - 0.5) <= 0.5) & (abs(up - 0.5) <= 0.5))
+    outside = ~_inside(across, up)
     breaks = np.flatnonzero(outside[:-1] & outside[1:]) + 1
     return np.insert(across, breaks, np.nan), np.insert(up, breaks, np.nan)
 
@@ -213,8 +218,7 @@ def number_the_turns(window: Window, trail: Trail) -> None:
 
 def since_entering(window: Window, trail: Trail) -> Trail:
     """The end of a path that stays in a window. Scraps of the rest would seem to be other paths."""
-    shares = np.array([window.x.share(trail.xs), window.y.share(trail.ys)])
-    inside = (abs(shares - 0.5) <= 0.5).all(axis=0)
+    inside = _inside(window.x.share(trail.xs), window.y.share(trail.ys))
     first = np.flatnonzero(~inside[:-1]).max(initial=0)
     return trail._replace(xs=trail.xs[first:], ys=trail.ys[first:])
 
