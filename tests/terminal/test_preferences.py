@@ -10,7 +10,7 @@ from mltui.preferences import link, look
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.text import shown
 from tests.support import opened, run, terminal
-from tests.terminal.waiting import wait_for_frame
+from tests.terminal.waiting import wait_for_frame, wait_until
 
 BRAILLE = re.compile("[\u2801-\u28ff]")
 
@@ -92,6 +92,7 @@ def test_one_key_changes_the_look_of_the_menu_a_machine_and_a_dialog():
         assert BRAILLE.search(session.text())
         session.press("#")
         wait_for_frame(session, "drawn in blocks")
+        wait_until(lambda: not BRAILLE.search(session.text()), session)  # it may take another frame
         assert not BRAILLE.search(session.text())
     with terminal("descent", env={"MLTUI_LOOK": "blocks"}) as session:
         wait_for_frame(session, "η 0.4")
