@@ -28,6 +28,7 @@ GROUND = " .░▒▓▀▁▂▃▄▅▆▇"  # what a height may be written o
 PART_FILLED = frozenset("▁▂▃▄▅▆▇")
 INLAND = 8  # how many columns from the surface a height may be written
 FINE_ROWS = 16  # a window this tall is not an 80x24 one, and can afford smoother bands
+SAME_HEIGHT = 1e-9  # a share of the map's range; a smaller difference is only rounding error
 
 NUMBERED, FAR_TURN = 9, 4  # steps, and cells
 ROOM_FOR_WORDS = 50  # columns
@@ -161,7 +162,9 @@ def _bands(surface: Surface, x: Axis, y: Axis, width: int, height: int) -> np.nd
     heights = surface(*Window(Canvas(width, height), x, y).grid(halves=height >= FINE_ROWS))
     # Levels go by the area that they enclose, which spaces the rings evenly on any surface.
     count = len(fills.HEIGHT)
-    bands = np.digitize(heights, quantiles(heights, *(np.arange(1, count) / (count - 0.3)) ** 2))
+    levels = np.array(quantiles(heights, *(np.arange(1, count) / (count - 0.3)) ** 2))
+    # Each level is some cell's height, and rounding must not part that cell from its mirror image.
+    bands = np.digitize(heights, levels - SAME_HEIGHT * (levels[-1:] - levels[:1]))
     return np.where(np.isnan(heights), count, _without_specks(bands))
 
 
