@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from mltui import InputError, load
-from mltui.machines.layer.binary import add_column, add_in_columns, place_values
+from mltui.machines.layer.binary import add_column, add_in_columns, as_counts, place_values
 
 
 def finished(preset=None, **values):
@@ -94,7 +94,24 @@ def test_the_columns_add_numbers_of_either_sign():
         columns = add_in_columns(a, b)
         worths = place_values(len(columns))
         assert sum(each.digit * worth for each, worth in zip(columns, worths, strict=True)) == a + b
-    assert add_in_columns(0.5, 1) == add_in_columns(2000, 48) == []
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "counts"),
+    [
+        (0, 0, (0, 0, 0, False)),
+        (2000, 47, (2000, 47, 0, False)),
+        (2000, 48, (200, 5, 1, True)),
+        (3 * 0.4, -0.8, (12, -8, -1, False)),
+        (0.25, 1, (25, 100, -2, False)),
+        (1 / 3, 2 / 3, (333, 667, -3, True)),
+        (1, 1e-100, (1, 0, 0, True)),
+        (3e200, -1e200, (300, -100, 198, False)),
+        (5e-324, 0, (494, 0, -326, True)),
+    ],
+)
+def test_any_two_numbers_are_counted_in_a_unit_that_the_columns_can_hold(a, b, counts):
+    assert as_counts(a, b) == counts
 
 
 def test_each_addition_of_a_row_can_be_opened():

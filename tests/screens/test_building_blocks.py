@@ -98,8 +98,50 @@ def test_only_the_grid_ends_with_a_sentence_about_areas():
         assert ending in text_of(canvas)
 
 
-def test_an_addition_of_fractions_says_why_it_does_not_open():
-    assert "Only whole numbers" in " ".join(drawn(pictures("layer", "turn"), "columns").split())
+@pytest.mark.parametrize("view", ["columns", "gates"])
+def test_fractions_are_added_as_tenths_and_any_rounding_is_admitted(view):
+    exact, rounded = screen_of("layer", "turn", at=2), screen_of("layer", w="1,1", x="0.33333,1")
+    for show in drawn, said:
+        assert "Here is 1.2 + 0.8" in show(exact, view) and "Counted in tenths" in show(exact, view)
+        assert "Rounded, and counted in thousandths" in show(rounded, view)
+    assert f"{12:08b} + {8:08b} = {20:08b}" in said(exact, view)
+
+
+def test_the_gates_show_which_column_of_which_numbers_they_add():
+    text = drawn(pictures("layer", "tower", column=3), "gates")
+    assert "6 is 0 0 0 0 0[1]1 0" in text and "15 is 0 0 0 0 1[1]1 1" in text
+    assert "y[1] is 6 + 15 + 1" in text and "the column worth 4" in text
+
+
+def test_a_sum_before_a_bend_is_called_z():
+    assert "z[2] is -0.8 + 0.4 + 0" in drawn(pictures("layer", "bend", at=2), "columns")
+    assert "h[1] is 1 + 1 + 1" in drawn(pictures("layer", "two-layers", at=1), "columns")
+
+
+def test_a_long_row_does_not_cut_off_the_two_numbers_that_are_added():
+    screen = pictures("layer", w="1,1,1,1", x="-0.1111,-0.2222,-0.3333,-0.4444")
+    assert "Here is -0.1111 + (-0.2222), in binary." in drawn(screen, "columns")
+
+
+def test_a_stretched_square_has_no_notches(monkeypatch):
+    monkeypatch.setattr(Charset, "shades", True)
+    screen = screen_of("layer", "stretch", at=2, layers=["grid"])
+    for height in range(10, 34):
+        assert not re.search("[█░▒/] [█░▒/]", drawn(screen, "grid", (48, height)))
+
+
+@pytest.mark.parametrize("preset", ["bend", "flatten"])
+def test_a_moved_square_is_in_one_piece_with_no_holes(monkeypatch, preset):
+    monkeypatch.setattr(Charset, "shades", True)
+    rows = drawn(screen_of("layer", preset, at=4, layers=["grid"]), "grid", (200, 50)).splitlines()
+    middle = (rows[0].index("before") + rows[0].index("after")) // 2
+    filled = [[x for x, mark in enumerate(row[middle:]) if mark in "█░▒/"] for row in rows]
+    for across in [*filled, sorted(set().union(*filled))]:
+        assert all(right - left == 1 for left, right in pairwise(across))
+
+
+def test_the_worths_of_twelve_columns_do_not_run_together():
+    assert "-2048 1024 512" in drawn(pictures("layer", w="1,1", x="1000,1"), "columns")
 
 
 def test_the_confusion_matrix_follows_the_threshold():

@@ -23,7 +23,7 @@ class LinearLayer(Layers):
     def stopped(self, state: int) -> Stop | None:
         if state < self.last_step:
             return None
-        merged = "The two layers make only a third. " if self.w2 and self.whole else ""
+        merged = "The two layers act as one. " if self.w2 and self.whole else ""
         return Stop("finished", merged + working.verdict(self))
 
     def results(self, state: int, layer: int) -> list[float | None]:

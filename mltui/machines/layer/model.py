@@ -143,10 +143,11 @@ class Layers(Algorithm[int]):
     def opened_column(self) -> int:
         """The student's choice, or else the column that carries in most rows."""
         additions = (self.opened(step + 1) for step in range(len(self.sums)))
+        counts = (binary.as_counts(each.so_far, each.added) for each in additions)
         carrying = Counter(
             column
-            for each in additions
-            for column, adder in enumerate(binary.add_in_columns(each.so_far, each.added), 1)
+            for each in counts
+            for column, adder in enumerate(binary.add_in_columns(each.a, each.b), 1)
             if adder.carry_out
         )
         return self.column or max(sorted(carrying), key=carrying.__getitem__, default=1)

@@ -11,15 +11,17 @@ PRESETS = {
         b="1,0",
     ),
     "stretch": Preset(
-        "a stretch", "Each number on the diagonal stretches one direction.", w="2,0; 0,0.5"
+        "a stretch", "Each number on the diagonal stretches one direction.", w="2,0; 0,0.5",
+        x="1,1",
     ),
     "turn": Preset(
         "a turn", "This W turns every point about the origin, and keeps its distance.",
         w="0.8,-0.6; 0.6,0.8", x="2,1",
     ),
-    "mirror": Preset("a mirror", "This W swaps the two entries of x.", w="0,1; 1,0"),
+    "mirror": Preset("a mirror", "This W swaps the two entries of x.", w="0,1; 1,0", x="1,3"),
     "shift": Preset(
-        "a shift", "This W changes nothing, so b does all the work.", w="1,0; 0,1", b="2,-1"
+        "a shift", "This W changes nothing, so b does all the work.", w="1,0; 0,1", b="2,-1",
+        x="1,1",
     ),
     "flatten": Preset(
         "flattened",
@@ -27,7 +29,7 @@ PRESETS = {
         w="1,1; 0.5,0.5",
     ),
     "two-layers": Preset(
-        "two layers make only a third",
+        "two layers act as one",
         "After both layers the grid's lines are still straight, so one layer could do it.",
         w="1,1; 0,1", b="1,0", w2="0,-1; 1,0", b2="0,-1", x="1,1",
     ),

@@ -19,6 +19,10 @@ class LinearLayerRecipe(Recipe[LinearLayer]):
             "W3": "Merge: one layer that does the work of both",
         }
 
+    def notes(self) -> dict[str, str]:
+        first = "First layer" if self.algorithm.w2 else "Multiply"
+        return {first: "In Python, @ multiplies by a matrix."}
+
     def value(self, line: CodeLine) -> str:
         entries = line.given[0]
         if line.function == "merged":

@@ -21,16 +21,22 @@ def draw_columns(canvas: Canvas, adders: Sequence[Adder], a: int, b: int, chosen
     canvas = canvas.part((canvas.width - MARGIN - size * len(adders)) // 2, 0)
     carry_row, a_row, b_row = (2, 3, 5) if canvas.height >= OPEN_COLUMN_ROWS else (1, 2, 3)
     sum_row = b_row + 2
-    names = {0: "worth", carry_row: "carry", a_row: str(a), b_row: f"+ {b}", sum_row: f"= {a + b}"}
+    names = {0: "worth", carry_row: "carries"}
+    names |= {a_row: str(a), b_row: f"+ {b}", sum_row: f"= {a + b}"}
     for y, name in names.items():
         canvas.put(0, y, name.rjust(MARGIN - 2), Ink.STRONG if y >= a_row else Ink.FAINT)
     canvas.put(0, b_row + 1, "─" * (MARGIN + size * len(adders) - 1), Ink.FAINT)
     for place, (adder, worth) in enumerate(zip(adders, place_values(len(adders)), strict=True)):
-        column = canvas.part(MARGIN + size * (len(adders) - 1 - place), 0, size)
+        left = MARGIN + size * (len(adders) - 1 - place)
+        column = canvas.part(left, 0, size)
         middle, ink = (size - 1) // 2, Ink.HERE if place == chosen else Ink.FAINT
-        column.centre(middle, 0, str(worth), ink)
+        # The leftmost worth is the longest. It may use the margin, to keep clear of the next.
+        start = min(middle - len(str(worth)) // 2, size - 1 - len(str(worth)))
+        canvas.put(left + start, 0, str(worth), ink)
         if adder.carry_in:
             column.put(middle, carry_row, "1", Ink.STEP)
+        else:  # if the row were empty, its name would seem to belong to the next
+            column.put(middle, carry_row, ".", Ink.FAINT)
         for y, bit in (a_row, adder.a), (b_row, adder.b), (sum_row, adder.digit):
             if not Charset.shades:  # a shade each side of a digit would look like two marks
                 column.fill(0, y, size - 1, 1, fills.BLUE[1] if bit else fills.NOTHING)
@@ -39,6 +45,21 @@ def draw_columns(canvas: Canvas, adders: Sequence[Adder], a: int, b: int, chosen
             column.put(middle, sum_row + 1, "▲", Ink.HERE)
     if adders[-1].carry_out and size * (len(adders) - 1 - chosen) + MARGIN > len(DROPPED):
         canvas.put(0, sum_row + 1, DROPPED, Ink.FAINT)
+
+
+def draw_bits(canvas: Canvas, adders: Sequence[Adder], a: int, b: int, chosen: int) -> int:
+    """a over b in two rows, with the chosen column in brackets. Returns the column after them."""
+    size = max(len(str(a)), len(str(b)), 3)  # at least, so that the bits seldom move
+    canvas.put(0, 0, f"first  {a:{size}} is")
+    left = canvas.put(0, 1, f"second {b:{size}} is") + 1
+    for place, adder in enumerate(adders):
+        x = left + 2 * (len(adders) - 1 - place)
+        for y, bit in enumerate((adder.a, adder.b)):
+            if place == chosen:
+                canvas.put(x - 1, y, f"[{bit}]", Ink.HERE)
+            else:
+                canvas.put(x, y, str(bit))
+    return left + 2 * len(adders)
 
 
 def draw_gates(canvas: Canvas, adder: Adder) -> None:
@@ -85,3 +106,5 @@ def draw_gates(canvas: Canvas, adder: Adder) -> None:
         canvas.put(fork - 2 - len(words), 4, words, Ink.STRONG)
     canvas.put(end, 2, f"► write {adder.digit}", Ink.HERE)
     canvas.put(end, 7, f"► carry {adder.carry_out}", Ink.HERE)
+    if not Charset.shades:  # with no colour, the wires look alike
+        canvas.put(second, GATE_ROWS - 1, "a lit wire holds a 1", Ink.STEP)

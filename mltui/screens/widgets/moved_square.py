@@ -17,7 +17,7 @@ FILLS = [fills.of_class(n)._replace(shade=shade) for n, shade in enumerate("/░
 ALONG = 60  # points along each side of a quarter
 GAP, BORDER = 3, 3  # columns between two planes, and those that each needs beyond its points
 MIDDLE = 0.2  # a patch is filled if a point is this near its middle, as a share of its size,
-COVERED = 0.7  # or if it has this share of the usual number of points
+COVERED = 0.7  # or if it has this share of the points in a full one
 
 
 def quarters() -> np.ndarray:
@@ -53,11 +53,32 @@ def fill_quarters(window: Window, points: np.ndarray) -> None:
     quarters = np.split(patches, len(CORNERS))
     counts = np.array([np.bincount(each, minlength=split * height * width) for each in quarters])
     total = counts.sum(axis=0)
-    covered = total >= COVERED * np.median(total[total > 0])
+    # In a thin shape half of the patches lie on an edge, so the median would be too low.
+    covered = total >= COVERED * np.quantile(total[total > 0], 0.75)
     central = (abs(across % 1 - 0.5) < MIDDLE) & (abs(down % 1 - 0.5) < MIDDLE)
     covered[patches[central]] = True
-    levels = np.where(covered, counts.argmax(axis=0), len(CORNERS)).reshape(-1, width)
+    covered, total = covered.reshape(-1, width), total.reshape(-1, width)
+    covered |= _surrounded(total > 0)  # where a bend spreads the points thinly
+    _join_up(covered, total)
+    _join_up(covered.T, total.T)
+    levels = np.where(covered, counts.argmax(axis=0).reshape(-1, width), len(CORNERS))
     window.fill(levels, [*FILLS, None])
+
+
+def _surrounded(reached: np.ndarray) -> np.ndarray:
+    """The patches that points reach, as they do the four beside them. These are not on an edge."""
+    around = np.pad(reached, 1)
+    above, below = around[:-2, 1:-1], around[2:, 1:-1]
+    left, right = around[1:-1, :-2], around[1:-1, 2:]
+    return np.asarray(reached & above & below & left & right)
+
+
+def _join_up(covered: np.ndarray, total: np.ndarray) -> None:
+    """Cover the fullest patch of each row that would be a gap, as in a square pressed to a line."""
+    rows = np.flatnonzero(covered.any(axis=1))
+    for row in range(rows[0], rows[-1]):
+        if total[row].any() and not covered[row].any():
+            covered[row, total[row].argmax()] = True
 
 
 def clear_edge(window: Window, point: Sequence[float]) -> None:

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from mltui.control.views import Marker, Point, Slider
-from mltui.machines.layer import LinearLayer, binary, working
+from mltui.machines.layer import LinearLayer, working
 from mltui.machines.layer.algorithm import Affine
-from mltui.machines.layer.model import Addition
 from mltui.screens.base import MachineScreen
-from mltui.screens.widgets import adder, moved_square
+from mltui.screens.layer.addition import OpenAddition
+from mltui.screens.widgets import moved_square
 from mltui.screens.widgets.axis import finite
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.layer_equation import Block, LayerEquation
@@ -19,8 +19,6 @@ from mltui.text import listing, number, round_up, vector, wrap
 
 EQUATION_COLUMNS = 28  # at least, so that the plane stays put as a slider adds digits
 MARGIN = 3  # columns for the numbers up the side of the plane
-BOTH_FLOORS = 26  # with this many rows, the gates have the columns above them
-LONGEST_SUM = 25  # columns for the example of reading a row of bits
 CAPTION = "Every point of the square moves as x does."
 LISTED = 8  # entries of a vector that are put into words
 
@@ -226,7 +224,7 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
             lines.append(f"A square grid has moved, and its lines {shape}.")
         return lines or ["A square grid lies on the plane, and has not yet moved."]
 
-    def sliders_grid(self) -> Sequence[Slider]:
+    def usual_sliders(self) -> Sequence[Slider]:
         rows, across = (range(1, min(size, 2) + 1) for size in self.algorithm.layers[0].W.shape)
         sliders = [Slider(f"w[{r}][{c}]", -3, 3, 0.1) for r in rows for c in across]
         return sliders + [Slider(f"b[{r}]", -3, 3, 0.5) for r in rows]
@@ -242,130 +240,36 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
 
         return Marker("put x here", ("x[1]", "x[2]")[: len(x)], x[:2], place, read, follows=True)
 
-    @property
-    def _addition(self) -> Addition:
-        return self.algorithm.opened(self.machine.index)
-
-    def _opened(self) -> tuple[list[binary.Adder], int]:
-        """The columns of the chosen addition, and the place of the chosen column among them."""
-        addition = self._addition
-        adders = binary.add_in_columns(addition.so_far, addition.added)
-        return adders, min(self.algorithm.opened_column, len(adders)) - 1
-
-    def _addition_in_words(self) -> str:
-        row, _, so_far, added = self._addition
-        every = [*(row.weights * row.inputs), row.b]
-        terms = _as_a_sum(every) if len(every) <= 5 else f"{len(every)} terms"
-        one = _as_a_sum([so_far, added])
-        in_binary = ", in binary" if self._opened()[0] else ""
-        alone = row.name == "y[1]" and len(self.algorithm.worked.y) == 1
-        name = "y" if alone else row.name
-        return f"{name} is {terms}, added two at a time. Here is {one}{in_binary}."
-
-    def _worth_in_words(self) -> str:
-        """How to read a row of bits, with a number below 0 as the example if there is one."""
-        _, _, so_far, added = self._addition
-        worths = binary.place_values(len(self._opened()[0]))
-        lowest = int(min(so_far, added, so_far + added))
-        example = lowest if lowest < 0 else int(so_far + added)
-        ones = [str(worth) for place, worth in enumerate(worths) if example >> place & 1]
-        words, terms = "Each 0 or 1 is a bit. Add the worth of the 1s", "+".join(reversed(ones))
-        if len(ones) < 2 or len(terms) > LONGEST_SUM:
-            return f"{words} to read a row's number."
-        return f"{words}: {example} is {terms}."
-
-    def _why_not_binary(self) -> str:
-        limit = f"whole numbers from -{binary.LARGEST:,} to {binary.LARGEST:,}"
-        return f"{self._addition_in_words()} Only {limit} open into columns: change W, x or b."
-
-    def _column_in_words(self, place: int) -> str:
-        adders, _ = self._opened()
-        column, worth = adders[place], binary.place_values(len(adders))[place]
-        bits = f"{column.a} + {column.b} + a carry of {column.carry_in}"
-        carry = f"carry {column.carry_out}"
-        if worth < 0 and column.carry_out:
-            carry = "and drop the carry"
-        return f"The column worth {worth} has {bits}: write {column.digit}, {carry}."
-
     def closing_words(self, view: str, usual: str) -> str:
         """What W does to the plane belongs with the plane."""
-        if view in ("columns", "gates"):
-            return f"Every row is added up, and y is {_in_words(self.algorithm.worked.y)}."
-        return usual
+        if view == "grid":
+            return usual
+        return f"Every row is added up, and y is {_in_words(self.algorithm.worked.y)}."
+
+    @property
+    def _addition(self) -> OpenAddition:
+        return OpenAddition(self.algorithm, self.machine.index)
 
     def draw_columns(self, canvas: Canvas) -> None:
-        """The addition, and under it the chosen column in words or, with room, every column."""
-        adders, chosen = self._opened()
-        if not adders:
-            canvas.paragraph(1, self._why_not_binary())
-            return
-        below = self._draw_addition(canvas)
-        if below.height <= len(adders):
-            below.line(0, min(below.height - 1, 1), self._column_in_words(chosen))
-            return
-        pitch = 2 if below.height > 2 * len(adders) else 1
-        for place in range(len(adders)):
-            mark, ink = ("►", Ink.HERE) if place == chosen else (" ", Ink.PLAIN)
-            words = f"{mark} {self._column_in_words(place)}"
-            below.line(max(below.width // 2 - 36, 0), 1 + pitch * place, words, ink)
-
-    def _draw_addition(self, canvas: Canvas) -> Canvas:
-        """Returns what is left below, which is a row at least."""
-        (adders, chosen), addition = self._opened(), self._addition
-        rows = adder.OPEN_COLUMN_ROWS
-        if canvas.height < rows + 4:
-            rows = adder.COLUMN_ROWS
-        top = min(max(canvas.height - rows - 1, 1), 3)
-        canvas.line(0, 0, self._addition_in_words())
-        if top > 1:
-            canvas.line(0, 1, self._worth_in_words(), Ink.FAINT)
-        room = canvas.part(0, top, height=rows)
-        adder.draw_columns(room, adders, int(addition.so_far), int(addition.added), chosen)
-        return canvas.part(0, min(top + rows, canvas.height - 1))
-
-    def draw_gates(self, canvas: Canvas) -> None:
-        adders, chosen = self._opened()
-        if not adders or canvas.height < adder.GATE_ROWS or canvas.width < adder.CIRCUIT_WIDTH:
-            canvas.paragraph(0, " ".join(self.describe_gates()))
-            return
-        if canvas.height >= BOTH_FLOORS:
-            canvas = self._draw_addition(canvas).part(0, 1)
-        spare = canvas.height - adder.GATE_ROWS
-        if spare:
-            canvas.line(0, 0, self._column_in_words(chosen))
-        adder.draw_gates(canvas.part(0, min(spare, 2)), adders[chosen])
-        if spare > 3:
-            key = "XOR gives 1 if its inputs differ, AND if both are 1, and OR if either is."
-            canvas.line(0, adder.GATE_ROWS + 3, key, Ink.FAINT)
+        self._addition.draw_columns(canvas)
 
     def describe_columns(self) -> list[str]:
-        adders, place = self._opened()
-        if not adders:
-            return [self._why_not_binary()]
-        bits = [(column.a, column.b, column.digit) for column in reversed(adders)]
-        a, b, total = ("".join(map(str, row)) for row in zip(*bits, strict=True))
-        in_binary = f"In binary that is {a} + {b} = {total}. {self._worth_in_words()}"
-        return [self._addition_in_words(), in_binary, self._column_in_words(place)]
+        return self._addition.describe_columns()
+
+    def sliders_columns(self) -> Sequence[Slider]:
+        return [
+            Slider("column", 1, len(self._addition.adders)),
+            Slider("addition", 1, self.algorithm.most_additions, label="which addition"),
+        ]
+
+    def draw_gates(self, canvas: Canvas) -> None:
+        self._addition.draw_gates(canvas)
 
     def describe_gates(self) -> list[str]:
-        adders, place = self._opened()
-        if not adders:
-            return [self._why_not_binary()]
-        a, b, carry, differ, both, passed_on, digit, carry_out = adders[place]
-        return [
-            self._column_in_words(place),
-            f"The digit: {a} XOR {b} is {differ}, and that XOR the carry of {carry} is {digit}.",
-            f"The carry: {a} AND {b} is {both}; {differ} AND {carry} is {passed_on}; "
-            f"{both} OR {passed_on} is {carry_out}.",
-        ]
+        return self._addition.describe_gates()
 
-    def usual_sliders(self) -> Sequence[Slider]:
-        additions = self.algorithm.most_additions
-        width = len(self._opened()[0]) or binary.WIDTHS[0]
-        return [
-            Slider("column", 1, width),
-            Slider("addition", 1, additions, label="which addition"),
-        ]
+    def sliders_gates(self) -> Sequence[Slider]:
+        return self.sliders_columns()
 
 
 def _unit(plot: Plane) -> float:
@@ -385,11 +289,6 @@ def _number_foot(foot: Canvas, plot: Plane, unit: float, across: str) -> None:
         if len(label) // 2 <= (column := round(share * (width - 1))) <= end - len(label):
             foot.centre(column, 0, label, Ink.FAINT)
     foot.right(0, across)
-
-
-def _as_a_sum(terms: Sequence[float]) -> str:
-    later = (f"({number(term)})" if term < 0 else number(term) for term in terms[1:])
-    return " + ".join([number(terms[0]), *later])
 
 
 def _in_words(entries: Iterable[float]) -> str:
