@@ -65,7 +65,7 @@ class TuringScreen(MachineScreen[Turing]):
 
     def _key(self) -> list[str]:
         blank = self.table.program.blank
-        return [WRITTEN, "► rule just used", f"{blank if blank.isalnum() else '_'} a blank"]
+        return [WRITTEN, "► rule just used", f"{blank if blank.isalnum() else '_'} is a blank"]
 
     def draw_recent_steps(self, canvas: Canvas) -> None:
         if canvas.height >= TALL:

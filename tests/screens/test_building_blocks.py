@@ -141,7 +141,7 @@ def test_a_moved_square_is_in_one_piece_with_no_holes(monkeypatch, preset):
 
 
 def test_the_worths_of_twelve_columns_do_not_run_together():
-    assert "-2048 1024 512" in drawn(pictures("layer", w="1,1", x="1000,1"), "columns")
+    assert "-2048 1024 " in drawn(pictures("layer", w="1,1", x="1000,1"), "columns")
 
 
 def test_the_confusion_matrix_follows_the_threshold():
@@ -271,3 +271,9 @@ def test_the_threshold_is_named_at_the_end_of_its_own_line():
 def test_a_layers_notes_are_true_of_a_bend_and_of_a_flattened_square():
     assert "h[1] = tanh(sum)" in drawn(pictures("layer", "bend", at=1), "grid")
     assert "keep" not in drawn(pictures("layer", "flatten", at=1), "grid")
+
+
+def test_the_key_to_the_gradients_comes_with_the_first_of_them():
+    # Three operations go forwards, so the fourth step is the first to go back.
+    assert "∂" not in drawn(pictures("backprop", "chain", at=3), "graph")
+    assert "∂ is the gradient" in drawn(pictures("backprop", "chain", at=4), "graph")

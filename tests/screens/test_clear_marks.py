@@ -160,4 +160,4 @@ def test_the_threshold_never_hides_the_names_of_the_regions(threshold):
 
 def test_a_sentence_writes_a_beavers_blank_as_the_tape_does():
     machine = screen_of("turing", "beaver-4", at=11).machine
-    assert machine.algorithm.remark(machine.before, machine.state) == "The tape now holds 10101."
+    assert machine.algorithm.remark(machine.before, machine.state) == 'The tape now holds "10101".'

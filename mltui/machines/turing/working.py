@@ -29,7 +29,7 @@ def explain(table: RuleTable, before: Configuration, after: Configuration) -> li
 
 
 def contents(table: RuleTable, tape: Tape, longest: int) -> str:
-    """`holds 1011`, or `has 4,098 marks` if the tape is blank or too long to quote."""
+    """`holds "1011"`, or `has 4,098 marks` if the tape is blank or too long to quote."""
     if 0 < len(tape.cells) <= longest:
-        return f"holds {table.quoted(tape)}"
+        return f'holds "{table.quoted(tape)}"'
     return f"has {count(count_marks(tape), 'mark')}"

@@ -41,9 +41,12 @@ class BackpropRecipe(Recipe[Backprop]):
             return super().words(line)
         node = clip(self.node.name, 8)
         user = "each of those" if self.users[1:] else clip(self.users[0].name, 8)
+        handed_back = f"how fast {self.result} grows as {user} grows"
+        if user == self.result:
+            handed_back = f"{user} is the result, so its gradient is 1"
         return {
             "slope": f"how fast {user} grows as {node} grows",
-            "handed_back": f"how fast {self.result} grows as {user} grows",
+            "handed_back": handed_back,
             "gradient": f"so, how fast {self.result} grows as {node} grows",
         }.get(line.variable, super().words(line))
 

@@ -20,5 +20,12 @@ class StateMachineRecipe(Recipe[StateMachine]):
         event = clip(self.algorithm.events[before.consumed], 16)
         return {"traversals": f'Move: it is in {state}, and the event is "{event}"'}
 
+    def words(self, line: CodeLine) -> str:
+        """Only an arrow that reads several events can be left part of the way along."""
+        arrows = self.algorithm.automaton.transitions
+        if line.variable == "arrived" and all(len(arrow.reads) <= 1 for arrow in arrows):
+            return "the same, as none needs a second event"
+        return super().words(line)
+
     def value(self, line: CodeLine) -> str:
         return written(line.given[0])
