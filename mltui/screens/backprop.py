@@ -39,7 +39,7 @@ class BackpropScreen(MachineScreen[Backprop]):
             self._draw_close_up(canvas)
             return
         (layout, digits), L = fitted, clip(self.algorithm.graph[-1].name, NAME_COLUMNS)
-        note = f"∂ is the gradient, ∂{L}/∂node" if self._shows_gradients else ""
+        note = f"∂ is the gradient, ∂{L}/∂node" if self.shows("gradients") else ""
         formula = f"{L} = {self.algorithm.f.rpartition('=')[2].strip()}"
         canvas.put(0, 0, clip(formula, canvas.width - columns(note) - 2), Ink.STRONG)
         canvas.right(0, note, Ink.FAINT)

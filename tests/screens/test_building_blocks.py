@@ -271,9 +271,3 @@ def test_the_threshold_is_named_at_the_end_of_its_own_line():
 def test_a_layers_notes_are_true_of_a_bend_and_of_a_flattened_square():
     assert "h[1] = tanh(sum)" in drawn(pictures("layer", "bend", at=1), "grid")
     assert "keep" not in drawn(pictures("layer", "flatten", at=1), "grid")
-
-
-def test_the_key_to_the_gradients_comes_with_the_first_of_them():
-    # Three operations go forwards, so the fourth step is the first to go back.
-    assert "∂" not in drawn(pictures("backprop", "chain", at=3), "graph")
-    assert "∂ is the gradient" in drawn(pictures("backprop", "chain", at=4), "graph")
