@@ -3,6 +3,7 @@ import re
 import numpy as np
 import pytest
 
+from mltui.screens.recipes import recipe_for
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas
 from mltui.screens.widgets.plane import Plane
@@ -85,7 +86,7 @@ def test_the_shaded_side_holds_the_keys_that_score_below_0():
     assert ["on color" in style for style in marks] == [False, True, False]  # from the top down
 
 
-@pytest.mark.parametrize(("query", "words"), [((1000, 2000), "▲"), ((-900, 0), "◄ to query")])
+@pytest.mark.parametrize(("query", "words"), [((1000, 2000), "▲"), ((-900, 0), "◄ query")])
 def test_a_huge_query_is_pointed_to_from_where_its_line_leaves(query, words):
     assert words in text_of(drawn(screen_of("attention", query=query), "ask_and_blend"))
 
@@ -96,7 +97,7 @@ def test_a_huge_query_is_pointed_to_from_where_its_line_leaves(query, words):
         ({"scale": True}, "score = query·key / √2", "2.121 +8.342"),
         ({"temperature": 10}, "score = query·key / temp", r"0\.3 +1.35"),
         ({"scale": True, "temperature": 3}, "score = query·key / √2 / temp", "0.707 +2.028"),
-        ({"query": (1000, 2000)}, "exp = exp(score - top score)", "3000 +1 "),
+        ({"query": (1000, 2000)}, "shifted = score - top score", "1000 +-2000 +0 "),
     ],
 )
 def test_the_table_gives_the_rule_that_its_numbers_follow(values, rule, first_row):
@@ -104,7 +105,7 @@ def test_the_table_gives_the_rule_that_its_numbers_follow(values, rule, first_ro
     assert rule not in text_of(drawn(before, "ask_and_blend"))
     text = text_of(drawn(after, "ask_and_blend"))
     assert rule in text and rule in said(after, "ask_and_blend") and re.search(first_row, text)
-    assert not re.search("query·key(?! /)", text)
+    assert text.count("query·key") == 1
 
 
 def test_a_tie_has_no_bracketed_winner():
@@ -115,3 +116,55 @@ def test_a_tie_has_no_bracketed_winner():
 
 def test_a_lone_key_gets_all_of_the_attention():
     assert "gives all of its attention" in screen_of("attention", "masked", at=1).machine.remark
+
+
+@pytest.mark.parametrize(
+    ("preset", "at", "rule", "row"),
+    [
+        ("three-keys", 2, "score = query·key", r"key 2: +1 "),
+        ("hot", 4, "score = query·key / temp", r"key 1: +3 → +0\.3 "),
+        ("huge-scores", 4, "shifted = score - top score", r"key 2: +1000 → -2000"),
+        ("three-keys", 4, "exp(score)", r"key 2: +1 → 2\.718"),
+    ],
+)
+def test_before_there_are_weights_the_bars_show_the_latest_stage(preset, at, rule, row):
+    screen = screen_of("attention", preset, at=at)
+    text = text_of(drawn(screen, "who_looks_where"))
+    assert rule in text and rule in said(screen, "who_looks_where") and re.search(row, text)
+
+
+def test_a_score_below_0_has_a_bar_that_goes_left(monkeypatch):
+    monkeypatch.setattr("mltui.text.Charset.shades", True)
+    text = text_of(drawn(screen_of("attention", "find-a-word", at=3), "every_score"))
+    assert re.search("cat: +-3 +=+│", text) and re.search("drank: +4 +│▓", text)
+
+
+def test_the_table_beside_the_values_lists_them_and_marks_what_is_to_come():
+    text = text_of(drawn(screen_of("attention", "find-a-word", at=2), "values_and_blend"))
+    assert re.search(r"cat +\(3, 0\) +-3 +\? +\? +\(4, 0\)", text)
+
+
+def test_the_key_that_was_just_scored_is_named():
+    text = text_of(drawn(screen_of("attention", "find-a-word", at=4), "keys_and_query"))
+    assert "just scored: milk" in text
+
+
+@pytest.mark.parametrize("at", range(1, 8))
+def test_every_word_is_named_on_both_planes(at):
+    text = text_of(drawn(screen_of("attention", "sentence", at=at), "ask_and_blend"))
+    rows = text.split("\n")[2:]
+    keys, values = " ".join(row[:21] for row in rows), " ".join(row[52:] for row in rows)
+    words = {"the", "cat", "drank", "milk", "and", "it", "purred"}
+    assert set(re.findall("[a-z]+", keys)) == words | {"query"}
+    assert set(re.findall("[a-z]+", values)) == words | {"output"}
+
+
+def test_the_code_says_what_it_was_given():
+    text = " ".join(recipe_for("attention", screen_of("attention", at=1).machine).parts().values())
+    assert "(1, 2) meets the keys (1, 1), (1, 0), (2, -1)" in text
+    assert "values (4, 1), (0, 4), (2, 0)" in text
+
+
+def test_a_number_too_long_for_its_column_is_shortened_and_not_cut():
+    screen = screen_of("attention", at=4, query=(1e6, 2e6))
+    assert re.search("key 3: +0 → +-3e6", text_of(drawn(screen, "who_looks_where")))

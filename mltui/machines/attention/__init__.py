@@ -48,7 +48,10 @@ class Attention(Lookup):
         worked = self.for_query(self.asking(state))
         score = worked.scaled[key] if self.done(state, "divide") else worked.scores[key]
         later = {"exp": worked.exponentials[key], "weight": worked.weights[key]}
-        return {"score": score} | {name: later[name] for name in later if self.done(state, name)}
+        known = {"score": score}
+        if self.worked.shift.any() and self.done(state, "shift"):
+            known["shifted"] = score - worked.shift[0]
+        return known | {name: later[name] for name in later if self.done(state, name)}
 
     def introduce(self, state: int) -> list[Line]:
         return working.introduce(self)

@@ -10,6 +10,7 @@ from mltui.machines.working import Equation, Line
 from mltui.text import clip, count, number, vector
 
 FEW = 4  # up to this many equations get a line each
+SCORE = "score = query·key"
 
 
 def introduce(lookup: Lookup) -> list[Line]:
@@ -32,9 +33,9 @@ def adjustments(lookup: Lookup, n: int) -> dict[str, str]:
     if lookup.divisor != 1:
         root = f" / √{len(lookup.keys[0])}" if lookup.scale else ""
         heat = " / temp" if lookup.temperature != 1 else ""
-        rules["divide"] = f"score = query·key{root}{heat}"
+        rules["divide"] = f"{SCORE}{root}{heat}"
     if lookup.for_query(n).shift.any():
-        rules["shift"] = "exp = exp(score - top score)"
+        rules["shift"] = "shifted = score - top score"
     return rules
 
 
@@ -121,10 +122,11 @@ def remark(lookup: Lookup, before: int) -> str:
         return f"{entries} Dividing by √d stops long keys giving huge scores."
     if stage == "exp" and "shift" in lookup.stages:
         return "exp cannot take scores so far from 0, so the top one is first taken off each."
+    gaps = "narrows" if lookup.divisor > 1 else "widens"
     return {
         "score": "A dot product is large when the query and the key point the same way.",
-        "divide": f"Dividing by {number(lookup.divisor)} changes how sharply the best key wins.",
-        "shift": "exp cannot take such scores. Taking the top one off each keeps the weights.",
+        "divide": f"Dividing by {number(lookup.divisor)} {gaps} the gaps between the scores.",
+        "shift": "exp cannot take such scores. Subtracting the highest changes no weight.",
         "exp": "Exponentials are never negative, and they stretch the gaps between scores.",
         "total": "The total is what the exponentials will be shared out against.",
         "weight": "Each weight is one key's share of the total. Together they make 1.",

@@ -9,15 +9,17 @@ import numpy as np
 from mltui.machines.attention import Attention
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.plane import ABOVE, BELOW, LEFT, RIGHT, Plane
+from mltui.screens.widgets.plane import Plane
 from mltui.screens.widgets.plot import HERE
 from mltui.screens.widgets.window import CELL_SHAPE
-from mltui.text import clip, columns, vector
+from mltui.text import clip, columns
 
 FEW = 12  # more keys than this are not labelled, and plain mode lists no more
 CROWD = 4  # more points than this leave no margin for their labels
-ROOMY, WIDE = 32, 60  # columns that have room for the axes' numbers, and for the values' entries
-SLIGHT = 0.02  # a value with less weight than this may go unnamed in a crowd
+ROOMY = 28  # columns that have room for the axes' numbers
+WIDE = 34  # columns that can spare a margin for the weights too
+HIGH = 16  # rows in which a crowd's labels can keep off the axis
+SLIGHT = 0.02  # a value with less weight than this does not say so in a crowd
 WEIGHT = ": 100%"  # the most that a weight adds to a label
 REGION = fills.NOTHING._replace(shade="░", ink=Ink.FAINT)
 
@@ -35,8 +37,10 @@ class Planes:
         attention = self.attention
         keys, queries = _flat(attention.keys), _flat(attention.queries)
         query, labels = queries[self.asking], self._labels("key")
-        reach = float(abs(keys).max()) or float(abs(query).max())
-        held = np.vstack([keys, np.clip(queries, -2 * reach, 2 * reach)])
+        reach = float(abs(keys).max()) or float(abs(query).max()) or 1.0
+        sizes = abs(queries).max(axis=1, keepdims=True)
+        # A far query gets room for its direction only, or the keys would shrink to specks.
+        held = np.vstack([keys, queries * reach / np.where(sizes > 2 * reach, sizes, reach)])
         if turning:
             held = 1.2 * reach * np.array([[-1, -1], [1, 1]])
         size, scored = len(attention.keys[0]), attention.scored(self.state)
@@ -47,31 +51,35 @@ class Planes:
             _shade_against(plane, query)
         plane.draw_axes()
         keys = keys[: self.visible if self.shows("keys") else 0]
-        for key in keys[:FEW]:
-            plane.ray(key, Ink.STEP)
+        roomy = canvas.width >= ROOMY
+        fresh = scored - 1 if not attention.several and scored < self.visible else -1
+        for n, key in enumerate(keys[:FEW]):
+            if roomy or len(keys) <= CROWD or n == fresh:  # more lines would tangle with the words
+                plane.ray(key, Ink.GOAL if n == fresh else Ink.STEP)
         if self.shows("query"):
-            plane.ray(query, Ink.HERE, head=True)
+            plane.ray(query, Ink.HERE, bold=True)
         _mark(plane, keys)
-        if self.shows("query") and not plane.point_beyond(query, "to query", Ink.HERE):
-            sides = _outwards(query)[0], BELOW if query[1] < 0 else ABOVE
-            plane.name(query, "query", Ink.HERE, sides)
-        fresh = scored if not attention.several and scored < self.visible else 0
-        for n, (key, label) in enumerate(zip(keys, labels, strict=False), 1):
-            plane.name(key, label, Ink.GOAL if n == fresh else Ink.STRONG, _outwards(key))
+        far = "query, far off" if roomy else "query"
+        inside = self.shows("query") and not plane.point_beyond(query, far, Ink.HERE)
+        if inside:
+            plane.marks(query[0], query[1], HERE, Ink.HERE)
+        off_axis = _can_spare_axis(plane, keys)
+        for n, (key, label) in enumerate(zip(keys, labels, strict=False)):
+            ink = Ink.GOAL if n == fresh else Ink.STRONG
+            plane.name(key, label, ink, left=key[0] < 0, off_axis=off_axis)
+            if n == fresh and columns(news := f"just scored: {label}") <= plane.title.width:
+                plane.title.put(0, 0, news, Ink.GOAL)
+        if inside and not plane.name(query, "query", Ink.HERE, query[0] < 0, off_axis):
+            plane.label(query[0], query[1], "query", Ink.HERE)
         _explain_axes(plane)
         return plane
 
     def draw_values(self, canvas: Canvas, shape_means: str, titled: bool = True) -> Plane:
         """The shaded shape is all that a weighted average of the values can reach."""
-        attention, values, labels = (
-            self.attention,
-            _flat(self.attention.values),
-            self._labels("value"),
-        )
-        worked, roomy = attention.for_query(self.asking), canvas.width > ROOMY
-        if canvas.width >= WIDE and len(values) <= CROWD:
-            labels = [f"{a} {vector(b, 3)}" for a, b in zip(labels, values, strict=True)]
-        margin = _margin([label + WEIGHT for label in labels] if roomy else labels)
+        attention, labels = self.attention, self._labels("value")
+        values, worked = _flat(attention.values), attention.for_query(self.asking)
+        roomy = canvas.width >= ROOMY
+        margin = _margin([label + WEIGHT for label in labels] if canvas.width > WIDE else labels)
         title = _title("values", len(attention.values[0]), titled)
         plane = Plane(canvas, values, title, margin=margin)
         values = values[: self.visible if self.shows("values") else 0]
@@ -80,20 +88,17 @@ class Planes:
             _say_what_is_shaded(plane, shape_means)
         plane.draw_axes()
         blended = attention.done(self.state, "blend") and self.shows("output")
-        pulling = worked.weights[: len(values)] >= SLIGHT
-        crowded = blended and len(values) > CROWD
-        named = pulling if crowded and not roomy else np.full(len(values), True)
-        plane.marks(values[:, 0], values[:, 1], "+", Ink.FAINT)
-        _mark(plane, values[named])
+        _mark(plane, values)
         (blend,) = _flat([worked.output])
         if blended:  # before the labels, so that none takes its place
             plane.marks(blend[0], blend[1], HERE, Ink.HERE)
-        for n in np.flatnonzero(named[: len(labels)]).tolist():
-            weighed = roomy and blended and (pulling[n] or not crowded)
-            label = f"{labels[n]}: {worked.weights[n]:.0%}" if weighed else labels[n]
-            plane.name(values[n], label, Ink.STRONG)
-        if blended:
-            plane.name(blend, "output", Ink.HERE, (RIGHT, ABOVE, LEFT))
+        weighed = roomy and attention.done(self.state, "weight") and self.shows("output")
+        for value, label, weight in zip(values, labels, worked.weights, strict=False):
+            with_weight = weighed and (weight >= SLIGHT or len(values) <= CROWD)
+            words = f"{label}: {weight:.0%}" if with_weight else label
+            plane.name(value, words, Ink.STRONG, off_axis=_can_spare_axis(plane, values))
+        if blended and not plane.name(blend, "output", Ink.HERE):
+            plane.label(blend[0], blend[1], "output", Ink.HERE)
         _explain_axes(plane)
         return plane
 
@@ -107,16 +112,17 @@ def _mark(plane: Plane, points: np.ndarray) -> None:
     plane.marks(points[:, 0], points[:, 1], "■", Ink.STRONG)
 
 
-def _outwards(point: np.ndarray) -> tuple[str, str]:
-    return (LEFT, RIGHT) if point[0] < 0 else (RIGHT, LEFT)
-
-
 def _margin(labels: Sequence[str]) -> int:
     return max(map(columns, labels)) + 1 if 0 < len(labels) <= CROWD else 0
 
 
+def _can_spare_axis(plane: Plane, points: np.ndarray) -> bool:
+    """Whether labels should leave the axis to its numbers. In a crowd they would be mistaken."""
+    return plane.area.width >= ROOMY and (len(points) <= CROWD or plane.area.height >= HIGH)
+
+
 def _explain_axes(plane: Plane) -> None:
-    if plane.area.width > ROOMY:  # in less room these would crowd the points' own labels
+    if plane.area.width >= ROOMY:  # in less room these would crowd the points' own labels
         plane.name_axes()
         plane.number_axes()
 
@@ -134,6 +140,8 @@ def _shade_against(plane: Plane, query: np.ndarray) -> None:
 def _say_what_is_shaded(plane: Plane, meaning: str) -> None:
     if columns(words := f"shaded: {meaning}") <= plane.title.width:
         plane.title.put(0, 0, words, Ink.FAINT)
+    elif len("░░ ") + columns(meaning) <= plane.title.width:
+        fills.draw_swatches(plane.title, 0, 0, (REGION, meaning))
 
 
 def _title(name: str, size: int, titled: bool) -> str:

@@ -1,18 +1,19 @@
 """The plane with its axes through the origin, on which lengths and angles are true."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.window import CELL_SHAPE, Window, arrowhead
-from mltui.text import columns, shown
+from mltui.screens.widgets.window import CELL_SHAPE, Window
+from mltui.text import Charset, columns, shown
 
 TICK_COLUMNS, MOST_TICKS = 4, 8
 BARE = {"", " ", "░"}
+POINTS = "■●"
 RAY_DOTS = 400
-LEFT, RIGHT, ABOVE, BELOW = "left", "right", "above", "below"
+STEEP = 4  # a line that rises this many times as far as it goes across is drawn upright
+# What a place costs a label: it may hide words, touch them, come near them, or leave its own row.
+HIDING, TOUCHING, NEARING, ON_THE_AXIS, OFF_ITS_ROW = 100, 20, 6, 4, 2
 
 
 class Plane(Window):
@@ -46,15 +47,40 @@ class Plane(Window):
         for y in range(self.area.height):
             self.area.put(column, y, "┼" if y == row else "│", Ink.FAINT)
 
-    def ray(self, point: np.ndarray, ink: Ink, head: bool = False) -> None:
-        """A fine line from the origin to a point. It leaves the origin's own cell clear."""
-        origin = self.cell(0, 0)
-        shares = np.linspace(0, self._share_inside(point), RAY_DOTS)
-        self.dots(shares * point[0], shares * point[1], ink)
-        if origin:
+    def ray(self, point: np.ndarray, ink: Ink, bold: bool = False) -> None:
+        """A line from the origin to a point. A bold one stands out even with no colour."""
+        end = point * self._share_inside(point)
+        if Charset.ascii or Charset.blocks or (bold and Charset.shades):
+            self._coarse_ray(end, ink, bold)
+        else:
+            shares = np.linspace(0, 1, RAY_DOTS)
+            self.dots(shares * end[0], shares * end[1], ink)
+        if origin := self.cell(0, 0):
             self.area.put(*origin, "┼", Ink.FAINT)
-        if head and (tip := self.cell(*point)) and tip != origin:
-            self.area.put(*tip, arrowhead(point[0], point[1]), ink)
+
+    def _coarse_ray(self, end: np.ndarray, ink: Ink, bold: bool) -> None:
+        """Evenly spaced characters, all the same. Mixed ones would tangle where rays meet."""
+        across, up = end
+        if up == 0:
+            symbol = "═" if bold else "─"
+        elif across == 0:
+            symbol = "║" if bold else "│"
+        elif not bold:
+            symbol = "." if Charset.ascii else "·"
+        elif abs(up) > STEEP * abs(across):
+            symbol = "|"
+        elif abs(across) > STEEP * abs(up):
+            symbol = "="
+        else:
+            symbol = "/" if (across > 0) == (up > 0) else "\\"
+        start, tip = self.cell(0, 0), self.cell(*end)
+        if start is None or tip is None:
+            return
+        wide, tall = abs(np.subtract(tip, start)).tolist()
+        steps = max(tall, wide // CELL_SHAPE if up else wide)
+        cells = np.rint(np.linspace(start, tip, steps + 1)).astype(int).tolist()
+        # Until it has left the axis, a sloping line would only make holes in that.
+        self.stamp([(x, y, symbol) for x, y in cells if y != start[1] or not tall], ink)
 
     def point_beyond(self, point: np.ndarray, words: str, ink: Ink) -> bool:
         """If a point is outside, point to it from where its ray leaves, and return True."""
@@ -67,24 +93,50 @@ class Plane(Window):
         return float((edges[point != 0] / point[point != 0]).min(initial=1))
 
     def name(
-        self, point: np.ndarray, words: str, ink: Ink, sides: Sequence[str] = (RIGHT, LEFT)
-    ) -> None:
-        """Write on the first of these sides where no word or mark is in the way. A line may be."""
+        self, point: np.ndarray, words: str, ink: Ink, left: bool = False, off_axis: bool = False
+    ) -> bool:
+        """Write beside a point, clear of other words and marks. Returns whether there was room.
+
+        With `left` it tries that side first, and with `off_axis` it leaves room for the numbers.
+        """
         if (cell := self.cell(*point)) is None:
-            return
+            return False
         (column, row), size = cell, columns(words)
-        places = {
-            RIGHT: (column + 2, row),
-            LEFT: (column - 1 - size, row),
-            ABOVE: (column, row - 1),
-            BELOW: (column, row + 1),
-        }
-        for x, y in (places[side] for side in sides):
-            under = [self.area.at(each, y) for each in range(x - 1, x + size + 1)]
-            if all(under[1:-1]) and not any(map(_is_word_or_mark, under)):
-                self.area.put(x - 1, y, f" {words} ", ink)
-                return
-        self.label(point[0], point[1], words, ink)
+        sides = [column + 2, column - 1 - size]
+        starts = [column - size // 2, column, column + 1 - size]
+        rows = (row + 1, row - 1) if point[1] < 0 else (row - 1, row + 1)
+        places = [(x, row) for x in (sides[::-1] if left else sides)]
+        places += [(x, y) for y in rows for x in starts]
+        axis = self._row(self.y.share(0)) if off_axis else None
+
+        def cost(place: tuple[int, int]) -> int:
+            return self._crowding(*place, size, cell) + (ON_THE_AXIS if place[1] == axis else 0)
+
+        x, y = min(places, key=cost)
+        if cost((x, y)) >= HIDING:
+            return False
+        self.area.put(x, y, words, ink)
+        for beside in (x - 1, x + size):  # a line that touched it would read as a letter
+            if not _is_word_or_mark(self.area.at(beside, y)):
+                self.area.put(beside, y, " ", ink)
+        return True
+
+    def _crowding(self, x: int, y: int, size: int, own: tuple[int, int]) -> int:
+        """What it costs to write here the label of the mark in the cell `own`."""
+
+        def taken(row: int, *across: int) -> int:
+            others = (column for column in across if (column, row) != own)
+            return sum(_is_word_or_mark(self.area.at(column, row)) for column in others)
+
+        under = range(x, x + size)
+        if taken(y, *under) or not all(self.area.at(column, y) for column in under):
+            return HIDING
+        cost = TOUCHING * taken(y, x - 1, x + size) + NEARING * taken(y, x - 2, x + size + 1)
+        if y != own[1]:  # above or below another mark, it would seem to name that one
+            around = [(column, row) for column in under for row in (y - 1, y + 1)]
+            others = [self.area.at(*cell) for cell in around if cell != own]
+            cost += OFF_ITS_ROW + NEARING * sum(each in map(shown, POINTS) for each in others)
+        return cost
 
     def name_axes(self) -> None:
         """Say which of a vector's numbers each axis is, wherever the labels have left room."""
@@ -116,4 +168,4 @@ class Plane(Window):
 
 
 def _is_word_or_mark(character: str) -> bool:
-    return character.isalnum() or character in map(shown, "■●▲▼◄►┼%")
+    return character.isalnum() or character in map(shown, POINTS + "▲▼◄►┼%()")
