@@ -77,6 +77,12 @@ def test_each_line_of_the_working_marks_the_code_that_made_it():
     assert [value for _, value in marked("regression", 5)] == ["w = 0.35, b = 0.12"]
 
 
+def test_a_weight_that_is_held_is_said_to_be():
+    """The slopes are -35 and -12, and η is 0.01."""
+    assert values_of("regression", hold="b")["move"] == "0.35 for w, 0 as b is held"
+    assert values_of("regression", hold="w")["move"] == "0 as w is held, 0.12 for b"
+
+
 def test_no_value_shows_before_the_working_reaches_it():
     assert not any(values_of("regression", step=0).values())
     assert values_of("regression", revealed=2)["loss"] == TO_COME

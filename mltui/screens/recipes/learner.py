@@ -40,9 +40,9 @@ class LearnerRecipe(Recipe[L]):
             return f"{written(value)} before the update"
         if line.variable in KEEPS:
             times = 1 / (1 - KEEPS[line.variable] ** self.machine.state.carried.t)
-            return f"{self._by_weight(value, line.variable)} (×{number(times, 2)})"
+            return f"{self.by_weight(value, line.variable)} (×{number(times, 2)})"
         if line.variable in FOR_EACH_WEIGHT:
-            return self._by_weight(value, line.variable)
+            return self.by_weight(value, line.variable)
         return self.of_a_prediction(line.variable, value) or super().value(line)
 
     def place_in(self, flat: Any) -> int:
@@ -56,7 +56,7 @@ class LearnerRecipe(Recipe[L]):
         """The words for a value on the way to the loss, or "" to have it written as it is."""
         return ""
 
-    def _by_weight(self, flat: Any, variable: str) -> str:
+    def by_weight(self, flat: Any, variable: str) -> str:
         if flat.size > MOST_NAMED:
             of_all = f" (1 of {flat.size:,})" if variable == "gradient" else ""
             return f"{number(float(flat[self.place_in(flat)]), 3)} for {self.symbol}{of_all}"
