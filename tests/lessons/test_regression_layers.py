@@ -13,7 +13,7 @@ CASES = [
     ("nudging", "slope", "tangent", "-22.5"),
     ("landscape", "ground", "loss", "slope"),
     ("the_line", "line", "price", "predicted"),
-    ("cliff", "swings", "by 0.85", "Hessian"),
+    ("cliff", "swings", "0.85", "Hessian"),
 ]
 
 

@@ -242,7 +242,7 @@ def test_nudging_closes_in_on_the_exact_slope():
 def test_the_cliff_comes_from_the_hessian():
     rows, notes = study("cliff", 0, "too-large")
     assert rows["steepest curvature λ"] == pytest.approx([16.7006], abs=5e-5)
-    assert "(15, 5), (5, 2)" in notes and "above the limit" in notes
+    assert "(15, 5), (5, 2)" in notes and "too large" in notes
 
 
 def test_a_sweep_gives_the_courses_table():

@@ -50,9 +50,48 @@ def test_squares_have_the_one_shade_that_the_key_shows_and_each_has_its_area():
     assert all(area in "".join(rows) for area in ("3.3", "8.6", "16", "27"))
 
 
-def test_squares_that_overlap_have_an_edge_between_them_and_no_bite():
-    text = "\n".join(rows_of("loss", size=(138, 29)))
-    assert text.count("┐") == 3 and "░ ░" not in text  # the four squares overlap in three places
+def test_squares_that_overlap_take_turns_at_two_shades():
+    rows = rows_of("loss", at=1, size=(138, 29))
+    assert any(re.search("▒+░+▒+░+", row) for row in rows)
+
+
+def test_half_the_width_has_an_upright_for_each_miss_unless_a_page_asks_for_squares():
+    key, *rows = (row[:38] for row in rows_of("loss", at=0))
+    assert ": miss" in key and "░" not in "".join(rows)
+    assert max(row.count(":") for row in rows) == 4
+    assert "░" in "".join(rows_of("loss", at=0, layers=["line", "squares"])[1:])
+
+
+def test_the_key_leaves_out_squares_that_are_too_small_to_see():
+    assert "miss" not in rows_of("the_line", at=0, w0=2, b0=1)[0]
+
+
+def test_the_key_is_whole_when_the_picture_has_zoomed_out():
+    rows = rows_of("line_and_landscape", "unscaled")
+    assert ": miss" in rows[1] and row_with("zoomed out", rows)
+
+
+def test_a_curve_in_ascii_is_one_unbroken_mark(monkeypatch):
+    monkeypatch.setattr(Charset, "ascii", True)
+    key, *rows = (row[:38] for row in rows_of("loss", "unseen", 1)[:-1])
+    assert "## curve" in key
+    assert all({"#", "o", "x"} & {row[column] for row in rows} for column in range(5, 38))
+
+
+def test_the_last_line_runs_up_to_its_name():
+    """It was level, at 0."""
+    assert re.search("(?:[⠁-⣿] ){10}.*a step ago", rows_of("the_line", at=1)[-2])
+
+
+def test_a_steep_guess_starts_from_the_axis():
+    """The line is 4.55x + 1.56."""
+    assert any("⠀" < row[5] <= "⣿" for row in rows_of("three_guesses", "too-large", 1))
+
+
+def test_a_guess_that_has_run_away_is_pointed_to_and_not_in_the_key():
+    rows = rows_of("three_guesses", "unscaled", 28)
+    assert row_with("line says -[0-9.e]+ ▼ ", rows) and "line" not in rows[0]
+    assert row_with("absolute +squared", rows)
 
 
 def test_a_row_is_in_the_corner_of_its_own_square():
@@ -103,7 +142,13 @@ def test_a_map_of_two_weights_out_of_four_says_so():
 
 
 def test_the_step_size_is_not_given_as_a_limit_where_there_is_none():
-    assert row_with("η now", rows_of("cliff", "overcharging"))
+    rows = rows_of("cliff", "overcharging")
+    assert row_with("η now", rows) and row_with("limit +not known", rows)
+
+
+def test_a_multiplier_just_under_1_is_not_rounded_to_1():
+    """The curvature is 16.7, and η is 0.00001."""
+    assert row_with("now 0.999833", rows_of("cliff", "too-small"))
 
 
 def test_the_mean_runs_between_the_prices_that_it_lies_between():
@@ -115,7 +160,7 @@ def test_the_mean_runs_between_the_prices_that_it_lies_between():
 def test_the_cliff_keeps_the_sign_of_the_multiplier():
     """With b held the curvature is 15, and 1 - 15(0.14) = -1.1."""
     screen = screen_of("regression", "nudging", layers=["swings"], eta=0.14)
-    assert "by -1.1" in text_of(drawn(screen, "cliff")) and "by -1.1" in said(screen, "cliff")
+    assert "now -1.1" in text_of(drawn(screen, "cliff")) and "by -1.1" in said(screen, "cliff")
 
 
 def test_a_nudge_that_is_lost_in_rounding_is_not_drawn_as_level_ground():
@@ -124,4 +169,4 @@ def test_a_nudge_that_is_lost_in_rounding_is_not_drawn_as_level_ground():
 
 def test_the_key_to_the_squares_is_whole_in_ascii(monkeypatch):
     monkeypatch.setattr(Charset, "ascii", True)
-    assert "miss^2" in rows_of("loss")[0]
+    assert "miss^2" in rows_of("the_line")[0]

@@ -56,7 +56,7 @@ def test_a_diverging_line_is_in_sight_on_every_swing(step):
 
 def test_a_diverging_line_keeps_its_squares():
     picture = drawn(screen_of("regression", "too-large", 5))
-    assert "zoom out" in picture and "░░░░" in picture
+    assert "zoomed out" in picture and "░░░░" in picture
 
 
 def test_overfitting_is_marked_where_the_unseen_loss_was_least():

@@ -137,8 +137,9 @@ def nudge_of(model: LinearModel) -> float:
 def cliff(model: LinearModel, state: Training, with_hessian: bool = True) -> Study:
     """The largest safe step size, from the data alone."""
     if model.safe_eta is None:
-        note = "There is one safe limit only for a squared loss, by sgd on all of the rows."
-        return Study("The largest safe η", ["η now"], [[model.rule.eta]], [note])
+        unknown: list[list[Any]] = [["limit", "not known"], ["η now", model.rule.eta]]
+        notes = [_why_no_limit(model), "Try an η, and see if the loss falls."]
+        return Study("The largest safe η", ["from the data", "value"], unknown, notes)
     (_, eta, momentum), bend = model.rule, model.land.curvatures[-1]
     hessian = model.land.hessian[model.land.free][:, model.land.free]
     rows: list[list[Any]] = [["steepest curvature λ", bend], ["limit 2/λ", 2 / bend]]
@@ -146,12 +147,20 @@ def cliff(model: LinearModel, state: Training, with_hessian: bool = True) -> Stu
         rows += [["limit with momentum", model.safe_eta], ["η now", eta]]
     else:
         rows += [["η now", eta], ["multiplier 1 - ηλ", 1 - eta * bend]]
-    notes = [f"η is {'above the limit, so misses grow' if eta > model.safe_eta else 'safe'}."]
+    notes = [f"η is {'too large, so misses grow' if eta > model.safe_eta else 'safe'}."]
     if with_hessian and len(hessian) <= 2:
         table = ", ".join(vector(row) for row in hessian)
         notes.insert(0, f"The table of curvatures is the Hessian: {table}.")
     notes.insert(0, "λ is how sharply the loss curves, where it curves most.")
     return Study("The largest safe η", ["from the data", "value"], rows, notes)
+
+
+def _why_no_limit(model: LinearModel) -> str:
+    if not model.land.quadratic:
+        return "A limit can be worked out only when the loss is a plain square."
+    if model.optimiser != "sgd":
+        return f"A limit can be worked out only for plain steps, not for {model.optimiser}."
+    return "A limit can be worked out only when every step uses all the rows."
 
 
 def multiplier(model: LinearModel, etas: np.ndarray) -> np.ndarray:

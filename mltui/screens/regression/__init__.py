@@ -8,7 +8,7 @@ from mltui.machines.regression.working import names
 from mltui.machines.study import Study
 from mltui.screens.base import MachineScreen, Subject
 from mltui.screens.regression import handles
-from mltui.screens.regression.cliff import draw_cliff
+from mltui.screens.regression.cliff import draw_cliff, written
 from mltui.screens.regression.fit import FIT_LAYERS, Fit, write_in_a_corner
 from mltui.screens.regression.landscape import LandscapePictures
 from mltui.screens.regression.nudge import Nudge
@@ -18,7 +18,7 @@ from mltui.screens.widgets.findings import draw_study
 from mltui.screens.widgets.history import Series, draw_together
 from mltui.screens.widgets.plot import BEFORE, HERE, Plot, draw_key
 from mltui.screens.widgets.walk import WALK_LAYERS
-from mltui.text import clip, number
+from mltui.text import clip
 
 FIRST_STEPS = 10  # how many the axis of the loss has room for, until the run outgrows it
 TIMING = "Drawn after the update below."
@@ -66,10 +66,11 @@ class RegressionScreen(MachineScreen[Regression]):
         if self.shows("loss") and (self.run.comparison.kept or self.setup.changes):
             self.draw_loss(canvas)  # runs are being compared, so the loss is now the subject
             return
-        self.put_marker_on(plot := self._fit.draw(canvas))
+        fit = self._fit
+        self.put_marker_on(plot := fit.draw(canvas))
         if self.shows("loss"):
-            plot.title = self.draw_latest(plot.title, "loss", "loss", for_key=self._fit.key_columns)
-        self._fit.draw_key(plot)
+            plot.title = self.draw_latest(plot.title, "loss", "loss", for_key=fit.key_columns)
+        fit.draw_key(plot)
         self._draw_timing(plot.area)
 
     def _draw_timing(self, area: Canvas) -> None:
@@ -79,9 +80,10 @@ class RegressionScreen(MachineScreen[Regression]):
 
     def _draw_fit_beside(self, canvas: Canvas, name_line: bool = True) -> Plot:
         """The key stops short of the edge, or it would run into the next picture's title."""
-        plot = self._fit.draw(canvas)
+        fit = self._fit
+        plot = fit.draw(canvas)
         plot.title = plot.title.part(0, 0, plot.title.width - (3 if name_line else 8))
-        self._fit.draw_key(plot, name_line)
+        fit.draw_key(plot, name_line)
         self._draw_timing(plot.area)
         return plot
 
@@ -133,7 +135,8 @@ class RegressionScreen(MachineScreen[Regression]):
 
     def draw_three_guesses(self, canvas: Canvas) -> None:
         left = self._beside_table(canvas, "three-guesses", 0.42)
-        self.put_marker_on(self._fit.draw_question(left))
+        self.put_marker_on(plot := self._fit.draw_question(left))
+        self._draw_timing(plot.area)
 
     def _beside_table(self, canvas: Canvas, study: str, share: float) -> Canvas:
         """Draw a study's table on the right. Returns the room for the picture."""
@@ -249,7 +252,7 @@ class RegressionScreen(MachineScreen[Regression]):
         model = self.algorithm
         if self.shows("table") or model.safe_eta is None or model.rule.momentum:
             return self._describe_table("cliff")
-        multiplier = number(float(studies.multiplier(model, np.array(model.rule.eta))), 3)
+        multiplier = written(float(studies.multiplier(model, np.array(model.rule.eta))))
         return [
             f"In the steepest direction, a step multiplies the miss by {multiplier}. "
             "Below 0 it overshoots, and below -1 each miss is larger than the last."

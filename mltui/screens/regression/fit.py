@@ -9,26 +9,23 @@ import numpy as np
 
 from mltui.machines.regression import Regression, studies
 from mltui.machines.regression.working import equation_of
-from mltui.screens.regression.squares import Misses, draw_patches, write_costs
-from mltui.screens.widgets import fills
+from mltui.screens.regression.lines import draw_ghost, draw_line, is_empty, is_wide, line_mark
+from mltui.screens.regression.squares import NOBODY, Misses, draw_patches, draw_swatch, write_costs
 from mltui.screens.widgets.axis import LIMIT, Axis, finite
-from mltui.screens.widgets.canvas import EMPTY, Canvas, Ink
-from mltui.screens.widgets.plot import USUAL_MARGIN, Plot
-from mltui.text import Charset, clip, columns, count, number
+from mltui.screens.widgets.canvas import Canvas, Ink
+from mltui.screens.widgets.plot import USUAL_MARGIN, Plot, if_seen
+from mltui.text import clip, columns, count, number
 
 # The data is always drawn. A page names it to ask for a picture with nothing else in it.
 FIT_LAYERS = ("line", "misses", "squares", "path", "goal", "unseen", "data")
 FEW_ROWS = 30  # more misses than this would hide the data
 LISTED_ROWS = 8  # the most that a description lists
 SQUARE_COLUMNS = 7  # the room that each row needs for its square
-GHOST_GAP = 6  # columns between the dots of the last line
 ZOOM_STEP = 1.5
 HEADROOM = 0.1  # beyond the data, as a share of its range
 WILD_MARGIN = 7  # columns for a number such as -1.5e10, so that the x axis stays put
 LEAP = 0.2  # of the plot's height; if the line moves further, areas would cost too many bytes
-WIDE = 50  # columns; in fewer, a heavy line would hide the data
 SHORT_KEY, LONG_KEY = 28, 52  # columns
-GHOST_NAME = "a step ago"
 
 
 @dataclass
@@ -37,6 +34,7 @@ class Fit:
     weights: np.ndarray
     before: np.ndarray  # the weights one step ago
     shows: Callable[[str], bool]  # whether a layer is wanted
+    misses_seen: bool = False  # whether `draw` found any that were large enough to show
 
     @property
     def has_one_feature(self) -> bool:
@@ -52,7 +50,8 @@ class Fit:
         land, samples, (x, y) = self.model.land, self.model.samples, self.axes()
         names = samples.x_names[0], samples.y_name
         if not self.has_one_feature:
-            names = f"true {samples.y_name}", "predicted"
+            truth, room = f"true {samples.y_name}", (canvas.width - WILD_MARGIN - 1) // 3
+            names = truth if columns(truth) <= room else "truth", "predicted"
         times = self._zoom
         margin = (
             WILD_MARGIN if self.model.rule.eta > (self.model.safe_eta or np.inf) else USUAL_MARGIN
@@ -66,32 +65,32 @@ class Fit:
         groups = [seen, unseen] if unseen and self.shows("unseen") else [seen]
         few = len(samples.y) <= FEW_ROWS
         misses = Misses(*map(np.concatenate, zip(*groups, strict=True)))
-        squares, heavy = self._has_squares(plot), plot.area.width >= WIDE
-        uprights = few and self.shows("misses") and not squares
+        squares = self._has_squares(plot)
         moved = finite(land.predict(self.weights) - land.predict(self.before))
         leaping = times > 1 or abs(moved).max(initial=0) > LEAP * y.span
         owners = draw_patches(plot, misses, land.quadratic) if squares else None
-        if uprights and heavy:
-            _draw_uprights(plot, misses)
         if not few:  # a crowd goes under the line, and a few go over it
             self._draw_rows(plot, groups, Ink.PLAIN)
         self._draw_lines(plot)
-        if uprights and not heavy:  # a thin line that is steep would hide them
-            _draw_uprights(plot, misses)
+        if owners is not None:
+            self.misses_seen = bool((owners != NOBODY).any())
+        elif few and self.shows("misses"):
+            self.misses_seen = _draw_uprights(plot, misses)
         if few:
             self._draw_rows(plot, groups, Ink.STRONG)
         if owners is not None and not leaping:
             write_costs(plot, misses, owners)
-        has_path = self.has_one_feature and self.shows("line") and self.shows("path")
-        if has_path and (times == 1 or not squares):
-            self._draw_ghost(plot)
+        if not self.has_one_feature:
+            _name_the_diagonal(plot, misses.xs)
+        elif self.shows("line") and self.shows("path") and times == 1:
+            (xs, now), (_, last) = self._line(plot, self.weights), self._line(plot, self.before)
+            draw_ghost(plot, xs, now, last)
         if self.model.ask and self.has_one_feature:
             self._draw_answer(plot)
         if self.shows("squares") or self.shows("misses"):
             write_in_a_corner(plot.area.part(0, 1), self._lopsidedness)
         if times > 1:
-            after = plot.title.put(0, 0, f"zoom out ×{number(times, 2)}", Ink.TROUBLE)
-            plot.title = plot.title.part(after + 2, 0)
+            write_in_a_corner(plot.area.part(0, plot.area.height - 1), ["zoomed out"], Ink.TROUBLE)
         return plot
 
     @property
@@ -103,26 +102,26 @@ class Fit:
         keys = [("o", "data" if self.has_one_feature else "a row", Ink.STRONG)]
         if land.unseen and self.shows("unseen"):
             keys = [("o", "seen", Ink.STRONG), ("x", "unseen", Ink.GOAL)]
-        place_of_line = len(keys)
+        if name_line and self.has_one_feature and self.shows("line"):
+            keys.append((2 * line_mark(plot), self._line_name, Ink.STEP))
         if self._shows_goal:
             keys.append(("+", "best line", Ink.GOAL))
         if self._has_squares(plot):
             meaning = "miss²" if land.quadratic else "cost"
-            left = plot.title.width - columns(f"## {meaning}")
-            fills.draw_swatches(plot.title.part(max(left, 0), 0), 0, 0, (fills.MISS, meaning))
-            plot.title = plot.title.part(0, 0, left - 2)
+            plot.title = draw_swatch(plot.title, meaning, self.misses_seen)
         elif self.shows("misses") and len(self.model.samples.y) <= FEW_ROWS:
-            keys.append((":", "miss", Ink.TROUBLE))
-        if name_line and self.has_one_feature and self.shows("line"):
-            named = [*keys[:place_of_line], _line_key(plot), *keys[place_of_line:]]
-            if sum(len(f"{mark} {words}  ") for mark, words, _ in named) - 2 <= plot.title.width:
-                keys = named
+            keys.append(if_seen(self.misses_seen, ":", "miss", Ink.TROUBLE))
         plot.key(*keys)
+
+    @property
+    def _line_name(self) -> str:
+        return "line" if self.model.degree == 1 else "curve"
 
     def draw_question(self, canvas: Canvas) -> Plot:
         """The line and the mean, each asked about an example that is not in the table."""
         if not self.has_one_feature:
-            return self.draw(canvas)
+            self.draw_key(plot := self.draw(canvas))
+            return plot
         model, land, (x, y) = self.model, self.model.land, self.axes()
         question = studies.asked(model)
         x = Axis(x.low, x.high + x.span / 4).holding(question)
@@ -134,12 +133,13 @@ class Fit:
         plot.upright(question[0], y.low, answer if self.shows("line") else y.high, Ink.HERE)
         mean = land.y.mean()
         if self.shows("mean"):
-            plot.line([x.low, x.high], [mean, mean], Ink.KEPT)
-        if self.shows("line"):
-            plot.line(*self._line(plot, self.weights), Ink.STEP, heavy=plot.area.width >= WIDE)
-        plot.area.centre(
-            plot.column_of(question[0]), plot.area.height - 1, number(question[0]), Ink.HERE
-        )
+            plot.level(mean, Ink.KEPT)
+        xs = plot.x.spread(plot.area.width)
+        ys = land.predict(self.weights, xs[:, None])
+        in_view = self.shows("line") and draw_line(plot, xs, ys)
+        if not self.shows("table"):  # whose title has the question
+            bottom = plot.area.height - 1
+            plot.area.centre(plot.column_of(question[0]), bottom, number(question[0]), Ink.HERE)
         plot.marks(land.seen.x[:, 0], land.y, "o", Ink.STRONG)
         if self.shows("mean"):
             words = "mean" if self.shows("table") else f"mean {number(mean, 3)}"
@@ -148,8 +148,10 @@ class Fit:
         if not self.shows("table"):
             plot.title.right(0, "  ".join(self.describe_answers()), Ink.HERE)
         elif self.shows("line"):
-            plot.title = plot.title.part(0, 0, plot.title.width - 2)
-            plot.key(("?", "asked", Ink.HERE), _line_key(plot), ("o", "data", Ink.STRONG))
+            plot.title = plot.title.part(0, 0, plot.title.width - 1)
+            line = if_seen(in_view, line_mark(plot), "line", Ink.STEP)
+            asked = if_seen(plot.has_mark("?"), "?", "asked", Ink.HERE)
+            plot.key(("o", "data", Ink.STRONG), line, asked)
         return plot
 
     def describe_answers(self) -> list[str]:
@@ -165,7 +167,7 @@ class Fit:
     def _draw_answer(self, plot: Plot, with_number: bool = True) -> None:
         [x] = question = studies.asked(self.model)
         [y] = self.model.land.predict(self.weights, question[None])
-        if self.shows("line") and not plot.pointer(x, y, f"? {number(y, 3)}", Ink.HERE):
+        if self.shows("line") and not plot.pointer(x, y, f"line says {number(y, 3)}", Ink.HERE):
             plot.marks(x, y, "?", Ink.HERE)
             if with_number:
                 plot.label(x, y, number(y, 3), Ink.HERE)
@@ -208,10 +210,10 @@ class Fit:
         return of_a_file and self.model.land.quadratic and self.shows("goal")
 
     def _has_squares(self, plot: Plot) -> bool:
-        """Many squares in a narrow plot would be crumbs, so uprights take their place."""
+        """Where squares would be crumbs, or one heap, uprights take their place if they may."""
         rows = len(self.model.samples.y)
-        cramped = rows * SQUARE_COLUMNS > plot.area.width and self.shows("misses")
-        return self.shows("squares") and rows <= FEW_ROWS and not cramped
+        has_room = is_wide(plot) and rows * SQUARE_COLUMNS <= plot.area.width
+        return self.shows("squares") and rows <= FEW_ROWS and (has_room or not self.shows("misses"))
 
     def _draw_rows(self, plot: Plot, groups: list[Misses], ink: Ink) -> None:
         for rows, look in zip(groups, [("o", ink), ("x", Ink.GOAL)], strict=False):
@@ -221,30 +223,12 @@ class Fit:
     def _draw_lines(self, plot: Plot) -> None:
         if not self.has_one_feature:
             plot.line(*plot.through(0, 0, 1, reach=1e6), Ink.GOAL)
-            plot.label(plot.x.spread(6)[1], plot.x.spread(6)[1], "perfect", Ink.GOAL)
             return
         if self._shows_goal:
             grid = plot.x.spread(plot.area.width // 3)
             plot.marks(grid, self.model.land.predict(self.model.goal, grid[:, None]), "+", Ink.GOAL)
         if self.shows("line"):
-            plot.line(*self._line(plot, self.weights), Ink.STEP, heavy=plot.area.width >= WIDE)
-
-    @np.errstate(all="ignore")
-    def _draw_ghost(self, plot: Plot) -> None:
-        """The line of a step ago, if it is far enough from the new one to bear its name."""
-        (xs, now), (_, last) = self._line(plot, self.weights), self._line(plot, self.before)
-        gaps, area, size = abs(now - last), plot.area, len(GHOST_NAME)
-        for place in np.argsort(-gaps):
-            if gaps[place] > plot.y.span / 8 and (cell := plot.cell(xs[place], last[place])):
-                left = max(min(cell[0] - size // 2, area.width - size), 0)
-                if _is_empty(area.part(left, cell[1], size, 1)):
-                    break
-        else:
-            return
-        for dot in map(plot.cell, xs[::GHOST_GAP], last[::GHOST_GAP]):
-            if dot and _is_empty(area.part(*dot, 1, 1)):
-                area.put(*dot, "·", Ink.STEP)
-        area.put(left, cell[1], GHOST_NAME, Ink.STEP)
+            draw_line(plot, *self._line(plot, self.weights))
 
     def _line(self, plot: Plot, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         xs = plot.x.spread(plot.area.width)
@@ -275,29 +259,37 @@ class Fit:
         return lines
 
 
-def _is_empty(area: Canvas) -> bool:
-    return all(cell == EMPTY for row in area.cells() for cell in row)
-
-
 def write_in_a_corner(area: Canvas, lines: list[str], ink: Ink = Ink.PLAIN) -> None:
     """Write at the top, if there is a place where nothing has been drawn."""
     size = max(map(columns, lines), default=0)
     spare = area.width - size
     for left in (1, spare, spare // 2) if spare > 0 else ():
         corner = area.part(left, 0, size, len(lines))
-        if _is_empty(corner):
+        if is_empty(corner):
             for row, words in enumerate(lines):
                 corner.put(0, row, words, ink)
             return
 
 
-def _line_key(plot: Plot) -> tuple[str, str, Ink]:
-    return "▀▀" if plot.area.width >= WIDE and not Charset.ascii else "⠒⠒", "line", Ink.STEP
-
-
-def _draw_uprights(plot: Plot, misses: Misses) -> None:
+def _draw_uprights(plot: Plot, misses: Misses) -> bool:
+    """Each stops short of the line, to leave it unbroken. Returns whether any has room to show."""
+    seen = False
     for x, y, line, _ in zip(*misses, strict=True):
-        plot.upright(x, y, line, Ink.TROUBLE)
+        start, end = (plot.cell(x, np.clip(each, plot.y.low, plot.y.high)) for each in (y, line))
+        if start and end:
+            column, (first, last) = start[0], sorted([start[1], end[1]])
+            ends = {start[1], end[1]} if plot.y.has(line) else {start[1]}
+            for row in set(range(first, last + 1)) - ends:
+                plot.area.put(column, row, ":", Ink.TROUBLE)
+                seen = True
+    return seen
+
+
+def _name_the_diagonal(plot: Plot, xs: np.ndarray) -> None:
+    """As far as can be from any row, which it would seem to name."""
+    places = plot.x.spread(12)[1:-1]
+    place = places[abs(places[:, None] - xs).min(axis=1).argmax()]
+    plot.label(place, place, "perfect", Ink.GOAL)
 
 
 def _axis(values: np.ndarray) -> Axis:

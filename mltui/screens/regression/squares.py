@@ -5,12 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from mltui.screens.widgets import fills
-from mltui.screens.widgets.canvas import Ink
+from mltui.screens.widgets.canvas import Canvas, Fill, Ink
 from mltui.screens.widgets.plot import Plot
 from mltui.screens.widgets.window import CELL_SHAPE
-from mltui.text import number
+from mltui.text import columns, number
 
-NOBODY, EDGE = -1, -2  # for a cell that is in no patch, and one that parts two patches
+NOBODY = -1  # for a cell that is in no patch
+# Patches that touch take different tones, or they would merge into one shape.
+TONES = (fills.MISS, Fill(131, "▒", Ink.TROUBLE), Fill(52, "▓", Ink.TROUBLE))
 
 
 class Misses(NamedTuple):
@@ -30,6 +32,7 @@ def draw_patches(plot: Plot, misses: Misses, square: bool) -> np.ndarray:
     """
     width, height = plot.area.width, plot.area.height
     owners, widths = np.full((height, width), NOBODY), _widths(plot, misses, square)
+    tones: dict[int, Fill] = {}
     for place in np.argsort(-abs(misses.ys - misses.line)):  # so that none hides a smaller one
         x, y, line, _ = (each[place] for each in misses)
         (across, up), (_, line_up) = plot.in_cells(x, y), plot.in_cells(x, line)
@@ -41,38 +44,37 @@ def draw_patches(plot: Plot, misses: Misses, square: bool) -> np.ndarray:
         top, tall = min(row, line_row + 1), max(abs(row - line_row), 1)
         lefts = [column + 1 - wide, column] if y > line else [column, column + 1 - wide]
         left = next((each for each in lefts if 0 <= each <= width - wide), lefts[0])
-        _draw_patch(plot, owners, place, left, top, wide, tall)
+        around = owners[_span(top - 1, tall + 2), _span(left - 1, wide + 2)]
+        taken = {tones.get(other) for other in np.unique(around).tolist()}
+        tones[place] = next((tone for tone in TONES if tone not in taken), TONES[0])
+        owners[_span(top, tall), _span(left, wide)] = place
+        plot.area.fill(left, top, wide, tall, tones[place])
     return owners
 
 
 def _widths(plot: Plot, misses: Misses, square: bool) -> np.ndarray:
     """In columns. A cost may be of any size, so other shapes are narrowed alike until all fit."""
     sizes = abs(misses.ys - misses.line)
-    columns = (plot.area.height - 1) * CELL_SHAPE / plot.y.span
-    widths: np.ndarray = np.nan_to_num(columns * (sizes if square else misses.costs / sizes))
+    scale = (plot.area.height - 1) * CELL_SHAPE / plot.y.span
+    widths: np.ndarray = np.nan_to_num(scale * (sizes if square else misses.costs / sizes))
     if square:
         return widths.clip(0, plot.area.width).round()
     room = plot.area.width / (len(sizes) + 2)
     return np.where(sizes > 0, np.rint(widths / max(widths.max() / room, 1)).clip(1), 0)
 
 
-def _draw_patch(
-    plot: Plot, owners: np.ndarray, place: int, left: int, top: int, wide: int, tall: int
-) -> None:
-    """Where it lies in front of another, a thin edge sets it apart and leaves the other whole."""
-    around = np.zeros(owners.shape, dtype=bool)
-    around[_span(top - 1, tall + 2), _span(left - 1, wide + 2)] = True
-    for row, column in np.argwhere(around & (owners >= 0)).tolist():
-        edges = "┌─┐" if row < top else "│ │" if row < top + tall else "└─┘"
-        edge = edges[0 if column < left else 1 if column < left + wide else 2]
-        plot.area.put(column, row, edge, Ink.STRONG)
-        owners[row, column] = EDGE
-    owners[_span(top, tall), _span(left, wide)] = place
-    plot.area.fill(left, top, wide, tall, fills.MISS)
-
-
 def _span(first: int, size: int) -> slice:
     return slice(max(first, 0), max(first + size, 0))
+
+
+def draw_swatch(title: Canvas, meaning: str, seen: bool) -> Canvas:
+    """The key to the patches, at the right, whole or not at all. Returns the room that is left."""
+    left = title.width - columns(f"## {meaning}")
+    if left < 0:
+        return title
+    if seen:
+        fills.draw_swatches(title, left, 0, (fills.MISS, meaning))
+    return title.part(0, 0, left - 2)
 
 
 def write_costs(plot: Plot, misses: Misses, owners: np.ndarray) -> None:
@@ -81,7 +83,7 @@ def write_costs(plot: Plot, misses: Misses, owners: np.ndarray) -> None:
         words, cells = number(cost, 2), np.argwhere(owners == place)
         if not cells.size:
             continue
-        away = np.hypot(*((cells - cells.mean(axis=0)) * [CELL_SHAPE, 1]).T)
+        away = np.hypot(*((cells - _middle(owners == place)) * [CELL_SHAPE, 1]).T)
         for row, column in cells[np.argsort(away, kind="stable")].tolist():
             left = column - len(words) // 2
             inside = (owners[row, _span(left, len(words))] == place).sum() == len(words)
@@ -92,6 +94,16 @@ def write_costs(plot: Plot, misses: Misses, owners: np.ndarray) -> None:
                 break
         else:
             _write_beside(plot, words, cells, owners)
+
+
+def _middle(patch: np.ndarray) -> np.ndarray:
+    """The row and column furthest inside it. The mean of an L would be at its neighbour's edge."""
+    inner = patch
+    while inner.any():
+        patch, around = inner, np.pad(inner, [(1, 1), (CELL_SHAPE, CELL_SHAPE)])
+        upright = around[:-2] & around[1:-1] & around[2:]
+        inner = upright[:, : -2 * CELL_SHAPE] & upright[:, 2 * CELL_SHAPE :] & patch
+    return np.asarray(np.argwhere(patch).mean(axis=0))
 
 
 def _write_beside(plot: Plot, words: str, cells: np.ndarray, owners: np.ndarray) -> None:

@@ -8,7 +8,7 @@ TITLE_ROWS = 2
 
 
 def draw_study(canvas: Canvas, study: Study) -> None:
-    while study.digits > 2 and max(map(columns, study.table())) > canvas.width:
+    while study.digits > 1 and max(map(columns, study.table())) > canvas.width:
         study = study._replace(digits=study.digits - 1)
     note_rows = sum(len(wrap(note, canvas.width)) for note in study.notes)
     roomy = canvas.height >= len(study.rows) + note_rows + 4
