@@ -139,7 +139,7 @@ class DescentScreen(MachineScreen[Descent]):
     def _axes(self, canvas: Canvas, fog: bool) -> Sequence[Axis]:
         descent = self.origin
         x, start = _axis(descent, 0, fog), descent.start()
-        if self.run.overlay.path and not self._is_map:
+        if self.run.overlay.path or (fog and self._is_map):
             x = leaning_downhill(x, start.gradient[0])
         if self._is_map:
             # y is stretched only so far, or a ravine would be drawn as a round bowl.

@@ -115,7 +115,7 @@ def test_a_flat_tangent_covers_the_curve_only_where_it_touches():
         ("descent", "valley", 1, "the_walk", "○●◆"),
         ("descent", "bounce", 5, "the_walk", "○●◆"),
         ("descent", "blow-up", 5, "the_walk", "•○●◆"),
-        ("descent", "blow-up", 5, "fog", "•"),
+        ("descent", "blow-up", 5, "fog", "•○●"),
     ],
 )
 def test_a_key_names_only_the_marks_that_can_be_seen(name, preset, at, view, marks):

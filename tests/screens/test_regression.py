@@ -138,7 +138,7 @@ def test_the_best_place_with_b_held_is_not_called_the_bottom_of_the_bowl():
 
 
 def test_a_map_of_two_weights_out_of_four_says_so():
-    assert row_with("other weights at their best", rows_of("bowl", "vectors"))
+    assert row_with("other weights as they are now", rows_of("bowl", "vectors"))
 
 
 def test_the_step_size_is_not_given_as_a_limit_where_there_is_none():
@@ -164,7 +164,8 @@ def test_the_cliff_keeps_the_sign_of_the_multiplier():
 
 
 def test_a_nudge_that_is_lost_in_rounding_is_not_drawn_as_level_ground():
-    assert "so large" in rows_of("nudging", "unscaled", 10)[1]
+    text = " ".join(rows_of("nudging", "unscaled", 10))
+    assert "run away" in text and "tangent" not in text
 
 
 def test_the_key_to_the_squares_is_whole_in_ascii(monkeypatch):

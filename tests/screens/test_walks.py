@@ -2,11 +2,12 @@
 
 import re
 
+import numpy as np
 import pytest
 
 from mltui import Setup
 from mltui.screens.widgets.canvas import Canvas
-from mltui.text import Charset
+from mltui.text import Charset, vector
 from tests.screens.drawing import screen_of
 from tests.support import NOT_A_NUMBER
 
@@ -163,16 +164,47 @@ def test_every_view_of_every_preset_has_words_sliders_and_a_marker_that_work(nam
 
 def test_a_path_that_doubles_back_has_its_turns_numbered():
     rows = drawn(screen_of("regression", "bowl", at=5), "bowl", (78, 12)).split("\n")
-    [path] = [row for row in rows if "step 1" in row]
-    assert path.index("●") < path.index("3") < path.index("step 1")
+    [place] = [n for n, row in enumerate(rows) if "step 1" in row]
+    names, path = rows[place : place + 2]
+    assert path.index("●") < path.rindex("•") == names.index("step 1") + 3
 
 
-def test_a_run_that_leaps_over_the_whole_map_leaves_no_line_across_it():
-    text = drawn(screen_of("regression", "unscaled", at=5), "bowl", (78, 12))
-    left = "".join(row[:30] for row in text.split("\n"))
-    assert "e19" in text and not re.search("[⠁-⣿]", left)
+def test_both_ends_of_a_leap_over_the_whole_map_are_pointed_to():
+    """The odd steps of this run land far to the right, and the even ones far to the left."""
+    odd, even = (drawn(screen_of("regression", "unscaled", at), "bowl") for at in (5, 6))
+    assert re.search(r"◄ before", odd) and re.search(r"now: \(4.6.e19, .*\) ►", odd)
+    assert "◄ now" in even and "before ►" in even and "off the map" in even
 
 
-def test_a_curve_that_is_wholly_above_its_picture_says_so():
-    text = drawn(screen_of("regression", "unscaled", at=5), "landscape", (78, 12))
-    assert "all of the curve" in text
+@pytest.mark.parametrize("preset", ["too-large", "unscaled", "unseen"])
+def test_a_curve_that_the_other_weights_carry_off_is_followed(preset):
+    ground = drawn(screen_of("regression", preset, at=20), "landscape").split("\n")[1:]
+    assert "●" in "".join(ground) and "►" not in ground[0]
+
+
+def test_a_scaled_run_is_drawn_along_the_weight_that_it_steps():
+    """The prices are symmetric about the mean age, so no tilt of the line is better than none."""
+    screen = screen_of("regression", "wrong-shape", at=3)
+    assert "slope now 0" in drawn(screen, "landscape") and "L(v)" in drawn(screen, "landscape")
+    assert "L(w)" in str(screen.machine.study("landscape"))
+
+
+def test_the_tangent_of_a_nudge_has_the_slope_that_the_step_used():
+    """L(w) = 7.5(w - 2)². The first step goes from 0 to 0.3, and the second sets off from there."""
+    assert re.search("tangent +-25.5", drawn(screen_of("regression", "nudging", 2), "nudging"))
+
+
+def test_a_map_of_two_weights_among_many_passes_through_the_walker():
+    screen = screen_of("regression", "vectors", at=30)
+    *w, _ = screen.machine.state.weights
+    x, y = screen.algorithm.samples.x, screen.algorithm.samples.y
+    best, *_ = np.linalg.lstsq(np.c_[x[:, 0], np.ones(4)], y - x[:, 1:] @ w[1:])
+    assert f"bottom of the bowl is at {vector(best)}" in " ".join(screen.describe_bowl())
+
+
+def test_a_box_on_a_map_has_the_shades_of_the_map():
+    """By now the walk is on the floor of the valley, which is the map's lowest band."""
+    rows = drawn(screen_of("regression", "bowl", at=60), "bowl").split("\n")
+    [top] = [n for n, row in enumerate(rows) if "zoomed in" in row]
+    inside = "".join(row[rows[top].index("┌") : rows[top].index("┐")] for row in rows[top:][:5])
+    assert "●" in inside and "." in inside and not set("░▒▓") & set(inside)

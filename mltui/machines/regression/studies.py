@@ -5,11 +5,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mltui.machines.features import NOISE
 from mltui.machines.regression.model import LinearModel
-from mltui.machines.regression.working import terms
+from mltui.machines.regression.working import names, terms
 from mltui.machines.study import Study
 from mltui.machines.training import Training
 from mltui.text import clip, number, round_up, vector
+
+ROUNDING = 1e-13  # so small a share of the numbers beside it is only rounding error
+FAR_OFF = 1e4  # times the usual gap between a table's rows
 
 
 def asked(model: LinearModel) -> np.ndarray:
@@ -53,7 +57,7 @@ def three_guesses(model: LinearModel, state: Training) -> Study:
 
 
 class Slice(NamedTuple):
-    """The loss along one of w and b, in the table's units, with every other weight held."""
+    """The loss along one weight, with every other weight held."""
 
     name: str
     value: float
@@ -63,15 +67,25 @@ class Slice(NamedTuple):
     way: np.ndarray  # how the weights move for one unit of it
     held: str
 
+    @property
+    def lowest(self) -> float:
+        """Where it is lowest, if it is a parabola."""
+        return self.value - self.slope / self.bend if self.bend else self.value
+
 
 @np.errstate(all="ignore")
-def slice_of(model: LinearModel, state: Training) -> Slice:
+def slice_of(model: LinearModel, state: Training, as_stepped: bool = False) -> Slice:
+    """It is in the table's units, or else `as_stepped`: along the v or c of a rescaled run."""
     land, place = model.land, -1 if model.hold == "w" else 0
-    line, way = land.features.to_line @ state.weights, land.features.to_weights[:, place]
-    name, other = ("b", "w") if place else ("w", "b")
+    if as_stepped:
+        line, way, (_, w, b) = state.weights, np.eye(len(state.weights))[place], names(model)
+    else:
+        line, way = land.features.to_line @ state.weights, land.features.to_weights[:, place]
+        w, b = "w", "b"
+    name, other = (b, w) if place else (w, b)
     held = f"{other} = {number(line[-1 - place])}"
     if len(line) > 2:
-        name, held = name if place else "w1", "the other weights held"
+        name, held = name if place else f"{w}1", "the other weights held"
 
     def loss(values: np.ndarray) -> np.ndarray:
         return land.around(state.weights, way[None], values - line[place])
@@ -88,46 +102,51 @@ def slice_of(model: LinearModel, state: Training) -> Slice:
 
 
 @np.errstate(all="ignore")
-def landscape(model: LinearModel, state: Training, digits: int = 6) -> Study:
+def landscape(
+    model: LinearModel, state: Training, digits: int = 6, as_stepped: bool = False
+) -> Study:
     """The loss against one weight, and for the squared loss its formula."""
-    name, value, slope, bend, loss, _, held = slice_of(model, state)
-    centre, notes = value, []
-    if model.land.quadratic and bend:
-        centre = value - slope / bend
-        coefficients = [bend / 2, -bend * centre, loss(np.zeros(1))[0]]
+    ground = slice_of(model, state, as_stepped)
+    name, centre, notes = ground.name, ground.value, []
+    unit = 5 * turn_of(model, name[0])
+    if model.land.quadratic and ground.bend:
+        centre = 0.0 if abs(ground.lowest) < ROUNDING * unit else ground.lowest
+        coefficients = [ground.bend / 2, -ground.bend * centre, ground.loss(np.zeros(1))[0]]
         notes = [f"L({name}) = {terms(coefficients, [f'{name}²', name, ''], digits)}"]
         notes.append(f"It is lowest at {name} = {number(centre, digits)}.")
-    unit = 5 * turn_of(model, name[0])
+    if FAR_OFF * unit < (reach := max(abs(ground.value), abs(centre))) < np.inf:
+        unit = round_up(reach / 2)  # or a runaway's rows would all look the same
     values = (np.round(centre / unit) + np.arange(-2, 3)) * unit
-    losses = loss(values)
-    losses[abs(losses) < 1e-13 * abs(losses).max()] = 0  # only rounding error
+    losses = ground.loss(values)
+    losses[abs(losses) < ROUNDING * abs(losses).max()] = 0
     rows = np.column_stack([values, losses])
-    return Study(f"The loss, with {held}", [name, f"L({name})"], rows.tolist(), notes)
+    return Study(f"The loss, with {ground.held}", [name, f"L({name})"], rows.tolist(), notes)
 
 
 @np.errstate(all="ignore")
-def nudging(model: LinearModel, state: Training) -> Study:
+def nudging(model: LinearModel, state: Training, as_stepped: bool = False) -> Study:
     """The slope with no calculus: nudge a weight by h, and see how much the loss moves."""
-    name, value, slope, *_, held = slice_of(model, state)
+    name, value, slope, _, _, way, held = slice_of(model, state, as_stepped)
     loss, _ = model.whole_loss(state)
-    nudges = usual_nudge(model) / 10.0 ** np.arange(5)
-    rows: list[list[Any]] = [[h, *nudged(model, state, h)] for h in nudges]
+    nudges = 5 * turn_of(model, name[0]) / 10.0 ** np.arange(5)
+    rows: list[list[Any]] = [[h, *nudged(model, state, way, h)] for h in nudges]
     header = ["h", f"L({name} + h)", f"(L({name} + h) - L({name}))/h"]
     title = f"{name} = {number(value)}, {held}: L = {number(loss, 6)}"
     return Study(title, header, [*rows, ["exact", "slope", slope]], digits=7)
 
 
 @np.errstate(all="ignore")
-def nudged(model: LinearModel, state: Training, h: float) -> tuple[float, float]:
-    """The loss after a nudge of h, and the slope of the chord from here to there."""
+def nudged(model: LinearModel, state: Training, way: np.ndarray, h: float) -> tuple[float, float]:
+    """The loss after a nudge of h along a slice, and the slope of the chord from here to there."""
     loss, _ = model.whole_loss(state)
-    after, _ = model.land.measure(state.weights + h * slice_of(model, state).way)
+    after, _ = model.land.measure(state.weights + h * way)
     return after, (after - loss) / h
 
 
 def usual_nudge(model: LinearModel) -> float:
-    """A nudge that is large enough to see, and is the first in the table of nudges."""
-    return 5 * turn_of(model, "b" if model.hold == "w" else "w")
+    """A nudge that is large enough to see, and is the first in the table beside the picture."""
+    _, w, b = names(model)
+    return 5 * turn_of(model, b if model.hold == "w" else w)
 
 
 def nudge_of(model: LinearModel) -> float:
@@ -169,10 +188,21 @@ def multiplier(model: LinearModel, etas: np.ndarray) -> np.ndarray:
 
 
 @np.errstate(all="ignore")
+def middle_of_bowl(model: LinearModel, weights: np.ndarray) -> np.ndarray:
+    """The best first weight and last, for a squared loss, while those between stay as they are."""
+    ends, hessian = [0, -1], model.land.hessian
+    pull = np.nan_to_num(hessian[ends, 1:-1] @ (weights - model.goal)[1:-1])
+    return np.asarray(model.goal[ends] - np.linalg.pinv(hessian[ends][:, ends], NOISE) @ pull)
+
+
+@np.errstate(all="ignore")
 def reach_of_bowl(model: LinearModel) -> np.ndarray:
-    """How far from the goal to look along the first weight and the last, to see the bowl."""
-    stiffness = np.diag(model.land.hessian)[[0, -1]].clip(1e-100) ** 0.25
-    start = abs(model.first_weights() - model.goal)[[0, -1]] * stiffness
+    """How far from its middle to look along the first weight and the last, to see the bowl."""
+    stiffness, first = (
+        np.diag(model.land.hessian)[[0, -1]].clip(1e-100) ** 0.25,
+        model.first_weights(),
+    )
+    start = abs(first[[0, -1]] - middle_of_bowl(model, first)) * stiffness
     return 1.2 * (start.max() or model.land.y.std() or 1) / stiffness
 
 

@@ -1,11 +1,14 @@
 """Regression: the line among its examples, the landscape of its loss, and the two together."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from mltui.control.views import Marker, Slider
 from mltui.machines.regression import Regression, studies
 from mltui.machines.regression.working import names
 from mltui.machines.study import Study
+from mltui.machines.training import Training
 from mltui.screens.base import MachineScreen, Subject
 from mltui.screens.regression import handles
 from mltui.screens.regression.cliff import draw_cliff, written
@@ -94,9 +97,10 @@ class RegressionScreen(MachineScreen[Regression]):
             self._draw_fit_beside(left)
             self._landscape.draw(right, fog=False)
             return
-        x, w, b = names(model)
-        x = clip(model.samples.x_names[0], 10) if x == "x" else x
-        left.line(0, 0, f"The line: {clip(model.samples.y_name, 8)} = {w}·{x} + {b}", Ink.STEP)
+        (z, w, b), x = names(model), clip(model.samples.x_names[0], 10)
+        y = clip(model.samples.y_name, 8)
+        line = f"The line: {y} = w·{x} + b" if z == "x" else f"{y} = v·z + c, for z = scaled {x}"
+        left.line(0, 0, line, Ink.STEP)
         after = right.put(0, 0, f"Its {w} and {b}:", Ink.STEP)
         marks = (HERE, "now", Ink.HERE), (BEFORE, "a step ago", Ink.STEP)
         draw_key(right.part(after, 0, 21), *marks)
@@ -148,7 +152,7 @@ class RegressionScreen(MachineScreen[Regression]):
 
     def _study(self, name: str) -> Study:
         if name == "landscape":  # with fewer digits, its formula fits on one line
-            return studies.landscape(self.algorithm, self.machine.state, digits=4)
+            return studies.landscape(self.algorithm, self.machine.state, 4, as_stepped=True)
         if name == "cliff":
             return studies.cliff(self.algorithm, self.machine.state, with_hessian=False)
         if name == "nudging":
@@ -161,13 +165,13 @@ class RegressionScreen(MachineScreen[Regression]):
         self._draw_timing(self._landscape.draw_slice(left, fog=False).area)
 
     def draw_nudging(self, canvas: Canvas) -> None:
-        left = self._beside_table(canvas, "nudging", 0.54)
-        self._nudge.draw(left)
-        self._draw_timing(canvas.part(canvas.width - len(TIMING) - 1, canvas.height - 2))
+        nudge = self._nudge
+        nudge.draw(canvas if nudge.is_lost else self._beside_table(canvas, "nudging", 0.54))
 
     @property
     def _nudge(self) -> Nudge:
-        return Nudge(self.algorithm, self.machine.state, self.shows)
+        """It is taken where the step set off, so its tangent has the working's slope."""
+        return Nudge(self.algorithm, self.machine.before, self.shows)
 
     def draw_bowl(self, canvas: Canvas) -> None:
         self._landscape.draw_bowl(canvas, fog=False, with_loss=True)
@@ -239,14 +243,19 @@ class RegressionScreen(MachineScreen[Regression]):
     def _describe_table(self, study: str) -> list[str]:
         return str(self.machine.study(study)).splitlines() if self.shows("table") else []
 
+    def _describe_slice(self, study: Callable[..., Study], state: Training) -> list[str]:
+        table = study(self.algorithm, state, as_stepped=True)
+        return str(table).splitlines() if self.shows("table") else []
+
     def describe_landscape(self) -> list[str]:
-        return self._landscape.describe_slice(fog=False) + self._describe_table("landscape")
+        table = self._describe_slice(studies.landscape, self.machine.state)
+        return self._landscape.describe_slice(fog=False) + table
 
     def describe_bowl(self) -> list[str]:
         return self._landscape.describe_bowl(fog=False)
 
     def describe_nudging(self) -> list[str]:
-        return self._nudge.describe() + self._describe_table("nudging")
+        return self._nudge.describe() + self._describe_slice(studies.nudging, self.machine.before)
 
     def describe_cliff(self) -> list[str]:
         model = self.algorithm

@@ -74,7 +74,7 @@ def adding(model: Regression, state: Training) -> Marker | None:
 def starting_on_slice(model: Regression) -> Marker:
     """Start again from another place along the one weight that the picture shows."""
     state = model.start()
-    ground = studies.slice_of(model, state)
+    ground = studies.slice_of(model, state, as_stepped=True)
 
     def place(point: Point) -> dict[str, Any]:
         return _start_at(model, state.weights + (point[0] - ground.value) * ground.way)

@@ -1,5 +1,6 @@
 """The loss as ground: from the side along one weight, and from above over two."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, cast
 
@@ -11,18 +12,21 @@ from mltui.machines.regression.landscape import Landscape
 from mltui.machines.regression.working import names
 from mltui.machines.training import Training
 from mltui.screens.base import MachineScreen
-from mltui.screens.widgets.axis import Axis, HeldAxes, quantiles
-from mltui.screens.widgets.canvas import Canvas
+from mltui.screens.regression.fit import WILD_MARGIN, write_in_a_corner
+from mltui.screens.widgets.axis import LIMIT, Axis, ExactAxis, HeldAxes, quantiles
+from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.history import KEPT_LOOKS
-from mltui.screens.widgets.plot import Plot
+from mltui.screens.widgets.plot import USUAL_MARGIN, Plot
 from mltui.screens.widgets.terrain import (
     Surface,
     Trail,
     describe_heights,
     describe_map,
     describe_trail,
+    draw_caption,
 )
 from mltui.screens.widgets.walk import (
+    WIDE,
     Footprints,
     PlotPoint,
     WalkPicture,
@@ -32,8 +36,9 @@ from mltui.screens.widgets.walk import (
 from mltui.text import number, vector
 
 MOST_FOOTPRINTS = 200  # on a side view
-SLICED = "The map holds the other weights at their best. The walk moves them too."
-SLICED_IN_BRIEF = "Map: other weights at their best."
+SLICED = "This is the map for the other weights as they are now."
+SLICED_IN_BRIEF = "Other weights: as they are now."
+FOLLOWING = "The axes move with the run."
 
 
 class LandscapePictures:
@@ -55,12 +60,16 @@ class LandscapePictures:
             plot.title = self._screen.draw_latest(plot.title, "loss", "loss", key_columns(above))
         walk.draw_key(plot, above, "loss", marks)
 
-    def _plot_of_slice(self, canvas: Canvas, fog: bool) -> Plot:
+    @property
+    def _slice(self) -> studies.Slice:
+        return studies.slice_of(self._screen.algorithm, self._screen.machine.state, as_stepped=True)
+
+    def _axes_of_slice(self, fog: bool) -> Sequence[Axis]:
         """Axes for the loss along one weight."""
-        model, state = self._screen.algorithm, self._screen.machine.state
+        model = self._screen.algorithm
         if self._screen.run.overlay.path:  # the axes stay as they are when the fog lifts
             model, fog = self._screen.origin, True
-        start, best, reach = _extent_of_slice(model, state)
+        start, best, reach = _extent_of_slice(model)
         centre, reach = (start.value, 1.3 * reach) if fog else (best, reach)
         x = Axis.about([centre - reach, centre + reach])
         if self._screen.run.overlay.path:
@@ -68,21 +77,24 @@ class LandscapePictures:
         shown = 0.55 if fog else 0.7  # the share of the ground that must fit
         y = Axis.about([0, *quantiles(start.loss(x.spread(21)), 0, shown)], 0.1)
         first = start.value, model.whole_loss(model.start())[0]
-        x, y = self._held_side.of((model.land, fog), (x, y.holding([first[1]])), first)
-        self._screen.put_marker_on(plot := Plot(canvas, x, y, start.name, "loss", compact=True))
-        return plot
+        return self._held_side.of((model.land, fog), (x, y.holding([first[1]])), first)
 
     def draw_slice(self, canvas: Canvas, fog: bool, with_loss: bool = False) -> Plot:
-        ground = studies.slice_of(self._screen.algorithm, self._screen.machine.state)
+        model, ground = self._screen.algorithm, self._slice
         walk = self._walk_from_the_side(ground, fog)
-        plot = self._plot_of_slice(canvas, bool(walk.fog))
+        x, y = self._axes_of_slice(bool(walk.fog))
+        # When b runs away too, it carries the whole curve off, so no axes could be held.
+        is_wild = model.rule.eta > (model.safe_eta or np.inf) and model.hold == "none"
+        follows = not walk.fog and (is_wild or _has_drifted(ground, x, y))
+        if following := _following(ground, x) if follows else None:
+            walk.shows = lambda layer: layer != "slope" and self._screen.shows(layer)  # for bytes
+        margin = WILD_MARGIN if is_wild else USUAL_MARGIN
+        name = _axis_name(model, ground.name)
+        plot = Plot(canvas, *(following or (x, y)), name, "loss", compact=True, margin=margin)
+        self._screen.put_marker_on(plot)
         walk.from_the_side(plot, ground.loss, ground.name)
-        notes = plot.area.part(1, 1, plot.area.width - 2)
-        _, w, b = names(self._screen.algorithm)
-        if not walk.fog and (ground.loss(plot.x.spread(21)) > plot.y.high).all():
-            notes.paragraph(1, f"With {ground.held}, all of the curve is above this picture.")
-        elif w != "w" and self._screen.shows("slope"):
-            notes.line(0, 0, f"The run steps in {w} and {b}, not along {ground.name}.")
+        if following:
+            write_in_a_corner(plot.area, [FOLLOWING], Ink.FAINT)
         self._draw_title(plot, walk, False, with_loss)
         return plot
 
@@ -90,37 +102,58 @@ class LandscapePictures:
     def _walk_from_the_side(self, ground: studies.Slice, fog: bool) -> WalkPicture:
         """Earlier places are drawn on the present slice, which moves if another weight does."""
         model, machine = self._screen.algorithm, self._screen.machine
-        curve, place = ("last_weight", -1) if model.hold == "w" else ("first_weight", 0)
-        weights = np.array(machine.curve(curve)[1])
-        if model.decorrelated:  # then one weight alone does not say where the walk has been
-            xs = np.array([studies.slice_of(model, machine.before).value, ground.value])
-        else:
-            recent = np.append(weights[0], weights[1:][-MOST_FOOTPRINTS:])
-            xs = ground.value + (recent - weights[-1]) / (ground.way[place] or 1)
+        _, weights = machine.curve("last_weight" if model.hold == "w" else "first_weight")
+        xs = np.append(weights[0], weights[1:][-MOST_FOOTPRINTS:])
         trail = Trail(xs.tolist(), ground.loss(xs).tolist())
         before = trail.xs[-2:][0], trail.ys[-2:][0]
         bottom = None
         if model.land.quadratic and ground.bend:
-            lowest = np.array([ground.value - ground.slope / ground.bend])
-            bottom = lowest.item(), ground.loss(lowest).item()
-        walk = WalkPicture(trail, before, [ground.slope], bottom, [], self._screen.shows)
+            bottom = ground.lowest, ground.loss(np.array([ground.lowest])).item()
+        noise = model.land.gradient_noise(machine.state.weights) @ ground.way
+        slope = 0.0 if abs(ground.slope) < noise else ground.slope
+        walk = WalkPicture(trail, before, [slope], bottom, [], self._screen.shows)
         return self._with_fog(walk, fog, ground.name)
 
     def draw_bowl(
         self, canvas: Canvas, fog: bool, with_loss: bool = False, marks: bool = True
     ) -> Plot:
         model, walk = self._screen.algorithm, self._walk_from_above(fog)
-        origin, about_start = self._screen.origin, bool(walk.fog or self._screen.run.overlay.path)
-        start, reaches = _point(origin.start()), studies.reach_of_bowl(origin)
-        centre, reaches = (start, 1.3 * reaches) if about_start else (model.goal[[0, -1]], reaches)
-        wanted = [Axis.about([at - far, at + far]) for at, far in zip(centre, reaches, strict=True)]
-        x, y = self._held_above.of((model.land, about_start), wanted, start)
-        self._screen.put_marker_on(plot := Plot(canvas, x, y, *self.weight_names, compact=True))
-        walk.from_above(plot, _bowl(model.land, tuple(model.goal)))
-        if len(model.goal) > 2:
-            _say_sliced(plot.area)
+        axes = self._axes_of_bowl(bool(walk.fog or self._screen.run.overlay.path))
+        x_name, y_name = (_axis_name(model, name) for name in self.weight_names)
+        y_name = y_name if canvas.width >= WIDE else self.weight_names[1]
+        self._screen.put_marker_on(plot := Plot(canvas, *axes, x_name, y_name, compact=True))
+        walk.from_above(plot, self._surface)
+        if len(model.goal) > 2 and not walk.fog:
+            draw_caption(plot, SLICED, SLICED_IN_BRIEF)
         self._draw_title(plot, walk, True, with_loss, marks)
         return plot
+
+    def _axes_of_bowl(self, about_start: bool) -> tuple[Axis, Axis]:
+        model, origin = self._screen.algorithm, self._screen.origin
+        start, reaches = _point(origin.start()), studies.reach_of_bowl(origin)
+        middle = studies.middle_of_bowl(model, origin.first_weights())
+        centre, reaches = (start, 1.3 * reaches) if about_start else (middle, reaches)
+        x, y = (Axis.about([at - far, at + far]) for at, far in zip(centre, reaches, strict=True))
+        if about_start:
+            x = leaning_downhill(x, origin.start().gradient[0])
+        x, y = self._held_above.of((model.land, about_start), (x, y), start)
+        if len(model.goal) == 2 or about_start:
+            return x, y
+        # The other weights move the bowl. The axes go with it, so that its bands stay put.
+        across, up = self._middle - middle
+        moved = Axis(x.low + across, x.high + across), ExactAxis(y.low + up, y.high + up)
+        return moved if all(0 < axis.span < LIMIT for axis in moved) else (x, y)
+
+    @property
+    def _middle(self) -> np.ndarray:
+        return studies.middle_of_bowl(self._screen.algorithm, self._screen.machine.state.weights)
+
+    @property
+    def _surface(self) -> Surface:
+        """The loss over the first weight and the last, with any others as they are now."""
+        first, last = self._middle
+        others = self._screen.machine.state.weights[1:-1]
+        return _bowl(self._screen.algorithm.land, (first, *others, last))
 
     def _walk_from_above(self, fog: bool) -> WalkPicture:
         model, machine = self._screen.algorithm, self._screen.machine
@@ -132,7 +165,7 @@ class LandscapePictures:
         ]
         # With a weight held, the walk's goal is somewhere on the side of the bowl.
         known = model.land.quadratic and model.hold == "none"
-        bottom = (model.goal[0], model.goal[-1]) if known else None
+        bottom = (self._middle[0], self._middle[1]) if known else None
         trail, before = _trail(machine)._replace(label=label), _point(machine.before)
         gradient = model.whole_loss(machine.state)[1][[0, -1]].tolist()
         walk = WalkPicture(trail, before, gradient, bottom, rivals, self._screen.shows)
@@ -157,12 +190,12 @@ class LandscapePictures:
 
     def describe_slice(self, fog: bool) -> list[str]:
         model, state = self._screen.algorithm, self._screen.machine.state
-        ground, (loss, _) = studies.slice_of(model, state), model.whole_loss(state)
+        ground, (loss, _) = self._slice, model.whole_loss(state)
         shows, name = self._screen.shows, ground.name
         slope = f", and its slope is {number(ground.slope)}" if shows("slope") else ""
         lines = [f"At {name} = {number(ground.value)} the loss is {number(loss)}{slope}."]
         if shows("ground") and not fog:
-            _, best, reach = _extent_of_slice(model, state)
+            _, best, reach = _extent_of_slice(model)
             places = Axis.about([best - reach, best + reach]).round_places(9)
             lines.append(describe_heights("ground", ground.loss, places))
         return lines
@@ -173,9 +206,9 @@ class LandscapePictures:
         lines = [f"{describe_trail(walk.trail, self.weight_names)} The loss is {number(loss)}."]
         if not walk.fog:
             model = self._screen.algorithm
-            pairs = zip(model.goal[[0, -1]], studies.reach_of_bowl(model), strict=True)
+            pairs = zip(self._middle, studies.reach_of_bowl(model), strict=True)
             axes = [Axis.about([at - far, at + far]) for at, far in pairs]
-            lines += describe_map(_bowl(model.land, tuple(model.goal)), axes, self.weight_names)
+            lines += describe_map(self._surface, axes, self.weight_names)
             if len(model.goal) > 2:
                 lines.append(SLICED)
         if walk.bottom and self._screen.shows("goal") and not walk.fog:
@@ -183,21 +216,34 @@ class LandscapePictures:
         return lines
 
 
-def _say_sliced(area: Canvas) -> None:
-    """The walk moves every weight, so its loss is not the height of the ground that it is on."""
-    words = SLICED if len(SLICED) <= area.width else SLICED_IN_BRIEF
-    for row in (area.height - 1, 0):
-        if all(area.at(x, row) in " .:#░▒▓" for x in range(len(words))):
-            area.line(0, row, words)
-            return
-
-
-def _extent_of_slice(model: Regression, state: Training) -> tuple[studies.Slice, float, float]:
+def _extent_of_slice(model: Regression) -> tuple[studies.Slice, float, float]:
     """The slice at the start, the best weight on it, and how far round that is worth showing."""
-    start = studies.slice_of(model, model.start())
-    best = studies.slice_of(model, state._replace(weights=model.goal)).value
+    start = studies.slice_of(model, model.start(), as_stepped=True)
+    best = float(model.goal @ start.way) if len(model.goal) == 2 else start.lowest
     reach = 1.25 * max(abs(start.value - best), 10 * studies.turn_of(model, start.name[0]))
     return start, best, reach
+
+
+def _has_drifted(ground: studies.Slice, x: Axis, y: Axis) -> bool:
+    """Whether the other weights have carried a slice up or aside, out of these axes."""
+    is_aside = not (x.has(ground.value) or x.has(ground.lowest))
+    return is_aside or bool(ground.loss(x.spread(21)).min() > y.high)
+
+
+@np.errstate(all="ignore")
+def _following(ground: studies.Slice, x: Axis) -> tuple[Axis, Axis] | None:
+    """Axes about the bottom of a slice that hold the walker, unless they would overflow."""
+    reach = max(1.25 * abs(ground.value - ground.lowest), x.span / 2)
+    x = Axis(ground.lowest - reach, ground.lowest + reach)
+    y = ExactAxis(0, ground.loss(x.spread(21)).max())
+    return (x, y) if all(0 < axis.span < LIMIT for axis in (x, y)) else None
+
+
+def _axis_name(model: Regression, name: str) -> str:
+    """Say what a weight is, unless it is the plain w or b."""
+    if name[0] in "vc":
+        return f"{name} (scaled {'w' if name[0] == 'v' else 'b'})"
+    return f"w1 ({model.samples.x_names[0]})" if name == "w1" else name
 
 
 def _point(state: Training) -> PlotPoint:

@@ -18,6 +18,8 @@ from mltui.text import Charset, number
 NAME_COLUMNS = 8  # kept free on the right, for the name at the end of each line
 Y_NAME = "rise in loss"
 MARGIN = 0.05  # on each side, as a share of the longest nudge
+SWAMPED = 1e12  # a weight this many times its nudge leaves under four good digits in the slope
+TOGETHER = 0.2  # of the plot's height; lines that end so close cannot be told apart
 ROOM_FOR_SIDES = 4  # columns; a smaller triangle would only crowd its corners
 
 
@@ -29,26 +31,45 @@ class Line(NamedTuple):
 
 @dataclass
 class Nudge:
-    """It is all measured from where the weight is now, so the ● stays put as the run goes on."""
+    """It is all measured from the weight's own place, so the ● stays put as the run goes on."""
 
     model: Regression
     state: Training
     shows: Callable[[str], bool]  # whether a layer is wanted
 
     def __post_init__(self) -> None:
-        self.ground = studies.slice_of(self.model, self.state)
+        self.ground = studies.slice_of(self.model, self.state, as_stepped=True)
         self.h = studies.nudge_of(self.model)
-        _, self.chord_slope = studies.nudged(self.model, self.state, self.h)
+        _, self.chord_slope = studies.nudged(self.model, self.state, self.ground.way, self.h)
         self.rise = self.chord_slope * self.h
 
     def _rises(self, nudges: np.ndarray) -> np.ndarray:
         here = self.ground.value
         return np.asarray(self.ground.loss(here + nudges) - self.ground.loss(np.array([here])))
 
+    def _is_swamped(self, h: float) -> bool:
+        """Whether the weight is so much larger than a nudge that adding the two is inexact."""
+        return not abs(self.ground.value) < SWAMPED * h
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether even the longest nudge is too short to measure anything."""
+        return self._is_swamped(max(self.h, studies.usual_nudge(self.model)))
+
+    @property
+    def _why_lost(self) -> str:
+        name, value, h = self.ground.name, number(self.ground.value), number(self.h)
+        return (
+            f"This view measures a slope: it adds a small nudge, h = {h}, to {name}, and sees how "
+            f"far the loss rises. But {name} has run away to {value}. The computer keeps only 16 "
+            f"digits, so {value} + {h} is rounded and the nudge is lost. Press r to go back to "
+            "the start, where it can be drawn."
+        )
+
     @np.errstate(all="ignore")
     def draw(self, canvas: Canvas) -> None:
-        if self.ground.value + self.h == self.ground.value:
-            canvas.paragraph(1, f"{self.ground.name} is so large that a nudge is lost in rounding.")
+        if self.is_lost:
+            canvas.paragraph(1, self._why_lost)
             return
         longest = max(2 * studies.usual_nudge(self.model), self.h)
         x = Axis(-MARGIN * longest, (1 + MARGIN) * longest)
@@ -67,12 +88,15 @@ class Nudge:
             self._draw_sides(plot)
         _draw_lines(plot, nudges, lines)
         _name_ends(plot, canvas.part(room.width + 1, 1, height=plot.area.height), lines)
-        keys = [(HERE, "now", Ink.HERE)]
+        name = self.ground.name
+        keys = [(HERE, f"{name} = {number(self.ground.value)}", Ink.HERE)]
         if self.shows("chord"):
             plot.marks(self.h, self.rise, BEFORE, Ink.STEP)
-            keys.append((BEFORE, f"{self.ground.name} nudged by h", Ink.STEP))
+            keys.append((BEFORE, f"{name} + h", Ink.STEP))
             self._write_measures(plot)
         plot.marks(0, 0, HERE, Ink.HERE)
+        if len(lines) > 2 and np.ptp([line.rises[-1] for line in lines]) < TOGETHER * plot.y.span:
+            _say_together(plot, rising=self.ground.slope > 0)
         draw_key(canvas.part(len(Y_NAME) + 2, 0, canvas.width - len(Y_NAME) - 4), *keys)
 
     def _write_measures(self, plot: Plot) -> None:
@@ -98,9 +122,12 @@ class Nudge:
 
     def table(self) -> Study:
         """The study of nudges, in the picture's words."""
-        study = studies.nudging(self.model, self.state)
+        study = studies.nudging(self.model, self.state, as_stepped=True)
         nudges: list[Any] = list(study.rows[:-1])
-        rows = [[h, slope * h, slope] for h, _, slope in nudges]
+        rows = [
+            [h, "lost", "in rounding"] if self._is_swamped(h) else [h, slope * h, slope]
+            for h, _, slope in nudges
+        ]
         return study._replace(
             title="As h shrinks, the chord's slope nears the tangent's.",
             header=["h", "rise", "slope = rise/h"],
@@ -109,6 +136,8 @@ class Nudge:
         )
 
     def describe(self) -> list[str]:
+        if self.is_lost:
+            return [self._why_lost]
         lines = []
         if self.shows("chord"):
             lines.append(f"Over a nudge of h = {number(self.h)}, the rise is {number(self.rise)}.")
@@ -132,6 +161,13 @@ def _draw_lines(plot: Plot, nudges: np.ndarray, lines: list[Line]) -> None:
     for line, up in zip(lines, ups, strict=True):
         cells = {mark[:2] for mark in strokes.line(across, up, *size)}
         plot.stamp([mark for mark in together if mark[:2] in cells], line.ink)
+
+
+def _say_together(plot: Plot, rising: bool) -> None:
+    """In the right-hand corner that the lines leave free."""
+    words = ["So steep that", "all three lines", "lie together."]
+    for row, text in enumerate(words, plot.area.height - len(words) if rising else 0):
+        plot.area.right(row, text, Ink.FAINT)
 
 
 def _name_ends(plot: Plot, margin: Canvas, lines: list[Line]) -> None:

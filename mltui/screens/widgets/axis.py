@@ -133,6 +133,13 @@ class PercentAxis(Axis):
 PERCENT = PercentAxis(0, 1)
 
 
+class ExactAxis(Axis):
+    """An axis that moves at every step. It is not stretched, so the picture on it stays put."""
+
+    def on_rows(self, rows: int) -> tuple[Axis, float]:  # type: ignore[override]
+        return self, self.unit(rows // 2)
+
+
 class StepAxis(Axis):
     """An axis for steps, which has no ticks between them."""
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import ArrayLike
 from mltui.screens.widgets import fills, strokes
 from mltui.screens.widgets.axis import Axis, finite, quantiles
 from mltui.screens.widgets.canvas import EMPTY, Canvas, Ink
-from mltui.screens.widgets.plot import BEFORE, HERE, without_names
+from mltui.screens.widgets.plot import HERE, without_names
 from mltui.screens.widgets.window import CELL_SHAPE, Window
 from mltui.text import Charset, columns, number, shown, vector
 
@@ -21,17 +22,15 @@ Surface = Callable[[np.ndarray, np.ndarray], np.ndarray]
 JOINED = 400  # at least so many of the latest steps are joined by lines
 TURN = 2  # columns that one path has to itself, where several run together
 SIGHT = 3.5  # how many columns a walker in fog can see
-ROOM_FOR_AN_ARROW = 4  # columns; in a shorter move it would crowd the two marks
 HAZE = "~ fog ~"
-WHY_HAZE = "You see only the ground near where you have stood."
+WHY_HAZE = "Fog hides all ground but where you have stood."
 GROUND = " .░▒▓▀▁▂▃▄▅▆▇"  # what a height may be written over
 PART_FILLED = frozenset("▁▂▃▄▅▆▇")
 INLAND = 8  # how many columns from the surface a height may be written
 FINE_ROWS = 16  # a window this tall is not an 80x24 one, and can afford smoother bands
 SAME_HEIGHT = 1e-9  # a share of the map's range; a smaller difference is only rounding error
 
-NUMBERED, FAR_TURN = 9, 4  # steps, and cells
-ROOM_FOR_WORDS = 50  # columns
+YOUNG, FAR_TURN = 9, 4  # steps, and cells
 
 
 class Trail(NamedTuple):
@@ -54,7 +53,9 @@ def draw_hillside(window: Window, curve: Curve, visited: ArrayLike | None = None
     xs = window.x.spread(window.area.width)
     heights = np.array(curve(xs), dtype=float)
     if visited is not None:
-        heights[~_in_sight(window, visited)] = np.nan
+        places = np.asarray(visited)
+        places = places[curve(places) <= window.y.high]  # a patch with no top would be a pillar
+        heights[~_in_sight(window, places)] = np.nan
     window.area.stand(_in_rows(window, heights).tolist(), fills.GROUND)
     if Charset.shades or Charset.ascii:  # whole cells make too rough an edge
         if visited is None:
@@ -74,13 +75,6 @@ def _in_rows(window: Window, heights: np.ndarray) -> np.ndarray:
     return np.asarray(np.nan_to_num(rows))
 
 
-def cut_through_ground(window: Window, xs: ArrayLike, ys: ArrayLike) -> None:
-    """Clear the cells that a line will cross. On a fill, part of it would take another colour."""
-    area = window.area
-    for x, y, _ in strokes.line(window.x.share(xs), window.y.share(ys), area.width, area.height):
-        area.part(x, y, 1, 1).clear()
-
-
 def resting_on_ground(window: Window, heights: ArrayLike) -> np.ndarray:
     """Heights raised by a third of a row, so that a mark is not sunk in the ground."""
     lifted = np.asarray(heights) + window.y.span / 3 / max(window.area.height - 1, 1)
@@ -89,18 +83,34 @@ def resting_on_ground(window: Window, heights: ArrayLike) -> np.ndarray:
 
 def draw_haze(window: Window) -> None:
     """Write the word here and there on what is still empty, so that it is not taken for nothing."""
-    _write_if_empty(window.area, WHY_HAZE)
-    down, across = max(window.area.height // 3, 4), max(window.area.width // 4, 18)
-    for place, row in enumerate(range(1, window.area.height, down)):
-        for column in range(3 + place % 2 * across // 2, window.area.width - len(HAZE), across):
-            _write_if_empty(window.area.part(column, row), HAZE)
+    width, height = window.area.width, window.area.height
+    for row, column in product((0, height - 1), (0, width - len(WHY_HAZE) - 2)):
+        if _write_if_empty(window, column, row, WHY_HAZE):
+            break
+    down, across = max(height // 3, 4), max(width // 4, 18)
+    for place, row in enumerate(range(1, height, down)):
+        for column in range(3 + place % 2 * across // 2, width - len(HAZE), across):
+            _write_if_empty(window, column, row, HAZE)
 
 
-def _write_if_empty(canvas: Canvas, words: str) -> None:
+def _write_if_empty(window: Window, column: int, row: int, words: str) -> bool:
     """The words need a gap on each side too, or they would seem to name what they touch."""
     size = len(words) + 2
-    if canvas.part(0, 0, size, 1).cells() == [[EMPTY] * size]:
-        canvas.put(1, 0, words, Ink.FAINT)
+    is_empty = window.area.part(column, row, size, 1).cells() == [[EMPTY] * size]
+    if is_free := is_empty and bool(window.under(column, row)):
+        window.area.put(column + 1, row, words, Ink.FAINT)
+    return is_free
+
+
+def draw_caption(window: Window, words: str, in_brief: str) -> None:
+    """Write along the bottom of a map or else the top, where that covers only ground."""
+    area, ground = window.area, set(shown(GROUND))
+    words = words if len(words) < area.width else in_brief
+    for row in (area.height - 1, 0):
+        if {window.under(column, row) for column in range(len(words) + 1)} <= ground:
+            area.part(0, row, len(words) + 1, 1).clear()
+            area.line(0, row, words, Ink.FAINT)
+            return
 
 
 def draw_spot_heights(window: Window, surface: Surface) -> None:
@@ -141,10 +151,16 @@ def _in_sight(window: Window, visited: ArrayLike) -> np.ndarray:
     return np.asarray((abs(gaps) < SIGHT).any(axis=1))
 
 
-def draw_bands(window: Window, surface: Surface, visited: Trail | None = None) -> None:
-    """The ground from above, in bands of height. If there is fog, only near `visited`."""
+def draw_bands(window: Window, surface: Surface, visited: Trail | None, whole: Window) -> None:
+    """The ground from above, in bands of height. If there is fog, only near `visited`.
+
+    A box on a map has the bands of the `whole`, so that a shade means the same in both.
+    """
     width, height = window.area.width, window.area.height
-    bands = _bands(surface, window.x, window.y, width, height)
+    heights = _heights(surface, window.x, window.y, width, height)
+    levels = _levels(_heights(surface, whole.x, whole.y, whole.area.width, whole.area.height))
+    bands = _without_specks(np.digitize(heights, levels))
+    bands[np.isnan(heights)] = len(fills.HEIGHT)
     if visited:
         across = np.clip(window.x.share(visited.xs), -1, 2) * (width - 1)
         down = (1 - np.clip(window.y.share(visited.ys), -1, 2)) * (height - 1)
@@ -157,15 +173,18 @@ def draw_bands(window: Window, surface: Surface, visited: Trail | None = None) -
 
 
 @lru_cache(maxsize=4)
-def _bands(surface: Surface, x: Axis, y: Axis, width: int, height: int) -> np.ndarray:
-    """The place of each cell in the scale of heights, or one past its end where there is none."""
-    heights = surface(*Window(Canvas(width, height), x, y).grid(halves=height >= FINE_ROWS))
-    # Levels go by the area that they enclose, which spaces the rings evenly on any surface.
+def _heights(surface: Surface, x: Axis, y: Axis, width: int, height: int) -> np.ndarray:
+    """The lower of each cell's two halves, or a thin valley would fall between the rows."""
+    halves = surface(*Window(Canvas(width, height), x, y).grid(halves=True))
+    return halves if height >= FINE_ROWS else np.fmin(halves[::2], halves[1::2])
+
+
+def _levels(heights: np.ndarray) -> np.ndarray:
+    """Where the bands meet. They go by the area inside, which spaces the rings evenly."""
     count = len(fills.HEIGHT)
     levels = np.array(quantiles(heights, *(np.arange(1, count) / (count - 0.3)) ** 2))
     # Each level is some cell's height, and rounding must not part that cell from its mirror image.
-    bands = np.digitize(heights, levels - SAME_HEIGHT * (levels[-1:] - levels[:1]))
-    return np.where(np.isnan(heights), count, _without_specks(bands))
+    return np.asarray(levels - SAME_HEIGHT * (levels[-1:] - levels[:1]))
 
 
 def _without_specks(bands: np.ndarray) -> np.ndarray:
@@ -206,17 +225,16 @@ def _without_flights(across: np.ndarray, up: np.ndarray) -> tuple[np.ndarray, np
 
 
 @np.errstate(all="ignore")
-def number_the_turns(window: Window, trail: Trail) -> None:
-    """A young path that doubles back covers itself, so each far turn has its step's number."""
-    if len(trail.xs) > NUMBERED + 1:
-        return
-    places = [window.in_cells(x, y) for x, y in zip(trail.xs, trail.ys, strict=True)]
-    for step in range(1, len(places) - 1):
-        arriving, leaving = places[step] - places[step - 1], places[step + 1] - places[step]
-        cell = window.cell(trail.xs[step], trail.ys[step])
-        if cell and arriving @ leaving < 0 and np.hypot(*leaving) >= FAR_TURN:
-            in_full = step == 1 and window.area.width >= ROOM_FOR_WORDS
-            window.area.centre(*cell, f"step {step}" if in_full else str(step), trail.ink)
+def turns_of(window: Window, trail: Trail) -> list[int]:
+    """The steps at which a young path turned back and went far, and so covered itself."""
+    if len(trail.xs) > YOUNG + 1:
+        return []
+    moves = np.diff([window.in_cells(*at) for at in zip(trail.xs, trail.ys, strict=True)], axis=0)
+    return [
+        step
+        for step, (arriving, leaving) in enumerate(pairwise(moves), 1)
+        if arriving @ leaving < 0 and np.hypot(*leaving) >= FAR_TURN
+    ]
 
 
 def since_entering(window: Window, trail: Trail) -> Trail:
@@ -226,20 +244,11 @@ def since_entering(window: Window, trail: Trail) -> Trail:
     return trail._replace(xs=trail.xs[first:], ys=trail.ys[first:])
 
 
-def draw_walker(window: Window, before: Sequence[float], now: Sequence[float], words: str) -> None:
-    """The last place as a ghost, the move as an arrow, and the walker or a pointer to it."""
-    if window.cells_between(before, now) >= ROOM_FOR_AN_ARROW:
-        window.heading(before, now)
-    window.marks(before[0], before[1], BEFORE, Ink.STEP)
-    if not window.pointer(now[0], now[1], words):
-        window.marks(now[0], now[1], HERE, Ink.HERE)
-
-
 def draw_rivals(window: Window, trails: Sequence[Trail], walker: tuple[float, float]) -> None:
     """Where each kept run has got to. None of them hides another, or the walker."""
     ends = [(*trail.end, trail.symbol, trail.ink) for trail in trails]
     for x, y, symbol, ink in ends:
-        window.pointer(x, y, f"{symbol} is outside", ink)
+        window.pointer(x, y, f"{symbol} is off the map", ink)
     window.runners([(*walker, HERE, Ink.HERE), *ends])
 
 

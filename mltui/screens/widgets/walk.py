@@ -16,19 +16,18 @@ from mltui.screens.widgets.terrain import (
     Curve,
     Surface,
     Trail,
-    cut_through_ground,
     draw_bands,
+    draw_caption,
     draw_haze,
     draw_hillside,
     draw_rivals,
     draw_side_heights,
     draw_spot_heights,
     draw_trails,
-    draw_walker,
     name_the_runs,
-    number_the_turns,
     resting_on_ground,
     since_entering,
+    turns_of,
 )
 from mltui.screens.widgets.window import Window, tangent_sample
 from mltui.text import Charset, number, shown, vector
@@ -36,10 +35,14 @@ from mltui.text import Charset, number, shown, vector
 PlotPoint = tuple[float, float]
 TILT = 0.09  # how far the line of the slope reaches each way, as a share of the window
 WALK_LAYERS = ("ground", "path", "slope", "goal", "zoom")  # with no ground, there is fog
-DOWNHILL = 6  # columns in the arrow that shows the way down
+DOWNHILL = 5  # columns in the arrow that shows the way down
 LONG_MOVE = 6  # columns; a shorter one needs no line to join its ends
+ROOM_FOR_AN_ARROW = 4  # columns; in a shorter move it would crowd the two marks
+WIDEST_BOX = 1 / 32  # of the map, to each side; a box that held more would hardly magnify
 WIDE = 50  # columns; in fewer, the numbers on a pointer would cover the map
 CROWDED = 10  # columns; so near the walker, the bottom's name would seem to be the walker's
+LEFT = "The last step began and ended off the map."
+LEFT_IN_BRIEF = "The walk is now off the map."
 
 
 @dataclass
@@ -57,14 +60,14 @@ class WalkPicture:
     has_heights: bool = False  # whether they are written on the ground
 
     def from_the_side(self, plot: Plot, curve: Curve, name: str) -> None:
-        (x, height), words = self.trail.end, f"{name} = {number(self.trail.end[0])}"
-        self._side(plot, curve, words, tangent=self.shows("slope"))
+        x, height = self.trail.end
+        self._side(plot, curve, tangent=self.shows("slope"))
         if self._wants_inset(plot) and (across := self._across_step()):
             heights = curve(across.spread(21))
             up = around(heights.min(), heights.max(), 0.1)
             if up and (inset := draw_inset(plot, across, up, self._landmarks(), curve)):
-                self._side(inset, curve, "")
-                plot.pointer(x, height, words)
+                self._side(inset, curve)
+        self._point_outside(plot, *(f": {name} = {number(at[0])}" for at in self._last_two))
         resting = self._resting(plot)
         crowded = self.bottom and plot.cells_between(self.bottom, (x, height)) < CROWDED
         if self.rivals or not crowded:
@@ -79,20 +82,35 @@ class WalkPicture:
         if self.has_heights:
             draw_side_heights(plot, curve)
 
-    def _side(self, window: Window, curve: Curve, words: str, tangent: bool = False) -> None:
+    def _side(self, window: Window, curve: Curve, tangent: bool = False) -> None:
         draw_hillside(window, curve, self.fog.xs if self.fog else None)
         walk = self._resting(window)
         if tangent:
-            line = walk._tangent(window)
-            cut_through_ground(window, *line)
-            window.tangent(*line, Ink.HERE)
+            window.tangent(*walk._tangent(window), Ink.HERE)
         if self.shows("path"):
             for trail in (*walk.rivals, walk.fog or walk.trail):
                 window.marks(trail.xs, trail.ys, _footprint(), trail.ink)
-            if window.cells_between(walk.before, walk.trail.end) >= LONG_MOVE:
-                xs, ys = zip(walk.before, walk.trail.end, strict=True)
-                window.line(xs, ys, Ink.STEP)
-        walk._marks(window, words)
+            if window.cells_between(*walk._last_two) >= LONG_MOVE and not self._has_left(window):
+                walk._draw_move(window)
+        walk._marks(window)
+
+    @property
+    def _last_two(self) -> tuple[PlotPoint, PlotPoint]:
+        return self.before, self.trail.end
+
+    def _draw_move(self, window: Window) -> None:
+        xs, ys = zip(*self._last_two, strict=True)
+        window.line(xs, ys, Ink.STEP)
+
+    def _has_left(self, window: Window) -> bool:
+        """Whether the last step both began and ended outside."""
+        return not any(window.cell(*at) for at in self._last_two)
+
+    def _point_outside(self, plot: Plot, before: str, now: str) -> None:
+        """Point to each end of the last step that is outside. The words say where it is."""
+        if self._shows_ghost and len(self.trail.xs) > 1:
+            plot.pointer(*self.before, f"before{before}", Ink.STEP)
+        plot.pointer(*self.trail.end, f"now{now}")
 
     def _tangent(self, window: Window) -> tuple[np.ndarray, np.ndarray]:
         return window.through(*self.trail.end, self.gradient[0], TILT / 2 if self.fog else TILT)
@@ -125,33 +143,64 @@ class WalkPicture:
         return around(one, other, 1)
 
     def from_above(self, plot: Plot, surface: Surface) -> None:
-        words = vector(self.trail.end, 3) if plot.area.width >= WIDE else HERE
-        self._above(plot, surface, words)
-        # A runaway has only its pointer: a box would have new bands to send at every step.
+        self._above(plot, surface, plot)
+        # A runaway has only its pointers, since a box would show nothing but high ground.
         wanted = self._wants_inset(plot) and plot.cell(*self.before)
         axes = self._round_step(plot) if wanted else None
         if axes and (inset := draw_inset(plot, *axes, self._landmarks())):
-            replace(self, trail=since_entering(inset, self.trail))._above(inset, surface, "")
-            plot.pointer(*self.trail.end, words)
+            replace(self, trail=since_entering(inset, self.trail))._above(inset, surface, plot)
+        where = f": {vector(self.trail.end, 3)}" if plot.area.width >= WIDE else ""
+        self._at_the_edges(plot)._point_outside(plot, "", where)
         self._name_bottom(plot)
-        if len(self.trail.xs) > 1 and self.shows("path"):
-            plot.label(self.trail.xs[0], self.trail.ys[0], "start", Ink.STEP)
+        if self._has_left(plot):
+            draw_caption(plot, LEFT, LEFT_IN_BRIEF)
+        elif self.shows("path") and len(self.trail.xs) > 1:
+            self._name_footprints(plot)
         if self.fog:
             draw_haze(plot)
         if self.has_heights:
             draw_spot_heights(plot, surface)
 
-    def _above(self, window: Window, surface: Surface, words: str) -> None:
-        draw_bands(window, surface, self.fog)
+    def _above(self, window: Window, surface: Surface, whole: Window) -> None:
+        draw_bands(window, surface, self.fog, whole)
         if self.shows("path"):
             # The swings of a run that has left would cover the paths of the others.
-            rivals = [trail for trail in self.rivals if window.cell(*trail.end)]
-            draw_trails(window, [self._own_trail, *rivals])
-            if words and not self.rivals:
-                number_the_turns(window, self.trail)
-        if self.shows("slope") and self.fog:
+            trails = [trail for trail in self.rivals if window.cell(*trail.end)]
+            if self._has_left(window):
+                self._at_the_edges(window)._draw_move(window)  # it joins the two pointers
+            else:
+                trails.insert(0, self._own_trail)
+            draw_trails(window, trails)
+        if self._shows_downhill:
             self._draw_downhill(window)
-        self._marks(window, words)
+        self._marks(window)
+
+    def _at_the_edges(self, window: Window) -> "WalkPicture":
+        """The last step alone, with any end that is far outside brought in to the edge."""
+        before, (x, y) = (window.towards(*at) for at in self._last_two)
+        trail = self.trail._replace(xs=[*self.trail.xs[-2:-1], x], ys=[*self.trail.ys[-2:-1], y])
+        return replace(self, before=before, trail=trail)
+
+    def _name_footprints(self, plot: Plot) -> None:
+        """Mark the start, and the turns of a path that covers itself."""
+        turns = [] if self.rivals else turns_of(plot, self.trail)
+        taken = [plot.cell(*at) for at in (*self._last_two, *self._landmarks()[2:])]
+        for step in (0, *turns):
+            at = self.trail.xs[step], self.trail.ys[step]
+            is_free = plot.in_view(*at) and plot.cell(*at) not in taken
+            if is_free:
+                plot.marks(*at, _footprint(), Ink.STEP)
+            if step == 0:
+                plot.label(*at, "start", Ink.STEP)
+            elif is_free:
+                plot.name_above(*at, f"step {step}", Ink.STEP)
+
+    @property
+    def _shows_downhill(self) -> bool:
+        """In a race, the arrow would be taken for a part of the path."""
+        return (
+            self.shows("slope") and bool(self.fog) and len(self.gradient) == 2 and not self.rivals
+        )
 
     @property
     def _own_trail(self) -> Trail:
@@ -176,20 +225,29 @@ class WalkPicture:
         """Axes for the last few steps, on a coarse grid so that they seldom have to move."""
         now, spans = np.array(self.trail.end), np.array([plot.x.span, plot.y.span])
         share = (abs(now - self.before) / spans).max()
-        reach = spans * 2.0 ** np.ceil(np.log2(2.5 * share))
+        reach = spans * min(2.0 ** np.ceil(np.log2(2.5 * share)), WIDEST_BOX)
         middle = np.round((now + self.before) / 2 / reach) * reach
         x, y = (around(at - far, at + far, 0) for at, far in zip(middle, reach, strict=True))
         return (x, y) if x and y else None
 
-    def _marks(self, window: Window, words: str) -> None:
+    def _marks(self, window: Window) -> None:
+        """The bottom, the rivals, the last place as a ghost, the move's arrowhead, the walker."""
         if self.bottom and self._shows_bottom:
             window.marks(*self.bottom, GOAL, Ink.GOAL)
         draw_rivals(window, self.rivals, self.trail.end)
-        # In a race the trails say enough, and a ghost would be taken for another runner.
-        before = self.before if self.shows("path") and not self.rivals else self.trail.end
-        draw_walker(window, before, self.trail.end, words)
+        if self._shows_ghost:
+            has_room = window.cells_between(*self._last_two) >= ROOM_FOR_AN_ARROW
+            if has_room and not self._shows_downhill:  # two arrows would be one too many
+                window.heading(*self._last_two)
+            window.marks(*self.before, BEFORE, Ink.STEP)
+        window.marks(*self.trail.end, HERE, Ink.HERE)
         window.tag_point(*self.before, self.about[0])
         window.tag_point(*self.trail.end, self.about[1])
+
+    @property
+    def _shows_ghost(self) -> bool:
+        """In a race the trails say enough, and a ghost would be taken for another runner."""
+        return self.shows("path") and not self.rivals
 
     @property
     def _shows_bottom(self) -> bool:
@@ -214,8 +272,9 @@ class WalkPicture:
         return any(y == row and abs(x - column) <= 4 for x, y in cells)
 
     def _wants_inset(self, plot: Plot) -> bool:
-        alone = not (self.rivals or self.fog)
-        return alone and self.shows("zoom") and is_hard_to_see(plot, self.before, self.trail.end)
+        if self.rivals or not self.shows("zoom"):
+            return False
+        return self._has_left(plot) if self.fog else is_hard_to_see(plot, *self._last_two)
 
     def _landmarks(self) -> list[PlotPoint]:
         points = [(self.trail.xs[0], self.trail.ys[0]), self.trail.end]
@@ -240,12 +299,12 @@ class WalkPicture:
             seen = plot.has_mark(BEFORE) or len(self.trail.xs) == 1
             keys.append(if_seen(seen, BEFORE, "before", Ink.STEP))
         keys.append(if_seen(plot.has_mark(HERE), HERE, "now", Ink.HERE))
-        # The last two have labels of their own, so they are the first to be left out.
+        if self.bottom and self._shows_bottom and not from_above:
+            keys.append(if_seen(plot.has_mark(GOAL), GOAL, "bottom", Ink.GOAL))
+        # The slope has a label of its own, so it is the first to be left out.
         if self.shows("slope") and not from_above:
             seen = any(map(plot.in_view, *self._tangent(plot)))
             keys.append(if_seen(seen, tangent_sample(), "slope", Ink.HERE))
-        if self.bottom and self._shows_bottom and not from_above:
-            keys.append(if_seen(plot.has_mark(GOAL), GOAL, "bottom", Ink.GOAL))
         if marks:
             plot.key(*keys)
 

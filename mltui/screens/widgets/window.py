@@ -12,6 +12,7 @@ from mltui.text import Charset, columns, shown
 
 CELL_SHAPE = 2  # a cell is about twice as tall as it is wide
 FAR = 1e9  # in windows; whatever is further off is drawn as if it were here
+JUST_PAST = 1.01  # times the way from the middle to the edge
 MOST_TAGGED = 100
 DASH = 3  # columns
 MARKS = frozenset("●○◆×")
@@ -153,6 +154,17 @@ class Window:
         if about:
             self.area.part(*place, size, 1).tag(about=about)
 
+    def name_above(self, x: float, y: float, words: str, ink: Ink) -> None:
+        """Write just over a point, or else just under it, unless something is written there."""
+        column, row = self.cell(x, y) or (0, -2)
+        left = max(min(column - len(words) // 2, self.area.width - len(words)), 0)
+        for near in (row - 1, row + 1):
+            under = [self.under(left + n, near) for n in range(len(words))]
+            under += [self.area.at(left + n, near) or " " for n in (-1, len(words))]
+            if max(map(_cost_of_covering, under)) <= 1:
+                self.area.put(left, near, words, ink)
+                return
+
     def pointer(self, x: float, y: float, words: str, ink: Ink = Ink.TROUBLE) -> bool:
         """If a point is outside the window, point to it from the edge, and return True.
 
@@ -166,8 +178,18 @@ class Window:
         head = arrowhead(across, 0) if abs(across) > 0.5 else arrowhead(0, up)
         text = f"{words} {head}" if across > 0 else f"{head} {words}"
         left = column + 1 - columns(text) if across > 0 else column
+        self.area.part(max(left, 0), row, columns(text), 1).clear()  # red is hard to read on grey
         self.area.line(max(left, 0), row, text, ink)
         return True
+
+    @np.errstate(all="ignore")
+    def towards(self, x: float, y: float) -> tuple[float, float]:
+        """The point itself or, if it is outside, one just past the edge on the way there."""
+        middle = np.array([self.x.low + self.x.high, self.y.low + self.y.high]) / 2
+        way = np.array([x, y]) - middle
+        times = (2 * abs(way) / [self.x.span, self.y.span]).max() / JUST_PAST
+        near_x, near_y = (middle + way / times).tolist() if 1 < times < np.inf else (x, y)
+        return near_x, near_y
 
     @np.errstate(all="ignore")
     def through(
