@@ -7,12 +7,14 @@ from numpy.typing import ArrayLike
 
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.axis import finite
-from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.text import Charset, clip, columns, number
+from mltui.screens.widgets.canvas import Canvas, Fill, Ink
+from mltui.text import Charset, clip, columns, count, number
 
 WIDEST_CELL, TALLEST_CELL = 9, 3
 FITS_A_GAP, FITS_A_NUMBER = 3, 6  # columns, counting the gap
+FEW_ROWS = 6  # a map with fewer has none to spare for words
 STRONG = 0.5  # with no colour, a number that is this share of the most is bold
+NEAR_ZERO = fills.NOTHING._replace(shade="_", ink=Ink.FAINT)
 
 
 def draw_heat_map(
@@ -56,7 +58,9 @@ def draw_heat_map(
     top = max((y + 1 for _, y, _ in headings), default=0)
     tallest = TALLEST_CELL if stretch else min(width // 3, TALLEST_CELL)
     height = max(min((canvas.height - top + 1) // max(len(matrix), 1), tallest + 1), 1)
-    rows = _in_view(len(matrix), canvas.height - top, at_row)
+    down = canvas.height - top
+    says_more = len(matrix) > down >= FEW_ROWS  # the last row then counts those out of view
+    rows = _in_view(len(matrix), down - 1 if says_more else down, at_row)
     wide, tall = width - 1 if width >= FITS_A_GAP else width, max(height - 1, 1)
     numbers = numbers and (wide >= len("100%") if percent else width >= FITS_A_NUMBER)
 
@@ -83,7 +87,9 @@ def draw_heat_map(
             heading.tag(about=about_columns[column])
     if across.stop < matrix.shape[1]:
         canvas.right(0, "►", Ink.STRONG)
-    if rows.stop < len(matrix):
+    if says_more:
+        canvas.line(0, canvas.height - 1, _out_of_view(rows, len(matrix)), Ink.FAINT)
+    elif rows.stop < len(matrix):
         canvas.put(max(left - 1, 0), canvas.height - 1, "▼", Ink.STRONG)
     return cells
 
@@ -93,12 +99,18 @@ def _coarse(share: float) -> float:
     return float(np.clip(np.trunc(3 * share), -2, 2)) / 2 if np.isfinite(share) else share
 
 
+def _visible(fill: Fill) -> Fill:
+    """With no colour, a blank would look undrawn, or masked. So about 0 has a mark of its own."""
+    return NEAR_ZERO if fill == fills.NOTHING else fill
+
+
 def draw_entry(cell: Canvas, share: float, written: str) -> None:
     """Fill one cell for a share from -1 to 1, and write its number on it if that fits."""
     if not (np.isfinite(share) and cell.height):
         return
-    cell.fill(0, 0, cell.width, cell.height, fills.signed(share))
-    if 0 < len(written) <= cell.width:
+    fill, has_number = fills.signed(share), 0 < len(written) <= cell.width
+    cell.fill(0, 0, cell.width, cell.height, fill if has_number else _visible(fill))
+    if has_number:
         line, ink = cell.part(0, (cell.height - 1) // 2, height=1), Ink.PLAIN
         if Charset.shades:  # a shade beside a number would be read as part of it
             line.clear()
@@ -106,10 +118,11 @@ def draw_entry(cell: Canvas, share: float, written: str) -> None:
         line.centre(cell.width // 2, 0, written, ink)
 
 
-def needs_key(cells: Mapping[tuple[int, int], Canvas]) -> bool:
+def needs_key(cells: Mapping[tuple[int, int], Canvas], percent: bool = False) -> bool:
     """Whether a map has fills. With no colour, cells of one row may hold their numbers alone."""
+    least = len("100%") if percent else FITS_A_NUMBER - 1
     return not Charset.shades or any(
-        cell.height > 1 or cell.width < FITS_A_NUMBER - 1 for cell in cells.values()
+        cell.height > 1 or cell.width < least for cell in cells.values()
     )
 
 
@@ -121,7 +134,7 @@ def draw_heat_key(
     room = canvas.width - columns(low) - columns(high) - 2
     if swatch := min(max(room, 0) // len(scale), 2):
         x = canvas.put(room - swatch * len(scale), 0, low, Ink.FAINT) + 1
-        canvas.part(x, 0).paint([[fill for fill in scale for _ in range(swatch)]])
+        canvas.part(x, 0).paint([[_visible(fill) for fill in scale for _ in range(swatch)]])
         canvas.right(0, high, Ink.FAINT)
 
 
@@ -152,11 +165,16 @@ def _side_by_side(labels: Sequence[str], middles: Sequence[int], room: int) -> l
     return starts
 
 
-def _in_view(count: int, room: int, chosen: int) -> range:
+def _in_view(total: int, room: int, chosen: int) -> range:
     """The page that holds the chosen one. Turning whole pages redraws less than sliding does."""
     room = max(room, 1)
-    first = max(min(max(chosen, 0) // room * room, count - room), 0)
-    return range(first, min(first + room, count))
+    first = max(min(max(chosen, 0) // room * room, total - room), 0)
+    return range(first, min(first + room, total))
+
+
+def _out_of_view(rows: range, total: int) -> str:
+    hidden = {"▲": rows.start, "▼": total - rows.stop}
+    return "   ".join(f"{arrow} {count(n, 'more row')}" for arrow, n in hidden.items() if n)
 
 
 def _written(value: float, places: int, percent: bool) -> str:
