@@ -26,12 +26,16 @@ SHORT = 30  # a sentence with fewer words is repeated at its end, to show where 
 WAYS = {
     "none": "holds only the latest word",
     "rnn": "writes each word over the ones before",
-    "lstm": "choose what to keep, and what to let in",
+    "lstm": "choose what to keep; let in mainly names",
     "attention": "stores every word, and picks out a few",
 }
-NOTHING_TO_PICK = "stores every word; no name to pick out"
-KEY_TITLES = "a word is held:", "held"
-KEY = {"strongly": Ink.LIT, "weakly": Ink.PLAIN, "... lost": Ink.PLAIN}
+WITHOUT_NAMES = {
+    "lstm": "choose what to keep, and what to let in",
+    "attention": "stores every word; no name to pick out",
+}
+KEY_TITLES = "memory of a word:", "key:"
+KEY = {"strong": Ink.LIT, "weak": Ink.PLAIN, "... lost": Ink.PLAIN}
+LEADERS = {(False, True): "┌┬", (True, True): "├┼", (True, False): "└┴"}
 GATES = {  # each one's label, and what asking why calls it
     "keep": ("keep old", "keep{word}[1,1]"),
     "let_in": ("let in new", "let_in{word}[1,1]"),
@@ -78,7 +82,7 @@ class MemoryScreen(MachineScreen[Memory]):
     def _ways(self) -> dict[str, str]:
         """How each memory works on this sentence. An embedding's first entry marks a name."""
         has_names = self.algorithm.x[0, :, 0].any()
-        return WAYS if has_names else WAYS | {"attention": NOTHING_TO_PICK}
+        return WAYS if has_names else WAYS | WITHOUT_NAMES
 
     def draw_words_fading(self, canvas: Canvas) -> None:
         """The words so far, once for each memory, as bright as that memory still holds them."""
@@ -249,7 +253,7 @@ class MemoryScreen(MachineScreen[Memory]):
                 notes.append(f"not drawn: {listing(gone, 4)}, at 0%")
                 kept = {kind: shares for kind, shares in kept.items() if shares[-1]}
             memories.draw_curves(plot, {kind: (range(1, upto + 1), kept[kind]) for kind in kept})
-            left = plot.area.corner[0] - canvas.corner[0] + plot.column_of(upto) + 2
+            left = plot.area.corner[0] - canvas.corner[0] + plot.column_of(upto) + 1
             ends = {kind: shares[-1] for kind, shares in kept.items()}
             beside = canvas.part(left, 1, height=plot.area.height)
             _name_ends(beside, plot.y, ends, self._ways if ways else {})
@@ -285,6 +289,8 @@ class MemoryScreen(MachineScreen[Memory]):
         read = {place: n for place, n in enumerate(page) if n is not None and n < done}
         matrix = np.full((len(gates), len(page)), np.nan)
         matrix[:, list(read)] = [row[list(read.values())] for row in gates.values()]
+        if None in page and "weight" in gates:  # so that attention's row still adds up to 1
+            matrix[-1, page.index(None)] = gates["weight"][1 : page[2]].sum()
         labels = ["..." if n is None else words[n] for n in page]
         cursor = (-1, page.index(done - 1)) if done else None
         cells = draw_heat_map(canvas.part(0, 1), matrix, names, labels, cursor=cursor, most=1)
@@ -316,7 +322,10 @@ def _name_ends(canvas: Canvas, y: Axis, ends: dict[str, float], ways: dict[str, 
     """Write each memory's name and share level with the end of its curve, as nearly as can be."""
     kinds = sorted(ends, key=ends.__getitem__, reverse=True)
     ups = y.share([ends[kind] for kind in kinds]).clip(0, 1).tolist()
-    rows = rows_apart([round((1 - up) * (canvas.height - 1)) for up in ups], canvas.height)
+    levels = [round((1 - up) * (canvas.height - 1)) for up in ups]
+    rows = rows_apart(levels, canvas.height)
+    _draw_leaders(canvas, levels, rows)
+    canvas = canvas.part(1, 0)
     has_room = canvas.width >= CURVE_LABEL + max(map(len, WAYS.values()))
     for kind, row in zip(kinds, rows, strict=True):
         x = memories.label(canvas, row, kind)
@@ -325,13 +334,22 @@ def _name_ends(canvas: Canvas, y: Axis, ends: dict[str, float], ways: dict[str, 
             canvas.put(CURVE_LABEL, row, ways[kind], Ink.FAINT)
 
 
+def _draw_leaders(canvas: Canvas, levels: list[int], rows: list[int]) -> None:
+    """A bracket joins labels that were pushed apart to the level where their curves end."""
+    links = {y for pair in zip(levels, rows, strict=True) for y in range(min(pair), max(pair))}
+    for y in links | {y + 1 for y in links}:  # a link runs from its row to the next
+        from_above, goes_down, has_curve = y - 1 in links, y in links, y in levels
+        canvas.put(0, y, LEADERS[from_above, goes_down][has_curve], Ink.FAINT)
+
+
 def _draw_key(canvas: Canvas) -> None:
-    """The key takes the lowest row that has room at its right, if there is one."""
+    """The key takes the lowest row with room at its right. Brackets part it from the sentence."""
     for title, y in product(KEY_TITLES, reversed(range(canvas.height))):
-        width = len("  ".join([title, *KEY]))
-        corner = canvas.part(max(canvas.width - width - 1, 0), y, height=1)
+        width = len(f"  [{'  '.join([title, *KEY])}]")
+        corner = canvas.part(max(canvas.width - width, 0), y, height=1)
         if all(text == " " for text, _ in corner.cells()[0]):
-            x = corner.put(1, 0, title, Ink.FAINT)
+            x = corner.put(2, 0, f"[{title}", Ink.FAINT)
             for words, ink in KEY.items():
                 x = corner.put(x + 2, 0, words, ink)
+            corner.put(x, 0, "]", Ink.FAINT)
             return

@@ -13,7 +13,7 @@ def test_words_that_a_memory_has_lost_are_dots():
     assert running.startswith("..... ... ...")
     assert gates.startswith("Gauss ... ...")
     assert attention.startswith("Gauss the cat")
-    assert rows[-1].endswith("... lost")
+    assert rows[-1].endswith("all day   [key:  strong  weak  ... lost]")
 
 
 @pytest.mark.parametrize("height", [7, 10])
@@ -89,3 +89,20 @@ def test_with_no_names_attention_is_not_said_to_pick_out_a_few():
     for at, view in (0, "words_fading"), (9, "words_fading"), (3, "what_is_kept"):
         text = text_of(drawn(screen_of("memory", "no-names", at=at), view, (138, 30)))
         assert "no name to pick out" in text and "picks out a few" not in text
+
+
+def test_the_sentence_gives_a_share_as_the_picture_does():
+    screen = screen_of("memory", "leaky", at=20)
+    share = f"gates {100 * 0.8**19:.1f}%"
+    assert share in screen.machine.remark and share in text_of(drawn(screen, "what_is_kept"))
+
+
+def test_attention_adds_up_to_1_with_the_words_that_are_left_out():
+    rows = text_of(drawn(screen_of("memory", "two-names", at=43), "gates_and_weights")).splitlines()
+    weights = next(row for row in rows if row.startswith("attention"))
+    assert sum(map(float, re.findall(r"\d\.\d+", weights))) == pytest.approx(1, abs=0.04)
+
+
+def test_labels_that_are_pushed_apart_are_joined_to_where_their_curves_end():
+    text = text_of(drawn(screen_of("memory", "leaky", at=44), "what_is_kept"))
+    assert all(label in text for label in ("┌G gates", "├R running", "┴N no memory", " A att"))

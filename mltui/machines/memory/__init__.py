@@ -15,7 +15,7 @@ from mltui.machines.params import Kind, Number, Whole, param
 from mltui.machines.terms import dot
 from mltui.machines.working import Equation, Line
 from mltui.maths.memories import MEMORIES
-from mltui.text import clip, count, number, percent, printable
+from mltui.text import clip, count, number, printable
 
 MOST_WORDS = 300
 HORIZON = 60  # a shorter sentence is read on to here for the curve, by repeating its later words
@@ -176,8 +176,8 @@ class Memory(Algorithm[int]):
         first = f'"{clip(self.words[0], 16)}"'
         if after == 1:
             return f"All four now hold {first}. Each later word is a chance to lose it."
-        running, gates, attention = (percent(self.kept[kind][before]) for kind in [*MEMORIES][1:])
+        _, running, gates, attention = (fine_percent(kept[before]) for kept in self.kept.values())
         return (
-            f"{count(before, 'word')} after {first}, running holds {running}, "
+            f"{count(before, 'word')} on, running holds {running} of {first}, "
             f"gates {gates} and attention {attention}."
         )

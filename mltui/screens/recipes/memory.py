@@ -19,7 +19,7 @@ SHOWN = {
 
 class MemoryRecipe(Recipe[Memory]):
     def title(self) -> str:
-        return f'The code that takes in the word "{clip(self.algorithm.words[self.step - 1], 10)}"'
+        return f'Four memories take in the word "{clip(self.algorithm.words[self.step - 1], 10)}"'
 
     def lines(self) -> list[CodeLine]:
         return [line for line in super().lines() if line.variable in SHOWN.get(line.function, ())]
@@ -35,8 +35,7 @@ class MemoryRecipe(Recipe[Memory]):
         }
 
     def notes(self) -> dict[str, str]:
-        first = clip(self.algorithm.words[0], 12)
-        return {"No memory": f'Four ways are tried, to remember a sentence that began "{first}".'}
+        return {"Gates": "Here the offer is just x, and show stays at 1, so all of c is seen."}
 
     def words(self, line: CodeLine) -> str:
         return super().words(line).replace("token", "word")
