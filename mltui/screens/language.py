@@ -4,7 +4,7 @@ import numpy as np
 
 from mltui.control.views import Slider
 from mltui.machines.language import Language
-from mltui.machines.language.working import inside, names_of_token, shortened
+from mltui.machines.language.working import Shares, full_name, inside, names_of_token, shortened
 from mltui.machines.texts.writer import Draw
 from mltui.maths.memories import MEMORIES, NAMES
 from mltui.screens.base import MachineScreen
@@ -13,15 +13,23 @@ from mltui.screens.widgets.axis import PERCENT, Axis
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.heat_map import FITS_A_NUMBER, draw_heat_key, draw_heat_map
 from mltui.screens.widgets.plot import Plot
-from mltui.text import clip, columns, number
+from mltui.text import Charset, clip, columns, number
 
 SPAN = 200  # steps on a new plot
 MARGIN = 16  # for the names of the rows under a prompt
 DRAW_COLUMNS, BAND = 9, 8  # columns and rows for each token that is written out with its odds
 INVITATION = 30  # columns at the bottom left, before any key
+KEY_ENDS = 78  # the furthest column for a key to colours
 GUTTER = 2  # more columns between two pictures
 ONWARD = "..."  # after a sample, which could go on for ever
 MOST_LINES = 8  # of a description
+MEAN = 11  # columns for a row's mean, where its cells are too narrow for numbers
+HOW_TO_READ = {
+    "none": "It predicts from one column. The same letter always gives the same column.",
+    "rnn": "It predicts from one column, made from that letter and the column before.",
+    "lstm": "A unit that keeps about 1 has a long memory. One that lets in 0 is shut.",
+    "attention": "Each row shares out 1. The more weight a letter gets, the more it counts.",
+}
 
 
 class LanguageScreen(MachineScreen[Language]):
@@ -34,7 +42,7 @@ class LanguageScreen(MachineScreen[Language]):
     def sliders_samples(self) -> list[Slider]:
         if self.algorithm.gap is not None:
             return self.usual_sliders()
-        return [Slider("temperature", 0.1, 3, meaning="high is daring")]
+        return [Slider("temperature", 0.1, 3, meaning="higher is more daring")]
 
     sliders_each_draw = sliders_samples
 
@@ -111,8 +119,9 @@ class LanguageScreen(MachineScreen[Language]):
     def _draw_odds(self, canvas: Canvas) -> None:
         """The likeliest tokens, in the alphabet's order so that their bars do not change places."""
         odds = self.algorithm.asked(self.machine.state)
-        question = shortened(self.algorithm.question, canvas.width - 14)
-        x = canvas.line(0, 0, f'next after "{question}"') - 1
+        asked = "next after" if self.algorithm.gap is None else "first letter of"
+        question = shortened(self.algorithm.question, canvas.width - len(asked) - 4)
+        x = canvas.line(0, 0, f'{asked} "{question}"') - 1
         letters = list(enumerate(self.algorithm.question))[-len(question) :]
         for place, letter in reversed(letters):
             x -= columns(letter)
@@ -122,7 +131,7 @@ class LanguageScreen(MachineScreen[Language]):
         tall = max(min(room // max(len(best), 1), 3), 1)
         for n, (token, share) in enumerate(best):
             y = 1 + n * tall
-            canvas.put(0, y, _name(token), Ink.HERE if token == odds[0][0] else Ink.STRONG)
+            canvas.put(0, y, _name(token), Ink.STRONG)
             canvas.put(6, y, f"{_percent(share):>4}")
             memories.bar(canvas, 11, y, share)
         self._draw_invitation(canvas)
@@ -138,33 +147,52 @@ class LanguageScreen(MachineScreen[Language]):
     def draw_inside_the_memory(self, canvas: Canvas) -> None:
         """The prompt, and under each token the numbers that the memory has there."""
         language = self.algorithm
-        panels = inside(language, self.machine.state, canvas.height - 3)
-        fit = max((canvas.width - MARGIN) // max(map(columns, language.question)), 1)
-        tokens = list(language.question[-fit:])
-        is_roomy = (canvas.width - MARGIN) // len(tokens) >= FITS_A_NUMBER
-        labels = [_name(token) if is_roomy else token.replace(" ", "_") for token in tokens]
-        about = [names_of_token(language, n) for n in range(len(language.question))[-fit:]]
-        tall = canvas.height // len(panels)
-        places = 2 if language.memory == "attention" else 1  # one place seldom has to be sent again
+        panels = inside(language, self.machine.state, canvas.height - 4)
+        has_numbers = canvas.width - MARGIN >= FITS_A_NUMBER * len(language.question)
+        y, tall = 0, (canvas.height - 1) // len(panels) - 2
         for n, (heading, rows) in enumerate(panels):
-            canvas.line(0, n * tall, f"{NAMES[language.memory].capitalize()}: {heading}")
-            draw_heat_map(
-                canvas.part(0, n * tall + 1, height=tall - 2),
-                np.array([shares[-fit:] for _, shares in rows], dtype=float),
-                [name for name, _ in rows],
-                labels,
-                most=1,
-                places=places,
-                about_columns=about,
-            )
+            opening = "and" if n else f"{full_name(language.memory).capitalize()}:"
+            canvas.line(0, y, f"{opening} {heading}")
+            y += self._draw_heat(canvas.part(0, y + 1, height=tall), rows, has_numbers) + 2
+        canvas.line(0, y - 1, HOW_TO_READ[language.memory], Ink.FAINT)
+        # The key stays near the map, however large the window is.
+        canvas = canvas.part(0, 0, min(canvas.width, KEY_ENDS), min(canvas.height, y + 2))
         self._draw_invitation(canvas)
         if language.skipped:
             return
         foot = canvas.part(INVITATION, canvas.height - 1)
-        foot = foot.part(foot.put(0, 0, "_ is a space" if "_" in labels else "", Ink.FAINT) + 2, 0)
-        if not is_roomy:
+        if " " in language.question and not has_numbers:
+            foot = foot.part(foot.put(0, 0, "_ is a space", Ink.FAINT) + 2, 0)
+        if not (has_numbers and Charset.shades):  # there a number takes the place of its fill
             signed = language.memory in ("none", "rnn")
             draw_heat_key(foot, "-1" if signed else "0", "1", signed)
+
+    def _draw_heat(self, canvas: Canvas, rows: list[tuple[str, Shares]], has_numbers: bool) -> int:
+        """A heat map with a column for each token that fits. Returns how many rows it took."""
+        language = self.algorithm
+        has_means = language.memory == "lstm" and not has_numbers
+        width = canvas.width - (MEAN if has_means else 0)
+        fit = max((width - MARGIN) // max(map(columns, language.question)), 1)
+        tokens = language.question[-fit:]
+        values = np.array([shares[-fit:] for _, shares in rows], dtype=float)
+        places = 2 if language.memory == "attention" else 1  # one place seldom has to be sent again
+        about = [names_of_token(language, n) for n in range(len(language.question))[-fit:]]
+        cells = draw_heat_map(
+            canvas.part(0, 0, width),
+            values.round(places) if has_numbers else values,  # equal numbers get equal fills
+            [name for name, _ in rows],
+            [_name(token) if has_numbers else token.replace(" ", "_") for token in tokens],
+            most=1,
+            numbers=has_numbers,
+            places=places,
+            about_columns=about,
+        )
+        left, top = canvas.corner
+        for (row, column), cell in cells.items():
+            if has_means and column == len(tokens) - 1:
+                x, y = cell.corner[0] - left + cell.width + 1, cell.corner[1] - top
+                canvas.put(x, y, f"mean {values[row].mean():.2f}")
+        return max((cell.corner[1] + cell.height - top for cell in cells.values()), default=0)
 
     def describe_inside_the_memory(self) -> list[str]:
         language = self.algorithm
@@ -244,7 +272,10 @@ class LanguageScreen(MachineScreen[Language]):
         canvas.put(x, 1, "▲", Ink.HERE)
 
     def _draw_quiz(self, canvas: Canvas) -> None:
-        canvas.line(0, 0, "Fresh sequences. The model must name the first letter of each.")
+        total = len(self.algorithm.task.held_out.tokens)
+        canvas.line(
+            0, 0, f"Some of {total} fresh sequences. It must name the first letter of each."
+        )
         for y, (seen, guess) in enumerate(
             self.algorithm.quiz(self.machine.state)[: canvas.height - 2], 1
         ):
@@ -290,15 +321,15 @@ class LanguageScreen(MachineScreen[Language]):
             column = canvas.part(x, top, DRAW_COLUMNS - 1)
             for y, (token, name, share) in enumerate(self._likeliest(draw, rows), 1):
                 ink = Ink.HERE if token == draw.token else Ink.PLAIN
-                column.put(2, y, f"{name} {_percent(share):>3}", ink)
+                column.put(2, y, f"{name}{_percent(share):>4}", ink)
                 if token == draw.token:
                     column.put(0, y, "►", ink)
                     written = _name(self.algorithm.task.name(token))
                     column.put(0, 0, written.center(column.width - 1), Ink.LIT)
         self._draw_invitation(canvas)
         if not self.algorithm.skipped:
-            key = "► was drawn, from these odds   _ is a space"
-            canvas.line(INVITATION, canvas.height - 1, key, Ink.FAINT)
+            key = '(► was drawn, and "_" is a space)'
+            canvas.line(INVITATION + 2 * GUTTER, canvas.height - 1, key, Ink.FAINT)
 
     def describe_each_draw(self) -> list[str]:
         lines = []

@@ -152,7 +152,7 @@ def test_the_memories_values_are_those_of_the_word_just_read():
 def test_a_text_models_values_are_those_of_the_token_that_is_named(name, variable):
     machine = mltui.load(name)
     model = machine.algorithm
-    token = re.match(r'Read: follow (?:"(.+?)"|space),', rows_of(name)[0].part)[1] or " "
+    token = re.match(r'Read: take in (?:"(.+?)"|space),', rows_of(name)[0].part)[1] or " "
     embedding = model.named_weights(machine.state.weights)["E"][model.task.alphabet.index(token)]
     assert numbers_in(values_of(name)[variable]) == pytest.approx(embedding[:6], rel=0.05)
 

@@ -2,6 +2,7 @@ import pytest
 
 from mltui import Language
 from mltui.maths.memories import MEMORIES, NAMES
+from mltui.text import Charset
 from tests.screens.drawing import drawn, lit_by, screen_of, text_of
 from tests.support import opened
 
@@ -24,7 +25,7 @@ async def test_a_prompt_with_an_unknown_character_is_explained():
 
 
 @pytest.mark.parametrize(
-    ("memory", "row"), [("rnn", "h[1]"), ("lstm", "unit "), ("attention", 'from "t"')]
+    ("memory", "row"), [("rnn", "unit  1"), ("lstm", "unit "), ("attention", 'from "t"')]
 )
 async def test_the_memory_is_shown_along_the_prompt(memory, row):
     async with opened("language", memory=memory, prompt="cat") as student:
@@ -84,4 +85,20 @@ def test_a_race_says_whose_loss_it_shows_and_what_its_letters_mean():
     screen = screen_of("language", "race", at=1)
     text = text_of(drawn(screen, "accuracy_and_loss"))
     assert "gates: loss" in text and "N no memory   R running   G gates   A attention" in text
-    assert screen.machine.remark.startswith('With "gates"')
+    assert screen.machine.remark.startswith("With gates (lstm)")
+
+
+def test_with_no_memory_a_repeated_letter_has_the_same_column_as_the_picture_says():
+    screen = screen_of("language", "letter-pairs", prompt="tat")
+    text = text_of(drawn(screen, "inside_the_memory"))
+    rows = [row.split()[2:] for row in text.splitlines() if row.startswith("unit")]
+    assert rows and all(first == last for first, _, last in rows)
+    assert "same letter always gives the same column" in text
+
+
+def test_with_no_colour_a_shut_gate_is_still_drawn_and_has_its_mean(monkeypatch):
+    monkeypatch.setattr(Charset, "shades", True)
+    text = text_of(drawn(screen_of("language", "recall"), "inside_the_memory"))
+    keeps, lets_in = (row for row in text.splitlines() if ", long" in row)
+    assert "█" * 42 + " mean 1.00" in keeps
+    assert "_" * 42 + " mean 0.00" in lets_in

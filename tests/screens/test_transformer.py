@@ -68,7 +68,7 @@ def test_a_number_lights_up_its_own_word_and_no_word_for_the_training_batch(head
 
 async def test_w_writes_the_token_that_was_drawn():
     async with opened("transformer", at=60) as student:
-        sample = re.search(r"sample +¶ (.*)", student.text)[1].split()
+        sample = re.search(r"sample +\(start\) (.*)", student.text)[1].split()
         for word in sample[1:5]:  # every sentence begins with "the"
             await student.press("w")
             assert f'picks "{word}"' in student.text
@@ -104,7 +104,7 @@ def test_a_temperature_of_1_is_not_mentioned():
 def test_the_strip_of_odds_names_no_token_on_a_stretch_of_many():
     screen = screen_of("transformer", at=200)
     rows = text_of(drawn(screen, "writing", (138, 28))).splitlines()
-    named = next(row for row in rows if "others" in row).split()
+    named = next(row for row in rows if "others " in row).split()
     writing = screen._writing()
     for name in set(named) - {"others"}:
         assert writing.odds[writing.names.index(name)] > 0.03
@@ -123,3 +123,14 @@ def test_a_sample_with_no_words_says_so():
 
 def test_copying_with_no_mask_is_not_called_learning_by_heart():
     assert "copy the answer" in screen_of("transformer", "no-mask", at=40).machine.remark
+
+
+def test_a_short_block_heads_its_stages_and_counts_the_rows_out_of_view():
+    rows = text_of(drawn(screen_of("transformer", "sort"), "the_block", (78, 11))).splitlines()
+    assert "12 by 12" in rows[0] and rows[0].rstrip().endswith("looks   ║ stages")
+    assert rows[9].startswith("▼ 5 more rows")  # rows 2 to 8 hold seven of the twelve
+
+
+def test_the_held_out_loss_is_not_cut_off_beside_the_accuracy():
+    text = text_of(drawn(screen_of("transformer", "sort"), "learning", (78, 11)))
+    assert re.search(r"held out \(unseen\) \d\.\d\d ", text)

@@ -18,7 +18,7 @@ PASSED_OVER = {
     "a shape": r"\(\d+(, ?\d*|×\d+)?\)",
     "a count": r"\d+ correct digits?",
     "a name": r"class \S+|\bW\d\b",
-    "text": r'after ".*" came ".*"',
+    "text": r'trains on ".*" then ".*"',
     "the nudge, and what is put into the formula beside it": r"\S+ \+ \S+ moves \S+ by \S+",
 }
 WHOLE_NUMBERS_ONLY = "an even guess"  # ln(23): a count is not followed

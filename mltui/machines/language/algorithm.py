@@ -26,7 +26,7 @@ def predict(
     E, W_out, b_out = weights["E"], weights["W_out"], weights["b_out"]
     remember = MEMORIES[memory]
     x = embed(E, tokens)  # the numbers that stand for a token
-    h = remember(weights, x, wanted, trail)  # what the memory holds after a token
+    h = remember(weights, x, wanted, trail)  # what it has to go on, after a token
     scores = linear(h, W_out, b_out)  # how well a token would fit next
     return scores
 

@@ -19,7 +19,17 @@ from mltui.machines.working import Line
 from mltui.maths.memories import MEMORIES, NAMES
 from mltui.maths.operations import embed
 
-__all__ = ["explain", "has_learned", "inside", "introduce", "names_of_token", "remark", "shortened"]
+__all__ = [
+    "Shares",
+    "explain",
+    "full_name",
+    "has_learned",
+    "inside",
+    "introduce",
+    "names_of_token",
+    "remark",
+    "shortened",
+]
 
 Shares = list[float | None]
 Panel = tuple[str, list[tuple[str, Shares]]]  # a heading, and named rows with a share a token
@@ -30,6 +40,11 @@ RULES = {
     "lstm": "c ← keep·c + let_in·new, h = show·tanh(c)",
     "attention": "h = tanh(W·[blend of the past, x] + b)",
 }
+
+
+def full_name(kind: str) -> str:
+    """A memory's name in the pictures, with the setting that chooses it if that is unlike it."""
+    return f"{NAMES[kind]} ({kind})" if kind in ("rnn", "lstm") else NAMES[kind]
 
 
 def _sample(language: LanguageModel, state: Training) -> Line:
@@ -60,24 +75,25 @@ def inside(language: LanguageModel, state: Training, room: int) -> list[Panel]:
             (f'from "{prompt[n]}"', [*shares[n, : n + 1], *[None] * (len(tokens) - n - 1)])
             for n in range(len(tokens))[-shown:]
         ]
-        return [("the weight that each token gives to those up to it", rows)]
+        return [("the weight that each letter gives to those up to it", rows)]
     if kind == "lstm":
         _, keep, let_in = np.stack([step.gates[..., 0] for step in trail], axis=-1)
         ranked = np.argsort(-keep.mean(axis=1), kind="stable")
         count = min(max((room - 3) // 2, 2), 4)
         units = ranked[np.linspace(0, len(ranked) - 1, count).astype(int)]
         spans = {units[0]: ", long", units[-1]: ", short"}
-        few = f"{count} of {len(ranked)}"
+        few = f"{count} of the {len(ranked)} units"
         gates = {
-            f"how much of its past a unit keeps, from long memory to short ({few})": keep,
+            f"how much of its past a unit keeps ({few})": keep,
             "how much of the new letter it lets in": let_in,
         }
         return [
             (heading, [(f"unit {n + 1:>2}{spans.get(n, '')}", gate[n].tolist()) for n in units])
             for heading, gate in gates.items()
         ]
-    entries = enumerate(h.T[:room].tolist(), 1)
-    return [("some entries of h after each token", [(f"h[{n}]", row) for n, row in entries])]
+    units = [(f"unit {n:>2}", row) for n, row in enumerate(h.T[:room].tolist(), 1)]
+    few = f"{len(units)} of the {len(h.T)} units"
+    return [(f"the number in each unit after each letter ({few})", units)]
 
 
 def names_of_token(language: LanguageModel, place: int) -> str:
@@ -99,9 +115,8 @@ def remark(language: LanguageModel, state: Training) -> str:
     if warning := worse_than_guessing(language, state, loss):
         return warning
     if language.gap is not None:
-        who = f'With "{NAMES[language.memory]}" it' if language.race else "It"
         return (
-            f"{who} names the first letter of {accuracy:.0%} of fresh sequences. "
-            f"Guessing gets {1 / choices:.0%}."
+            f"With {full_name(language.memory)} it names the first letter of {accuracy:.0%} of "
+            f"fresh sequences. Guessing gets {1 / choices:.0%}."
         )
     return on_unseen_text(language, state, loss, accuracy)

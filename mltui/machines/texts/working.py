@@ -6,7 +6,7 @@ import numpy as np
 
 from mltui.machines import updates
 from mltui.machines.formula import put
-from mltui.machines.texts.tasks import UNMARKED, Batch
+from mltui.machines.texts.tasks import UNMARKED, Batch, Task
 from mltui.machines.texts.writer import Writer
 from mltui.machines.training import Training
 from mltui.machines.working import Equation, Line
@@ -25,7 +25,15 @@ def sample_line(writer: Writer, state: Training) -> Line:
     opening, task = writer.task.decode(writer.task.encode(writer.opening))[-20:], writer.task
     room = SAMPLE - len(opening)
     [sample] = writer.samples(state, 1, room // 4 if task.in_words else room)
-    return Line("sample", (opening + task.between + sample)[:SAMPLE])
+    return Line("sample", _ends_named(task, opening + task.between + sample)[:SAMPLE])
+
+
+def _ends_named(task: Task, text: str) -> str:
+    """The token before and after a line is written as the pictures name it."""
+    if not task.has_lines:
+        return text
+    start = "(start)" if text.startswith("¶") else ""
+    return start + text.removeprefix("¶").replace("¶", "(end)")
 
 
 def introduction(writer: Writer, rule_for_h: str, weights: int) -> list[Line]:
@@ -68,7 +76,7 @@ def worked_step(writer: Writer, before: Training, after: Training, back: int = 0
     scores, marked = writer.batch_scores(before, batch), batch.answers != UNMARKED
     at, read, answer = followed(batch, back)
     loss = float(cross_entropy(scores[0, at].astype(float), np.array([answer])))
-    seen = task.decode(read)
+    seen = _ends_named(task, task.decode(read))
     token, p, place = task.name(answer)[:12], math.exp(-loss), writer.bias_place(answer)
     given = float(softmax(scores)[..., answer][marked].mean())
     came = float((batch.answers[marked] == answer).mean())
@@ -91,7 +99,7 @@ def worked_step(writer: Writer, before: Training, after: Training, back: int = 0
     return [
         Line(
             "predict",
-            f'after "{context}" came "{token}"',
+            f'trains on "{context}" then "{token}"',
             Equation("p", p, why=f"p[{row},{answer + 1}]"),
         ),
         Line(

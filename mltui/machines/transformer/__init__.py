@@ -30,8 +30,7 @@ class Transformer(TransformerModel):
     presets = {
         "sentences": Preset(
             "every word asks",
-            'To know what follows "eat", a head must learn to look back at who is eating. '
-            "Each sentence starts and ends with a ¶.",
+            'To know what follows "eat", a head must learn to look back at who is eating.',
             tokens="words",
         ),
         "sort": Preset(
@@ -41,7 +40,7 @@ class Transformer(TransformerModel):
             sort=True,
         ),
         "no-positions": Preset(
-            "with no positions",
+            "sort, no positions",
             "Only the mask now hints at where a letter is, so sorting takes far longer to learn.",
             view="learning",
             cure={"positions": True},

@@ -31,7 +31,7 @@ ARRAYS = {
     "k": "keys, what each token is found by",
     "v": "values, what each token hands over",
     "scores": "how well each query matches each key",
-    "attention": "where the token of each row looks",
+    "attention": "where a row's token looks",
     "blend": "the values, averaged by attention",
     "informed": "each vector, after attention",
     "hidden": "how the wide layer's units fire",

@@ -15,7 +15,10 @@ REMEMBER = {
     "lstm": "Remember: gates choose what the memory keeps, lets in and shows",
     "attention": "Remember: look back at the letters so far",
 }
-GATES = "The memory is a list too. Only the part that it shows is used to predict."
+GATES = (
+    "The memory, c, is a list too. The gates and the offer are weighted sums, made from the letter "
+    "and the last h. tanh squashes a number to within ±1."
+)
 LOOPS = ("rnn", "lstm")  # their lines run for each token, with a column for each example
 
 

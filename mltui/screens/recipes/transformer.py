@@ -7,13 +7,16 @@ from mltui.screens.recipes.writer import WriterRecipe
 from mltui.text import number, percent
 from mltui.why.values import counted
 
+HANDED_ON = "The output of the last block is now called x."
+
 
 class TransformerRecipe(WriterRecipe[Transformer]):
     back = 1
 
     def parts(self) -> dict[str, str]:
         heads, layers = self.algorithm.heads, self.algorithm.layers
-        attend = f"Attend: it looks at the {self.unit}s so far"
+        seen = f"the {self.unit}s so far" if self.algorithm.mask else f"later {self.unit}s too"
+        attend = f"Attend: it looks at {seen}"
         if heads > 1:
             attend += f', {heads} times over ("heads")'
         if layers > 1:
@@ -34,7 +37,7 @@ class TransformerRecipe(WriterRecipe[Transformer]):
             "Each unit adds up those numbers with weights of its own, and fires if the sum is "
             f"over 0. The units that fire are turned back into a list, to add to the {self.unit}'s."
         )
-        return super().notes() | {"Attend": attend, "Think": think}
+        return super().notes() | {"Attend": attend, "Think": think, "Predict": HANDED_ON}
 
     def of_a_prediction(self, variable: str, value: Any) -> str:
         at = len(self.read) - 1

@@ -45,14 +45,14 @@ class WriterRecipe(LearnerRecipe[W]):
         text = task.decode(self.read).removeprefix("¶").lstrip() or "¶"
         if len(text) >= QUOTED:
             text = "…" + (text[-QUOTED:].partition(" ")[2] or text[-QUOTED:])
-        return f'Read: follow {self.name(self.read[-1])}, the last {self.unit} of "{text}"'
+        return f'Read: take in {self.name(self.read[-1])}, the last {self.unit} of "{text}"'
 
     def predicting(self) -> str:
         answer = self.name(self.answer)
         return f"Predict: score each {self.unit} as the next. The right answer is {answer}"
 
     def notes(self) -> dict[str, str]:
-        read = f"It holds a {self.unit} as a list of weights: numbers that it learns."
+        read = f"A {self.unit} is held as a list of weights: numbers that it learns, kept in E."
         measure = (
             f"Follow one weight: the one that is added to the score of {self.name(self.answer)}."
         )

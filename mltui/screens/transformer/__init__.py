@@ -147,7 +147,7 @@ class TransformerScreen(MachineScreen[Transformer]):
         state, beside = self.machine.state, []
         name = self.loss_title(f"loss {self.curve_of(self.machine, 'loss')[1][-1]:.2f}")
         if self.shows("held_out_loss"):
-            name += f", held out (never trained on) {self.algorithm.marks(state)[0]:.2f}"
+            name += f", held out (unseen) {self.algorithm.marks(state)[0]:.2f}"
             beside = [("held_out_loss", "held out")]
         self.draw_history(canvas, "loss", name, span=SPAN, beside=beside)
 

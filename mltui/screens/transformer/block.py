@@ -73,12 +73,14 @@ class OpenArray:
         body = canvas.part(0, 1, height=canvas.height - 2)
         title = f"{self.name}: {ARRAYS[self.name]}"
         if shows("map"):
+            title = f"{self.name} {self._shape_in_words()}: {ARRAYS[self.name]}"
             # At the left, the stages would be read as the names of the array's rows.
             left = body.width - (FULL_MAP if canvas.width >= WIDE else SHORT_MAP)
-            self._draw_map(body.part(left, 0))
-            body.stamp(((left - 2, y, "║") for y in range(body.height)), Ink.FAINT)
+            # A short map has no row for its heading, which goes beside the title if it fits.
+            top = 0 if body.height <= len(MAP) and columns(title) < left - 2 else 1
+            self._draw_map(canvas.part(left - 1, top, height=canvas.height - 1 - top))
+            canvas.stamp(((left - 2, y, "║") for y in range(top, canvas.height - 1)), Ink.FAINT)
             body = body.part(0, 0, left - 2)
-            title = f"{self.name} {self._shape_in_words()}: {ARRAYS[self.name]}"
         canvas.line(0, 0, title, Ink.STRONG)
         if shows("array"):
             # Other arrays' numbers all change at every step, which costs too many bytes.
@@ -86,7 +88,7 @@ class OpenArray:
             cells = self._draw_array(body, numbers)
             foot = canvas.part(0, canvas.height - 1)
             x = foot.line(0, 0, self._where() + self._about_the_cell(), Ink.HERE)
-            if not numbers or needs_key(cells):
+            if not numbers or needs_key(cells, percent=self.name == "attention"):
                 self._draw_key(foot.part(x + 2, 0), self._is_coarse(numbers))
 
     def _is_coarse(self, numbers: bool) -> bool:
@@ -152,9 +154,7 @@ class OpenArray:
     def _draw_map(self, canvas: Canvas) -> None:
         in_full = canvas.width >= FULL_MAP
         if canvas.height > len(MAP):
-            canvas.put(0, 0, "Its stages, in order" if in_full else "stages", Ink.STRONG)
-            if in_full and canvas.height > 2 * len(MAP) + 1:
-                canvas.line(0, 1, "► made this grid", Ink.FAINT)
+            canvas.put(1, 0, "Stages (► is the one shown)" if in_full else "stages", Ink.STRONG)
             canvas = canvas.part(0, 2 if canvas.height > 2 * len(MAP) + 1 else 1)
         apart = max(min((canvas.height + 1) // len(MAP), 4), 1)
         chosen = next(n for n, stage in enumerate(MAP) if self.name in stage.arrays)
@@ -162,7 +162,7 @@ class OpenArray:
         for n, stage in enumerate(self._stages()[first:], first):
             y, does = (n - first) * apart, stage.does if in_full else stage.in_short
             mark, ink = ("►", Ink.HERE) if n == chosen else (" ", Ink.PLAIN)
-            canvas.put(0, y, f"{n + 1}{mark}{' ' if in_full else ''}{does}", ink)
+            canvas.put(0, y, f"{mark}{n + 1} {does}", ink)
             if in_full and apart > 1:
                 canvas.line(3, y + 1, stage.how, Ink.FAINT)
 

@@ -16,6 +16,7 @@ LARGE_MODEL = 50_000  # weights, beyond which a screen full of samples would mak
 LIST_WIDTH = 38  # two lists of six letters, an arrow and a verdict
 SHORT, FEW_WORDS = 17, 10  # lines of so few characters, or words, are set in columns
 LINE_OF_WORDS = 46  # columns
+WHOLE = "│100%"  # where a full bar would end
 
 
 def _texts(model: Transformer, state: Training, count: int, width: int) -> tuple[str, list[str]]:
@@ -51,7 +52,7 @@ def describe_texts(model: Transformer, state: Training) -> list[str]:
 
 
 def draw_sorting(canvas: Canvas, title: Canvas, model: Transformer, state: Training) -> None:
-    title.line(0, 0, "Lists that it never learned from → its answers")
+    title.line(0, 0, "Lists that it has never seen, and how it sorts them")
     across, down = max(canvas.width // LIST_WIDTH, 1), max((canvas.height - 2) // 2, 1)
     width = canvas.width // across
     for n, (given, answer, right) in enumerate(inside.quiz(model, state, across * down)):
@@ -61,7 +62,8 @@ def draw_sorting(canvas: Canvas, title: Canvas, model: Transformer, state: Train
         line.put(x, 0, *(("right", Ink.GOAL) if right.all() else ("wrong", Ink.TROUBLE)))
     foot = canvas.part(0, canvas.height - 1)
     x = foot.put(0, 0, f"of all {len(model.task.held_out.tokens)} lists, wholly right:")
-    draw_bar(foot.part(x + 1, 0), model.marks(state)[1])
+    foot.right(0, WHOLE, Ink.FAINT)
+    draw_bar(foot.part(x + 1, 0, foot.width - x - 1 - len(WHOLE)), model.marks(state)[1])
 
 
 def _draw_letters(canvas: Canvas, x: int, model: Transformer, tokens: Iterable[int]) -> int:

@@ -70,10 +70,13 @@ class NextToken:
 
     def _draw_strip(self, canvas: Canvas) -> None:
         """The odds end to end, with the luck pointing at one."""
-        canvas.line(0, 0, "All the odds, end to end from 0 to 1", Ink.FAINT)
+        x = canvas.line(0, 0, "All the odds, end to end from 0 to 1", Ink.FAINT)
+        stretches = self._stretches(canvas.width)
+        if any(token is None for token, _, _ in stretches):
+            canvas.line(x, 0, ', with the thin ones joined as "others"', Ink.FAINT)
         strip = canvas.part(0, 1, height=canvas.height - 2)
         pointer = min(int(self.luck * strip.width), strip.width - 1)
-        for token, start, end in self._stretches(strip.width):
+        for token, start, end in stretches:
             piece = strip.part(start, 0, max(end - start - 1, 1))
             fill = OTHERS if token is None else DRAWN if token == self.token else NAMED
             piece.fill(0, 0, piece.width, piece.height, fill)
