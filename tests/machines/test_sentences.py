@@ -26,7 +26,7 @@ def after(steps, name, preset=None, **values):
         (
             "network",
             {"rows": "x,y\n-1,-1\n1,1", "loss": "squared", "weights": "0,0; 0,0"},
-            "The slopes are 0, so it rests at a loss of 0.5.",  # this is a saddle
+            "slopes average out to 0, so it rests at a loss of 0.5.",  # this is a saddle
         ),
         ("backprop", {"f": "sin(5000x)", "values": "x=1"}, "0.001 does not measure that well"),
         ("backprop", {"f": "x + 1e20", "values": "x=1"}, "0.001 does not measure that well"),

@@ -136,7 +136,7 @@ def test_a_networks_values_are_those_of_the_row_that_is_named(example):
     """Each unit has weights on a and b, then a bias. Row 1 is (0, 0), and row 4 is (1, 1)."""
     weights = "1,2,3; 4,5,6; 1,0,0; 0,1,0"
     [z, *_] = rows_of("network", hidden="2", weights=weights, scale=False, example=example)
-    assert z.part.endswith(f"row {example}")
+    assert z.part.startswith(f"Predict row {example}:")
     assert z.value == {1: "2 units: 3, 6", 4: "2 units: 6, 15"}[example]
 
 

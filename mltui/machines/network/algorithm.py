@@ -6,7 +6,7 @@
     update     W ← W - η·∂L/∂W, in the training loop
 
 The bend is the activation function. Without one, two layers are no better than one.
-To give numbers in place of classes, it ends in out = bend(scores), and L = mean(½·Σ(out - y)²).
+To give numbers in place of classes, it ends in out = bend(scores), and L = mean(Σ(out - y)²/2).
 x is (examples, features), each W is (units, inputs), and the scores are (examples, classes).
 """
 

@@ -46,14 +46,15 @@ def _at_rest(network: Perceptron, state: Training) -> bool:
 
 
 def _rested(network: Perceptron, state: Training) -> Stop:
+    # The working shows one row's slope, which need not be 0.
+    is_alone = len(network.samples.y) == 1
+    flat = "The slopes are 0" if is_alone else "The rows' slopes average out to 0"
     if not network.classes:
-        return Stop(
-            "converged", f"The slopes are 0, so it rests at a loss of {number(state.loss)}."
-        )
+        return Stop("converged", f"{flat}, so it rests at a loss of {number(state.loss)}.")
     if _all_right(network, state):
         right = f"every {network.seen_row} is in its right class"
-        return Stop("converged", f"The slopes are 0, and {right}.")
-    level = "The slopes are 0, and some rows are still wrong."
+        return Stop("converged", f"{flat}, and {right}.")
+    level = f"{flat}, yet some rows are wrong."
     if network.l2:
         advice = "The penalty may be holding the weights too small: try a smaller l2."
         return Stop("converged", f"{level} {advice}", met=False)

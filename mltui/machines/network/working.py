@@ -18,6 +18,7 @@ from mltui.maths.tape import GradientTape, Tensor
 from mltui.text import clip, count, entry_name, listing, number
 
 BOOK_DIGITS = 9  # enough to check against a worked example in print
+BARELY = 1e-4  # a change of this share of the loss shows neither in its digits nor on its plot
 
 
 class Stage(NamedTuple):
@@ -87,7 +88,7 @@ def _shapes(stages: list[Stage]) -> str:
 def introduce(network: Perceptron, state: Training) -> list[Line]:
     stages = journey(network, state).stages
     rules = [f"{stage.name} = {stage.rule}" for stage in stages[1:]]
-    loss = "mean(½·Σ(out - y)²)" if network.squared else "mean(-ln p of the right class)"
+    loss = "mean(Σ(out - y)²/2)" if network.squared else "mean(-ln p of the right class)"
     if network.l2:
         loss += " + l2·ΣW²"
     digits = BOOK_DIGITS if _from_a_book(network) else 4
@@ -148,7 +149,7 @@ def _loss(network: Perceptron, trip: Journey) -> Equation:
         return Equation("e", trip.loss, working, digits=3, meaning=meaning)
     squares = put("(" + " + ".join(["{}^2"] * len(last.values)) + ")/2", *last.gradient)
     digits = BOOK_DIGITS if _from_a_book(network) else 3
-    return Equation("e", trip.loss, squares, "½·Σ(out - y)²", digits=digits, meaning=meaning)
+    return Equation("e", trip.loss, squares, "Σ(out - y)²/2", digits=digits, meaning=meaning)
 
 
 def _update(network: Perceptron, before: Training, after: Training, place: int) -> Equation | str:
@@ -168,7 +169,7 @@ def _back(network: Perceptron, state: Training, trip: Journey) -> list[Equation]
         return []
     outgoing = network.layout.named(state.weights)[f"W{k + 1}"][:, unit - 1]
     working = dot(outgoing, trip.stages[k + 1].gradient_z)
-    gradient, symbols = trip.stages[k].gradient[unit - 1], f"Σ W{k + 1}·∂e/∂z{k + 1}"
+    gradient, symbols = trip.stages[k].gradient[unit - 1], f"Σ(W{k + 1}·∂e/∂z{k + 1})"
     meaning = f"how fast this example's loss grows as hidden unit {unit} grows"
     return [Equation(f"∂e/∂h{k}", gradient, working, symbols, digits=2, meaning=meaning)]
 
@@ -190,6 +191,17 @@ def _chain(network: Perceptron, stages: list[Stage], weight: Weight) -> Equation
     return Equation(f"∂e/∂{weight}", gradient, working, symbols, digits=3, meaning=meaning)
 
 
+@np.errstate(all="ignore")
+def mean_in_words(network: Perceptron, state: Training, trip: Journey) -> str:
+    """Why the update does not use the slope that the working finds for one example."""
+    weight, place = network.followed, network.layout.place(*network.followed.entry)
+    if trip.examples == 1 or not (weight.input or network.learn_biases):
+        return ""
+    penalty = 2 * network.l2 * state.weights[place] if weight.input else 0
+    mean = number(float(state.gradient[place] - penalty), 2)
+    return f"Each row has its own ∂e/∂{weight}. The update uses their mean, {mean}."
+
+
 def _slope_of_bend(activation: str, z: np.ndarray) -> float:
     tape = GradientTape()
     watched = Tensor(z, tape)
@@ -200,6 +212,8 @@ def _slope_of_bend(activation: str, z: np.ndarray) -> float:
 def remark(network: Perceptron, before: Training, after: Training) -> str:
     old, new = network.marks(before, whole=True), network.marks(after, whole=True)
     fell = f"The loss {updates.went(old.loss, new.loss, noise=1e-14)}"
+    if 1e-14 < abs(new.loss - old.loss) < BARELY * old.loss:
+        fell = f"The loss is nearly level at {number(new.loss)}"
     outcome = f"{fell}, with {_right(new)}." if network.classes else f"{fell}."
     if network.off:
         return f"{outcome} {without_units(network, after)}"

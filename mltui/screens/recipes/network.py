@@ -25,11 +25,11 @@ class NetworkRecipe(LearnerRecipe[Network]):
         return [line for line in super().lines() if line.variable != "out" or ends_bent]
 
     def parts(self) -> dict[str, str]:
-        predict = (
-            f"Predict: pass each row through the layers. Here is row {self._followed.place + 1}"
-        )
-        if (layers := len(self.algorithm.hidden)) > 1:
-            predict += f", from hidden layer {layers}"
+        predict = f"Predict row {self._followed.place + 1}: h is its inputs"
+        if layers := len(self.algorithm.hidden):
+            predict += ", then each layer's result"
+        if layers > 1:
+            predict += f" (here, layer {layers})"
         return {"z": predict, "scores": predict, "misses": MEASURE} | super().parts()
 
     def of_a_prediction(self, variable: str, value: Any) -> str:
