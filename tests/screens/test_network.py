@@ -198,3 +198,56 @@ def test_held_out_points_bring_a_score_of_their_own():
     text = text_of(drawn(screen, "regions_alone"))
     assert "training: 40 of 40 right" in text and f"held out: {right} of 40 right" in text
     assert f"held-out rows, it has {right} of 40" in said(screen, "regions_alone")
+
+
+@pytest.mark.parametrize("hidden", ["16,16", "40", "9,30"])
+def test_a_crowded_layer_frames_a_few_units_and_counts_the_rest(hidden):
+    text = text_of(drawn(screen_of("network", hidden=hidden), "units_and_weights", (78, 12)))
+    framed, counted = re.findall(r"#\d+─+┐", text), re.findall(r"and (\d+) more units", text)
+    assert len(framed) + sum(map(int, counted)) == sum(map(int, hidden.split(",")))
+    assert "hidden layer 1" in text and "(a across, b up)" in text
+
+
+def test_every_unit_is_under_its_own_layer():
+    rows = text_of(drawn(screen_of("network", "spiral"), "every_unit", (78, 12))).split("\n")
+    assert rows[2].index("layer 2: 16 units") == rows[3].index("17")
+
+
+def test_a_map_of_one_fill_says_what_that_means():
+    screen = screen_of("network", hidden=1, weights="0,0,3; 1,0; -1,0")
+    assert "all over 0" in text_of(drawn(screen, "every_unit"))
+
+
+def test_a_single_example_is_marked_with_the_books_numbers():
+    screen = screen_of("network", "by-hand")
+    assert re.findall(r"● +([\d.]+)", text_of(drawn(screen, "every_unit"))) == ["0.59", "0.6"]
+    assert {"1.1", "0.75"} <= set(text_of(drawn(screen, "one_unit")).split())
+
+
+@pytest.mark.parametrize(("bend", "low"), [("tanh", "-1"), ("sigmoid", "0")])
+def test_the_key_to_a_squashed_result_ends_where_the_bend_does(bend, low):
+    screen = screen_of("network", hidden=1, weights="5,5,0; 1,0; -1,0", activation=bend)
+    key = text_of(drawn(screen, "one_unit")).split("h: ")[1].split()
+    assert (key[0], key[-1]) == (low, "1")
+
+
+def test_an_outputs_bend_has_the_slider_when_an_output_is_shown():
+    assert screen_of("network", "one-line").sliders_one_unit()[1].name == "output"
+
+
+def test_one_rows_gradient_is_told_from_the_mean_without_the_penalty():
+    # With w = 1 the misses are 1 and -1, so the slopes, miss·x, are 1 and -2.
+    values = {"rows": "x,y\n1,0\n2,3", "loss": "squared", "hidden": "none", "weights": "1,0"}
+    screen = screen_of("network", at=1, example=1, l2=0.1, **values)
+    for words in text_of(drawn(screen, "every_layer")), said(screen, "every_layer"):
+        assert "The update uses their mean, -0.5." in words
+
+
+def test_a_loss_that_barely_moves_is_not_said_to_fall():
+    assert "nearly level" in screen_of("network", "one-line", 1500).machine.remark
+
+
+def test_small_gradients_have_a_scale_and_digits_of_their_own():
+    values = {"rows": "x,y\n1,1.004", "loss": "squared", "hidden": "none", "weights": "1,0"}
+    text = text_of(drawn(screen_of("network", example=1, **values), "every_layer"))
+    assert "-0.0040" in text and "key: -0.005" in text

@@ -12,24 +12,23 @@ from mltui.machines.network import Network, working
 from mltui.machines.working import LABEL_WIDTH, Equation, Line, format_line
 from mltui.maths.weights import penalised
 from mltui.screens.base import MachineScreen
-from mltui.screens.network import gallery, maps, unit, words
+from mltui.screens.network import gallery, maps, passes, unit, words
+from mltui.screens.network.captions import fullest
 from mltui.screens.network.crossbar import Crossbar
 from mltui.screens.network.drawing import Example, NetworkDrawing
 from mltui.screens.network.funnel import Funnel
 from mltui.screens.network.input_map import InputMap
+from mltui.screens.network.sampler import Sampler
 from mltui.screens.network.wiring import Wiring
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.heat_map import draw_heat_key, draw_heat_map, needs_key
-from mltui.text import Charset, clip, listing, number, vector
+from mltui.text import number
 
 SPAN = 100  # steps on a new plot
 SHORTEST_PLOT = 8  # rows
 ROOM_FOR_A_KEY = 10  # rows
 WIDE = 100  # columns
-FEW_CLASSES = 4
 KEY = 25  # columns beside a large map
-STAGE, TALLEST_STAGE = 4, 11  # rows for a layer's rule and numbers, and with an arrow under them
 ANSWERS = ("regions", "examples", "held_out")
 
 
@@ -67,9 +66,10 @@ class NetworkScreen(MachineScreen[Network]):
         self._draw_answers(right)
 
     def _layout_for(self, canvas: Canvas) -> type[NetworkDrawing]:
-        if len(self.algorithm.hidden) == 1 and not self._single:
-            for layout in Crossbar, Funnel:
-                if layout.suits(canvas, self.algorithm):
+        network = self.algorithm
+        if network.hidden and not self._single:
+            for layout in (Sampler,) if network.hidden[1:] else (Crossbar, Funnel, Sampler):
+                if layout.suits(canvas, network):
                     return layout
         return Wiring
 
@@ -129,6 +129,7 @@ class NetworkScreen(MachineScreen[Network]):
             row, inputs = network.units.index((layer, place)) + 1, network.sizes[layer - 1]
             entries = [network.followed.input or inputs + 1] if inputs > 2 else range(1, inputs + 2)
             labels = {n: "bias" if n > inputs else f"w{n}" for n in entries}
+            labels[entries[0]] = f"start: {labels[entries[0]]}"  # training moves them on from there
             return [Slider(f"weights[{row}][{n}]", -10, 10, 0.5, labels[n]) for n in labels]
         sliders = [Slider("eta", 0.001, 3, meaning="the step size")]
         if network.held_out:
@@ -227,7 +228,7 @@ class NetworkScreen(MachineScreen[Network]):
             forms = [f"its answers: {score}", f"answers: {score}", score]
         if network.held_out and self.shows("held_out"):
             forms, short = [f"training: {score}"], f"training: {short}"
-        return next((form for form in forms if len(form) <= plot.title.width), short)
+        return fullest(plot.title.width, *forms, short)
 
     def _draw_loss(self, canvas: Canvas, curve: str = "loss", name: str = "loss") -> None:
         network, state = self.algorithm, self.machine.state
@@ -235,7 +236,7 @@ class NetworkScreen(MachineScreen[Network]):
         now = network.marks(state, held_out=curve != "loss").loss
         if curve == "loss" and network.l2 and network.held_out:  # like for like
             now -= float(penalised(0.0, network.in_use(state), network.l2))
-            name = "training"
+            name = "training loss"
         x = canvas.put(0, 0, name, Ink.FAINT) + 1
         canvas.put(x, 0, number(now, 3))
 
@@ -256,7 +257,7 @@ class NetworkScreen(MachineScreen[Network]):
         if self.shows("loss"):
             self._draw_loss(key.part(0, y))
             if network.held_out:
-                self._draw_loss(key.part(0, y + 1), "held_out_loss", "held out")
+                self._draw_loss(key.part(0, y + 1), "held_out_loss", "held-out loss")
         if network.classes and network.sizes[0] > 2:
             key.paragraph(y + 2, "A slice, with the others at their means.", Ink.FAINT)
 
@@ -376,100 +377,38 @@ class NetworkScreen(MachineScreen[Network]):
         return lines
 
     def sliders_one_unit(self) -> list[Slider]:
-        return [self._chooser(), Slider("activation", label="bend")]
+        network = self.algorithm
+        is_output = network.squared and network.followed.layer > len(network.hidden)
+        return [self._chooser(), Slider("output" if is_output else "activation", label="bend")]
 
     def draw_every_layer(self, canvas: Canvas) -> None:
-        trip = working.journey(self.algorithm, self.machine.before)
-        x = canvas.line(0, 0, self._journey_heading(trip))
-        has_fills = False
-        sides = {
-            "values": "values go forwards, down the page",
-            "gradients": "gradients (effects on e) come back up",
-        }
-        tall = min(max((canvas.height - 2) // len(trip.stages), 1), TALLEST_STAGE)
-        for (side, heading), half in zip(sides.items(), canvas.part(0, 1).halves(), strict=True):
-            if not self.shows(side):
-                continue
-            half.put(0, 0, heading, Ink.STRONG)
-            for k in range(len(trip.stages)):
-                name, caption, values = _stage(self.algorithm, trip, k, side)
-                block = half.part(0, 1 + k * tall, height=max(tall - 1, 1) if tall > 2 else tall)
-                if tall > 1:
-                    block.line(0, 0, caption, Ink.FAINT)
-                labels = [] if tall > 1 else [f"{name:<7}"]
-                # With no colour, the shades of a tall cell would not look like a cell.
-                row = block.part(0, min(tall - 1, 1), height=1 if Charset.shades else None)
-                cells = draw_heat_map(row, values, labels, most=1)
-                has_fills |= needs_key(cells)
-                for (_, place), cell in cells.items() if side == "values" and k else ():
-                    cell.tag(working.name_for_why(self.algorithm, trip, k, place))
-                if k + 1 < len(trip.stages) and tall > 2:
-                    top = min(2 if Charset.shades else STAGE, tall - 1)
-                    _draw_link(half.part(0, 1 + k * tall + top, height=tall - top), k + 1, side)
-        if has_fills:
-            draw_heat_key(canvas.part(x + 2, 0), "-1", "+1")
-        else:
-            canvas.part(x + 2, 0).right(0, "bold: large", Ink.STRONG)
+        network, before = self.algorithm, self.machine.before
+        trip = working.journey(network, before)
+        canvas.line(0, 0, passes.heading(network, trip))
+        mean = working.mean_in_words(network, before, trip) if self.shows("gradients") else ""
+        if mean and canvas.height > len(trip.stages) + 3:
+            canvas, foot = _without_last_row(canvas)
+            foot.line(0, 0, mean)
+        for side, half in zip(passes.HEADINGS, canvas.part(0, 1).halves(), strict=True):
+            if self.shows(side):
+                passes.draw(half, network, trip, side)
 
     def describe_every_layer(self) -> list[str]:
         trip = working.journey(self.algorithm, self.machine.before)
-        lines, stages = [self._journey_heading(trip)], range(len(trip.stages))
+        lines, stages = [passes.heading(self.algorithm, trip)], range(len(trip.stages))
         for side, order in ("values", stages), ("gradients", stages[::-1]):
             for k in order if self.shows(side) else ():
-                name, _, values = _stage(self.algorithm, trip, k, side)
+                name, _, values = passes.stage(self.algorithm, trip, k, side)
                 lines.append(
                     format_line(Line("", Equation(name, values, digits=2)), 78 + LABEL_WIDTH).body
                 )
-        return lines
+        mean = working.mean_in_words(self.algorithm, self.machine.before, trip)
+        return [*lines, mean] if mean and self.shows("gradients") else lines
 
     def sliders_every_layer(self) -> list[Slider]:
-        return [Slider("example", 1, self.algorithm.batch_size, label="row"), self._chooser()]
-
-    def _journey_heading(self, trip: working.Journey) -> str:
-        network = self.algorithm
-        if network.squared:
-            aim = f"which aims at {vector(trip.answer[:4], 3)}"
-        else:
-            aim = f"of class {clip(network.classes[trip.answer], 12)}"
-        return f"One example (row {trip.place + 1}), {aim}, has a loss e of {number(trip.loss, 3)}."
+        return [Slider("example", 1, self.algorithm.batch_size), self._chooser()]
 
 
 def _without_last_row(canvas: Canvas) -> tuple[Canvas, Canvas]:
     """All the rows but the last, and the last."""
     return canvas.part(0, 0, height=canvas.height - 1), canvas.part(0, canvas.height - 1)
-
-
-def _stage(
-    network: Network, trip: working.Journey, k: int, side: str
-) -> tuple[str, str, np.ndarray]:
-    """The name, the caption and the numbers of one layer, going forwards or coming back."""
-    stage = trip.stages[k]
-    name, is_last = stage.name, stage is trip.stages[-1]
-    if side == "values":
-        if not k:
-            return name, f"inputs {name}", stage.values
-        if name == "p":
-            return (
-                name,
-                f"p: the chances of classes {listing(network.classes, FEW_CLASSES)}",
-                stage.values,
-            )
-        return name, f"{'' if is_last else 'hidden units '}{name} = {stage.rule}", stage.values
-    if not is_last:
-        return f"∂e/∂{name}", f"∂e/∂{name}: how each one changes e", stage.gradient
-    if name == "p":
-        return "p - y", f"p - y, where the truth y is {_truth(network, trip)}", stage.gradient
-    return "∂e/∂out", "∂e/∂out = out - y, the miss", stage.gradient
-
-
-def _truth(network: Network, trip: working.Journey) -> str:
-    classes = len(network.classes)
-    return vector(np.eye(classes)[trip.answer]) if classes <= FEW_CLASSES else "0 or 1"
-
-
-def _draw_link(canvas: Canvas, k: int, side: str) -> None:
-    """An arrow between two layers, which names the weights that it passes through."""
-    canvas.stamp(((4, y, "│") for y in range(canvas.height)), Ink.FAINT)
-    canvas.put(4, *((canvas.height - 1, "▼") if side == "values" else (0, "▲")), Ink.STRONG)
-    way = "through" if side == "values" else "back through"
-    canvas.put(6, canvas.height // 2, f"{way} the weights W{k}", Ink.FAINT)

@@ -2,8 +2,8 @@
 
 from mltui.machines.network import Network
 from mltui.screens.network import maps
-from mltui.screens.network.drawing import NUMBER, UnitBox, ink_of_sign, share_in_words
-from mltui.screens.network.unit_row import FRAME, UnitRow
+from mltui.screens.network.drawing import FRAME, NUMBER, UnitBox, ink_of_sign, share_in_words
+from mltui.screens.network.unit_row import UnitRow
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.text import clip, columns, number
@@ -65,7 +65,7 @@ class Crossbar(UnitRow):
         if with_numbers:
             self._choose_unit()
         if self.written_out is None:
-            canvas.line(0, 0, "Each unit adds up input × weight.")
+            canvas.line(0, 0, "Each unit adds up input times weight.")
         else:
             is_bent = self.network.activation != "none"
             self._write_sum(canvas, self.written_out, ", and bends it." if is_bent else ".")
@@ -81,7 +81,7 @@ class Crossbar(UnitRow):
                     canvas.put(x, y, "+" if weight > 0 else "-", ink_of_sign(weight))
 
     def draw_caption(self, canvas: Canvas, with_maps: bool) -> None:
-        x = canvas.line(0, 0, "Each output adds up unit × weight.")
+        x = canvas.line(0, 0, "Each output adds up unit times weight.")
         notes = [] if self.network.squared else ["The largest wins."]
         if with_maps and self.mapped:
             notes.append(f"A box maps its unit: {maps.axes_in_words(self.network)}.")

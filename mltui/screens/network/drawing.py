@@ -12,9 +12,11 @@ from mltui.machines.training import Training
 from mltui.screens.network import maps
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Fill, Ink
+from mltui.screens.widgets.wires import draw_wires
 from mltui.text import Charset, entry_name, number
 
 NUMBER = 5  # columns for a weight, with a gap
+FRAME = 3  # columns for the sides of a unit's frame, and the gap after it
 
 
 class UnitBox(NamedTuple):
@@ -70,7 +72,7 @@ class NetworkDrawing(ABC):
     def draw_caption(self, canvas: Canvas, with_maps: bool) -> None:
         """One row on whatever has been drawn and does not speak for itself."""
 
-    def _pictures(self, k: int, with_maps: bool, halves: int) -> list[list[list[Fill | None]]]:
+    def _pictures(self, k: int, with_maps: bool, halves: int) -> list[list[list[Fill]]]:
         """Each unit's fills, so many half rows tall: its map, or else the colour of its value."""
         width, rows = self.boxes[k][0].width, halves if self.smooth else halves // 2
         if with_maps and self.mapped:
@@ -79,7 +81,7 @@ class NetworkDrawing(ABC):
         values = self.values[k] if self.values else np.zeros(self.network.sizes[k])
         return [[[fills.signed(value)] * width] * rows for value in values[: len(self.boxes[k])]]
 
-    def _draw_unit(self, tile: Canvas, k: int, n: int, picture: list[list[Fill | None]]) -> None:
+    def _draw_unit(self, tile: Canvas, k: int, n: int, picture: list[list[Fill]]) -> None:
         if self._is_off(k, n):
             tile.centre(
                 tile.width // 2, (tile.height - 1) // 2, f"{self._number(k, n)} off", Ink.HERE
@@ -98,6 +100,16 @@ class NetworkDrawing(ABC):
             bias = written(self.weights[f"b{k}"][n], 2)
             name = "bias" if len(bias) + 5 <= tile.width else "b"
             tile.centre(tile.width // 2, y + 1, f"{name} {bias}")
+
+    def _draw_frame(self, k: int, n: int, ink: Ink) -> None:
+        """The outline of a unit, with its number. The ends of any wires on it are kept."""
+        canvas, box = self.canvas, self.boxes[k][n]
+        left, right, top, bottom = box.x - 1, box.x + box.width, box.y - 1, box.y + box.height
+        outline = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+        ends = [(x, y, canvas.at(x, y)) for x in range(left, right) for y in (top, bottom)]
+        draw_wires(canvas, [outline], ink)
+        canvas.stamp((end for end in ends if end[2] != " "), ink)
+        self._draw_name(left, top, k, n, "#")
 
     def _draw_name(self, x: int, y: int, k: int, n: int, mark: str = "") -> None:
         end = self.canvas.put(x, y, f"{mark}{self._number(k, n)}", Ink.STRONG)

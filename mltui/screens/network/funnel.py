@@ -2,8 +2,9 @@
 
 from mltui.machines.network import Network
 from mltui.screens.network import maps
-from mltui.screens.network.drawing import UnitBox
-from mltui.screens.network.unit_row import FRAME, LONGEST_NAME, UnitRow
+from mltui.screens.network.captions import fullest
+from mltui.screens.network.drawing import FRAME, UnitBox
+from mltui.screens.network.unit_row import LONGEST_NAME, UnitRow
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.wires import draw_wires
@@ -55,8 +56,9 @@ class Funnel(UnitRow):
         draw_wires(canvas, ([(x, y - 1), (x, y), (tip, y)] for x in drops), Ink.FAINT)
         canvas.stamp(((x, y - 1, "┬") for x in drops), Ink.FAINT)
         canvas.put(tip, y, "►", Ink.STRONG)
-        words = "weighted sum" if self.network.squared else "weighted votes"
-        canvas.part(0, y, units[0].x + units[0].width - 2).right(0, words, Ink.FAINT)
+        total = "sum" if self.network.squared else "votes"
+        label = canvas.part(0, y, units[0].x + units[0].width - 2)
+        label.right(0, fullest(label.width, f"weighted {total}", total), Ink.FAINT)
 
     def draw_units(self, with_maps: bool) -> None:
         canvas, units, y = self.canvas, self.boxes[1], self._arrow_row

@@ -7,6 +7,7 @@ import numpy as np
 
 from mltui.machines.network import Network
 from mltui.machines.training import Training
+from mltui.screens.network.captions import fullest
 from mltui.screens.network.input_map import InputMap
 from mltui.screens.widgets import fills, strokes
 from mltui.screens.widgets.axis import Axis
@@ -23,12 +24,14 @@ GREYS = (
     Fill(247, "▒", light=True), Fill(252, "▓", light=True),
 )  # fmt: skip
 UNIT_SCALE = (GREYS[1], GREYS[2], GREYS[4])  # few, as each edge in a moving map costs bytes
-UNIT_KEYS = {"relu": ("over 0", "just 0"), "sigmoid": ("over 0.5", "less")}
+UNIT_KEYS = {"relu": ("over 0", "exactly 0"), "sigmoid": ("over 0.5", "under 0.5")}
 MISTAKES, BRIEF_MISTAKES = "capitals are mistakes", "are wrong"
 NEAR_ZERO = 0.15
 GAP = 2  # columns between the entries of a key
 NARROW_KEY = 30  # columns
 FEW = 8  # examples
+LONE_REACH = 5.0  # round a single example, a map must reach this far for a unit to change on it
+LONE_MARK = "●"
 MOST_MARKS = 400  # more examples than this would hide the regions under them
 
 
@@ -39,7 +42,15 @@ def letter_of(index: int) -> str:
 def axes_of(network: Network) -> tuple[Axis, Axis]:
     """The first two columns. With only one, each class or target has its own height."""
     x, y = network.samples.x, network.samples.y
-    return _axis(x[:, 0]), _axis(x[:, 1] if x.shape[1] > 1 else y)
+    across, up = x[:, 0], x[:, 1] if x.shape[1] > 1 else y
+    if len(x) == 1:
+        return _axis_round(across.flat[0]), _axis_round(up.flat[0])
+    return _axis(across), _axis(up)
+
+
+def _axis_round(value: float) -> Axis:
+    reach = max(LONE_REACH, abs(value))
+    return Axis.about(np.round([value - reach, value + reach]))
 
 
 def _axis(values: np.ndarray) -> Axis:
@@ -62,7 +73,7 @@ def unit_maps(network: Network, state: Training, width: int, height: int) -> lis
     return [layer.h.T.reshape(-1, height, width) for layer in layers]
 
 
-def unit_fills(values: np.ndarray, bend: str) -> list[list[Fill | None]]:
+def unit_fills(values: np.ndarray, bend: str) -> list[list[Fill]]:
     """Light where a unit fires, dark where it gives less than 0, and between along its edge."""
     edge = {"relu": 0, "sigmoid": 0.5}.get(bend, NEAR_ZERO)
     levels = np.select([values > edge, values < -edge], [2, 0], default=1)
@@ -134,8 +145,9 @@ def mark_few(canvas: Canvas, network: Network, values: Sequence[float] = ()) -> 
     if not _has_few(network):
         return
     seen = network.parts.seen
-    across, down = _cells(canvas, *axes_of(network), seen.x[:, 0], seen.x[:, 1])
-    letters = map(letter_of, seen.y.astype(int).ravel())
+    up = seen.x[:, 1] if network.sizes[0] > 1 else seen.y[:, 0]
+    across, down = _cells(canvas, *axes_of(network), seen.x[:, 0], up)
+    letters = map(letter_of, seen.y.astype(int).ravel()) if len(seen.y) > 1 else [LONE_MARK]
     canvas.stamp(zip(across.tolist(), down.tolist(), letters, strict=True), Ink.STRONG)
     for x, y, value in zip(across.tolist(), down.tolist(), values, strict=False):
         text = number(round(value, 2), 2)
@@ -144,14 +156,17 @@ def mark_few(canvas: Canvas, network: Network, values: Sequence[float] = ()) -> 
 
 def draw_key_to_few(canvas: Canvas, network: Network) -> None:
     """What the letters of `mark_few` stand for, at the right of the top row."""
-    if _has_few(network):
+    if len(network.parts.seen.y) == 1:
+        draw_symbols(canvas, (LONE_MARK, "is the example", Ink.STRONG))
+    elif _has_few(network):
         classes = range(len(network.classes))
         meanings = ((letter_of(n), f"marks {class_name(network, n)}") for n in classes)
         draw_symbols(canvas, *((letter, words, Ink.STRONG) for letter, words in meanings))
 
 
 def _has_few(network: Network) -> bool:
-    return bool(network.classes) and network.sizes[0] == 2 and len(network.parts.seen.y) <= FEW
+    rows = len(network.parts.seen.y)
+    return rows == 1 or (bool(network.classes) and network.sizes[0] == 2 and rows <= FEW)
 
 
 def _cells(
@@ -209,6 +224,7 @@ def draw_key_row(canvas: Canvas, network: Network, with_mistakes: bool) -> None:
 def draw_mistakes_key(canvas: Canvas, network: Network) -> None:
     capitals, ink = _capitals(network), _mistakes_ink(network)
     words = MISTAKES if len(capitals) + len(MISTAKES) < canvas.width else BRIEF_MISTAKES
+    canvas.fill(0, 0, len(capitals), 1, fills.NOTHING)  # on a fill, the ink is as on the map
     canvas.line(canvas.put(0, 0, capitals, ink) + 1, 0, words)
 
 
@@ -252,13 +268,13 @@ def draw_targets(canvas: Canvas, network: Network, state: Training) -> None:
     seen = network.parts.seen
     out = network.answers(network.layers_at(state, seen.x[:1])[-1].h)[0]
     most = float(np.nan_to_num(abs(np.r_[out, seen.y[0], 1])).max())
-    tall = min(max(canvas.height // len(out), 3), 6)
+    tall = min(max(canvas.height // len(out), 4), 6)
     for n, name in enumerate(network.outputs[: canvas.height // tall]):
-        block = canvas.part(0, n * tall + (tall - 3) // 2)
-        block.line(0, 0, f"{clip(name, 8)} is {number(out[n])}", Ink.STRONG)
-        pair = ("now", out[n], fills.BLUE[2]), ("target", seen.y[0, n], fills.GREY)
-        for y, (label, value, fill) in enumerate(pair, 1):
-            cells = round(float(np.nan_to_num(abs(value) / most)) * (canvas.width - 7))
-            block.put(0, y, label, Ink.FAINT)
-            block.fill(7, y, max(cells, 1), 1, fill)
-        block.put(8, 2, number(seen.y[0, n]))
+        block, name = canvas.part(0, n * tall + (tall - 4) // 2), clip(name, 8)
+        now, target = number(out[n]), seen.y[0, n]
+        forms = f"output {name} is now {now}", f"{name} is now {now}", f"{name} is {now}"
+        block.line(0, 0, fullest(canvas.width, *forms), Ink.STRONG)
+        block.line(0, 2, f"its target is {number(target)}")
+        for y, value, fill in (1, out[n], fills.BLUE[2]), (3, target, fills.GREY):
+            cells = round(float(np.nan_to_num(abs(value) / most)) * canvas.width)
+            block.fill(0, y, max(cells, 1), 1, fill)

@@ -6,6 +6,7 @@ from mltui.machines.network import Network
 from mltui.machines.training import Training
 from mltui.maths.operations import ACTIVATIONS
 from mltui.screens.network import maps
+from mltui.screens.network.captions import fullest
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.axis import Axis, finite
 from mltui.screens.widgets.canvas import Canvas, Ink
@@ -14,8 +15,9 @@ from mltui.text import clip, number, round_up
 
 MOST_TERMS = 4
 REACH = 4.0  # the bends do all of their bending within this of 0
+CROWD = "*"  # any of many examples
 SCALE = maps.GREYS
-KEYS = {"relu": SCALE[2:], "sigmoid": SCALE[3:]}  # for the bends that give nothing below 0
+EITHER_SIDE = (*SCALE[:2], *SCALE[3:])  # the middle shade is only for exactly 0
 
 
 class SumAxis(Axis):
@@ -60,20 +62,21 @@ def draw_sum_and_result(canvas: Canvas, network: Network, state: Training, bent:
     """The unit's z over the plane or, once `bent`, what it passes on."""
     layer, unit, _ = network.followed
     plot = maps.map_of_inputs(canvas.part(0, 0, height=canvas.height - 1), network)
+    point = f"at each input ({', '.join(network.samples.x_names[:2])})"
+    plot.title.right(0, fullest(plot.title.width, point, ""), Ink.FAINT)
     across, up = plot.grid()
     z, h = network.layers_at(state, maps.points_of(network, across, up))[layer - 1]
     values = (h if bent else z)[:, unit - 1].reshape(across.shape)
-    # One scale for both maps shows what the bend does. A sigmoid would fill only a band of it.
+    bend = bend_of(network) if bent else "none"
+    # The scale of z suits h too, unless the bend squashes it.
     most = float(np.nan_to_num(abs(z[:, unit - 1])).max()) or 1.0
-    most = 1.0 if bent and bend_of(network) == "sigmoid" else most
+    low, high = {"tanh": (-1, 1), "sigmoid": (0, 1), "relu": (0, most)}.get(bend, (-most, most))
+    shares = 2 * values - 1 if bend == "sigmoid" else values / high
     # Rounding away from 0 gives even a small negative sum its shade, for relu to take away.
-    shares = np.sign(values) * np.ceil(2 * abs(values) / most)
-    plot.fill(fills.levels(shares, -2, 2, SCALE), SCALE)
-    if bent and bend_of(network) in KEYS:
-        scale, low = KEYS[bend_of(network)], "h: 0"
-    else:
-        scale, low = (*SCALE[:2], *SCALE[3:]), f"{'h' if bent else 'z'}: {number(-most, 2)}"
-    fills.draw_scale(canvas, 2, canvas.height - 1, scale, low, number(most, 2))
+    plot.fill(fills.levels(np.sign(shares) * np.ceil(2 * abs(shares)), -2, 2, SCALE), SCALE)
+    scale, name = SCALE[2:] if bend == "relu" else EITHER_SIDE, "h" if bent else "z"
+    ends = f"{name}: {number(low, 2)}", number(high, 2)
+    fills.draw_scale(canvas, 2, canvas.height - 1, scale, *ends)
     z, h = network.layers_at(state, network.parts.seen.x[: maps.FEW])[layer - 1]
     maps.mark_few(plot.area, network, np.nan_to_num(h if bent else z)[:, unit - 1].tolist())
 
@@ -85,7 +88,7 @@ def bend_in_words(network: Network) -> str:
 
 
 def draw_bend(canvas: Canvas, network: Network, state: Training) -> None:
-    """The bend, with each of a few examples at the place where this unit puts it."""
+    """The bend, with each example at the place where this unit puts it."""
     layer, unit, _ = network.followed
     bend, rows = bend_of(network), network.measured
     with np.errstate(all="ignore"):
@@ -95,9 +98,15 @@ def draw_bend(canvas: Canvas, network: Network, state: Training) -> None:
     reach = round_up(furthest) if furthest > REACH else REACH
     x = SumAxis(-reach, reach)
     y = Axis.about(ACTIVATIONS[bend](np.array([x.low, x.high])))
-    plot = Plot(canvas.part(0, 0, height=canvas.height - 1), x, y, "z", "h", compact=True)
+    above_key = canvas.part(1, 0, height=canvas.height - 1)
+    plot = Plot(above_key, x, y, "z", "h", compact=True, margin=0)
     plot.function(ACTIVATIONS[bend], Ink.STEP)
-    if len(z) > maps.FEW:  # they would cover the bend, and each other
+    if len(z) == 1:
+        plot.marks(z, h, maps.LONE_MARK, Ink.STRONG)
+        return
+    if len(z) > maps.FEW:  # their letters would cover each other
+        plot.marks(z, h, CROWD, Ink.STRONG)
+        canvas.line(2, canvas.height - 1, f"{CROWD} where examples fall", Ink.FAINT)
         return
     classes = network.classes_in(rows)[: len(z)] if network.classes else np.zeros(len(z))
     for n in range(max(len(network.classes), 1)):

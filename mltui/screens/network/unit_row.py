@@ -6,7 +6,6 @@ from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.wires import draw_wires
 from mltui.text import clip, columns, number
 
-FRAME = 3  # columns for the sides of a unit's frame, and the gap after it
 LONGEST_NAME = 6
 
 Branches = dict[tuple[int, int], int]  # a wire's column, by its unit and its input or output
@@ -28,7 +27,7 @@ class UnitRow(NetworkDrawing):
             self._draw_input(n, canvas.part(*box))
         pictures = self._pictures(1, with_maps, 2 * units[0].height)
         for n, box in enumerate(units):
-            self._draw_frame(n, box)
+            self._draw_frame(1, n, Ink.HERE if n == self.written_out else Ink.FAINT)
             self._draw_unit(canvas.part(*box), 1, n, pictures[n])
             if with_maps and self.mapped and not (self.values or self._is_off(1, n)):
                 maps.mark_few(canvas.part(*box), self.network)
@@ -39,16 +38,6 @@ class UnitRow(NetworkDrawing):
         if columns(f"input {name}") <= room:
             name = f"input {name}"
         tile.right(0, f"{name} ●", Ink.STRONG)
-
-    def _draw_frame(self, n: int, box: UnitBox) -> None:
-        """The outline of a unit, with its number. The ends of its branches are kept."""
-        canvas, ink = self.canvas, Ink.HERE if n == self.written_out else Ink.FAINT
-        left, right, top, bottom = box.x - 1, box.x + box.width, box.y - 1, box.y + box.height
-        outline = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
-        ends = [(x, y, canvas.at(x, y)) for x in range(left, right) for y in (top, bottom)]
-        draw_wires(canvas, [outline], ink)
-        canvas.stamp((end for end in ends if end[2] != " "), ink)
-        self._draw_name(left, top, 1, n, "#")
 
     def _draw_branches(self, ends: list[UnitBox], least_apart: int) -> Branches:
         """Join the inputs to the tops of the units, or the outputs to their bottoms."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from mltui.glyphs import in_ascii
 from mltui.screens.network import maps
+from mltui.screens.network.captions import fullest
 from mltui.screens.network.drawing import (
     NUMBER,
     NetworkDrawing,
@@ -65,7 +66,8 @@ class Wiring(NetworkDrawing):
     def _draw_headings(self) -> None:
         for k, (boxes, size) in enumerate(zip(self.boxes, self.network.sizes, strict=True)):
             if len(boxes) < size:
-                words = f"{len(boxes)} of {size:,}"
+                share, (left, right) = f"{len(boxes)} of {size:,}", _span(boxes)
+                words = fullest(right - left + 2, f"{share} units", share)
             elif k == 0:
                 words = "inputs"
             elif boxes is self.boxes[-1]:
