@@ -230,7 +230,7 @@ class MachineScreen(Generic[A]):
         log: bool = False,
         span: int = 10,
         beside: Sequence[tuple[str, str]] = (),
-        decades: int = 4,
+        decades: int = 1,
         held_out: bool = False,
     ) -> None:
         """Draw a curve against the step, with the kept runs. `beside` adds labelled curves.

@@ -9,6 +9,7 @@ from mltui.text import Charset, columns, number
 
 BARS = "▁▂▃▄▅▆▇█"
 COUNT = 6
+ARROW = "─────►"
 NOW = " now "
 NUMBER_COLUMNS = 8  # kept free for a number that changes, so that what is beside it stays put
 GAP = 3  # columns
@@ -28,12 +29,18 @@ def draw_reading(
     has_room = left - GAP >= for_key
     if has_room and len(values) > 1:
         x = canvas.put(left, 0, start, Ink.FAINT)
-        # ASCII has nothing that would pass for bars.
-        canvas.put(x, 0, "----->" if Charset.ascii else bars(steps, values), Ink.STEP)
+        canvas.put(x, 0, _bars_or_arrow(steps, values), Ink.STEP)
         name = NOW.strip()
     canvas.put(short := latest - columns(name) - 1, 0, name, Ink.FAINT)
     canvas.put(latest, 0, value)
     return canvas.part(0, 0, max((left if has_room else short) - GAP, 0), 1)
+
+
+def _bars_or_arrow(steps: Sequence[float], values: Sequence[float]) -> str:
+    """ASCII has nothing that would pass for bars, and bars of one height are only a block."""
+    drawn = bars(steps, values)
+    heights = [BARS.index(bar) for bar in drawn]
+    return ARROW if Charset.ascii or max(heights) - min(heights) <= 1 else drawn
 
 
 def bars(steps: Sequence[float], values: Sequence[float]) -> str:

@@ -1,5 +1,7 @@
 """A reading against the step, for the present run and any that it is compared with."""
 
+import math
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,9 +10,14 @@ import numpy as np
 from mltui.screens.widgets.axis import PERCENT, Axis, PercentAxis, StepAxis, finite
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.plot import HERE, Plot, rows_apart, without_names
+from mltui.screens.widgets.strokes import Mark
+from mltui.screens.widgets.window import Window
 from mltui.text import clip, columns, number, percent
 
 KEPT_LOOKS = ("A", Ink.KEPT), ("B", Ink.KEPT_TOO), ("C", Ink.PLAIN)
+TURN = 3  # columns for each curve in turn, where several lie together
+SHORT = 14  # with fewer rows than this, the steps are numbered on the axis itself
+ROOMY_DECADE = 6  # rows; a decade so tall has a tick in its middle
 
 
 class Series(NamedTuple):
@@ -21,6 +28,21 @@ class Series(NamedTuple):
     ink: Ink = Ink.STEP
 
 
+class LogAxis(Axis):
+    """A log axis that reads 1, 3, 10, 30 where it has the room."""
+
+    def on_rows(self, rows: int) -> tuple[Axis, float]:  # type: ignore[override]
+        axis, unit = Axis(*self).on_rows(rows)
+        return LogAxis(*axis), 0.5 if rows > ROOMY_DECADE * axis.span else unit
+
+    def ticks(self, unit: float) -> list[tuple[float, str]]:
+        if unit >= 1:
+            return super().ticks(unit)
+        threes = [3 * 10.0**power for power in range(math.floor(self.low), math.ceil(self.high))]
+        between = [(float(self.share(three)), number(three)) for three in threes]
+        return super().ticks(1) + [tick for tick in between if 0 <= tick[0] <= 1]
+
+
 def draw_history(
     canvas: Canvas,
     name: str,
@@ -28,7 +50,7 @@ def draw_history(
     kept: list[Series],
     log: bool,
     span: int,
-    decades: int = 4,
+    decades: int = 1,
     is_share: bool = False,
 ) -> Plot:
     """The axes start with `span` steps and, if `log`, so many decades. Kept runs may leave them."""
@@ -38,7 +60,7 @@ def draw_history(
     if is_share:
         y: Axis = PERCENT
     elif log:
-        y, name = Axis.decades(shown, min(decades, 2) if own[1:] else decades), f"{name}, log scale"
+        y, name = LogAxis(*Axis.decades(shown, decades)), f"{name}, log scale"
     else:
         first = float(finite(shown[:1]).sum()) or 1  # a curve that starts at 0 is expected to rise
         y = Axis.about([0, first]).holding(shown)
@@ -50,24 +72,51 @@ def draw_together(
     canvas: Canvas, x: Axis, y: Axis, name: str, own: list[Series], kept: list[Series]
 ) -> Plot:
     """Each curve is named at its end: in words, or among kept runs by a symbol from a key."""
-    key = _key_places(own + kept, canvas.width - len("  step")) if kept else []
-    foot = canvas.height - 1 - max((row for _, row, _ in key), default=0)
-    plot = Plot(canvas.part(0, 0, height=foot + 1), StepAxis(*x), y, "step", name)
-    paired = len(own) > 1
-    for series, (column, row, label) in zip(own + kept, key, strict=False):
-        canvas.put(column, foot + row, series.symbol, _end_ink(series, paired))
-        canvas.put(column + 2, foot + row, label, series.ink)
-    for series in [*kept, *reversed(own)]:
-        plot.series(series.steps, series.values, series.ink)
-    for series in own[1:]:  # where two curves share their cells, they take turns
-        plot.series(series.steps, series.values, series.ink, dashed=True)
     if kept:
-        _mark_ends(plot, own + kept, paired)
-    elif paired:
+        return _draw_race(canvas, x, y, name, [own[0]._replace(ink=Ink.HERE), *own[1:], *kept])
+    plot = Plot(canvas, StepAxis(*x), y, "step", name, compact=canvas.height < SHORT)
+    _draw_curves(plot, own)
+    if own[1:]:
         _name_ends(plot, own)
     else:
         _write_latest(plot, own[0])
     return plot
+
+
+def _draw_race(canvas: Canvas, x: Axis, y: Axis, name: str, every: list[Series]) -> Plot:
+    """The key goes under the title. The present run is yellow, as it is on a map."""
+    key = _key_places(every, canvas.width)
+    _, last_row, _ = key[-1]
+    plot = Plot(canvas.part(0, last_row + 1), StepAxis(*x), y, "step", "", compact=True)
+    canvas.line(0, 0, name)
+    for series, (column, row, label) in zip(every, key, strict=True):
+        canvas.put(column, row + 1, f"{series.symbol} {label}", series.ink)
+    _draw_curves(plot, every)
+    _mark_ends(plot, every)
+    return plot
+
+
+def _draw_curves(plot: Plot, every: list[Series]) -> None:
+    """Where curves share their cells they take turns, so that none is hidden."""
+    claims = defaultdict(list)
+    for series in every:
+        for column, row, character in _marks_of(plot, series):
+            claims[column, row].append((character, series.ink))
+    for (column, row), rivals in claims.items():
+        character, ink = rivals[column // TURN % len(rivals)]
+        plot.stamp([(column, row, character)], ink)
+
+
+def _marks_of(plot: Plot, series: Series) -> list[Mark]:
+    """What a curve would put in each cell, if it had the plot to itself."""
+    alone = Canvas(plot.area.width, plot.area.height)
+    Window(alone, plot.x, plot.y).series(series.steps, series.values)
+    return [
+        (column, row, character)
+        for row, cells in enumerate(alone.rows)
+        for column, (character, _) in enumerate(cells)
+        if character != " "
+    ]
 
 
 def _write_latest(plot: Plot, series: Series) -> None:
@@ -82,16 +131,18 @@ def _name_ends(plot: Plot, every: list[Series]) -> None:
     area = plot.area
     ends = [(cell, each) for each in every if (cell := plot.cell(each.steps[-1], each.values[-1]))]
     ends.sort(key=lambda end: -end[1].values[-1])
-    size = max(columns(series.label) for series in every)
-    if len({cell for cell, _ in ends}) == 1 < len(ends) and ends[0][0][0] + 2 + size > area.width:
+    if len({cell for cell, _ in ends}) == 1 < len(ends):
         _name_together(area, *ends[0][0], [series for _, series in ends])
         return
+    size = max(columns(series.label) for series in every)
     lefts, wanted = [], []
     for place, ((column, row), _) in enumerate(ends):
         left = column + 2
         if left + size > area.width:  # there is no room after the curves, so it goes over or under
             under = place > 0 and row + 1 < area.height
-            left, row = column + 1 - size, row + (1 if under else -1)
+            left = column + 1 - size
+            rows = range(row + 1, area.height) if under else range(row - 1, -1, -1)
+            row = _clearest_row(area, left, size, rows or [row])
         lefts.append(left)
         wanted.append(row)
     for left, row, (_, series) in zip(lefts, rows_apart(wanted, area.height), ends, strict=True):
@@ -101,20 +152,52 @@ def _name_ends(plot: Plot, every: list[Series]) -> None:
 def _name_together(area: Canvas, column: int, row: int, every: list[Series]) -> None:
     """Curves that end in one cell share a label. One under them would seem to be a lower value."""
     words = " and ".join(series.label for series in every)
-    x, y = max(column + 1 - columns(words), 0), row - 1 if row else 1
+    size = columns(words)
+    x = max(min(column + 2, area.width - size), 0)
+    upwards_first = [*range(row, -1, -1), *range(row + 1, area.height)]
+    y = _clearest_row(area, x, size, upwards_first)
     area.put(x, y, words, Ink.FAINT)
     for series in every:
         x = area.put(x, y, series.label, series.ink) + len(" and ")
 
 
-def _mark_ends(plot: Plot, every: list[Series], paired: bool) -> None:
-    ends = []
+def _clearest_row(area: Canvas, left: int, size: int, rows: Sequence[int]) -> int:
+    """The first of these rows on which a label would cover least."""
+    return min(rows, key=lambda row: _covered(area, left, row, size))
+
+
+def _covered(area: Canvas, left: int, row: int, size: int) -> int:
+    """How many drawn cells a label would cover or touch."""
+    return sum(area.at(x, row) not in ("", " ") for x in range(left - 1, left + size + 1))
+
+
+def _mark_ends(plot: Plot, every: list[Series]) -> None:
+    """Each symbol stands at the end of its curve, or along from any that is there already."""
+    area, taken = plot.area, set[tuple[int, int]]()
     for series in every:
-        in_view = np.flatnonzero(abs(plot.y.share(series.values) - 0.5) <= 0.5001)
-        last = in_view[-1] if in_view.size and series.symbol != HERE else -1
-        ink = _end_ink(series, paired)
-        ends.append((series.steps[last], series.values[last], series.symbol, ink))
-    plot.runners(ends)
+        if cell := plot.cell(series.steps[-1], series.values[-1]):
+            (column, row), words = cell, series.symbol
+        else:
+            column, row, words = _pointer_to(plot, series)
+        size = columns(words)
+        lefts = sorted(range(area.width + 1 - size), key=lambda x: (x < column, abs(x - column)))
+        left = next((x for x in lefts if not taken & {(x, row), (x + size - 1, row)}), column)
+        area.put(left, row, words, series.ink)
+        if left != column:  # a piece of curve between two symbols would join them
+            area.put(left - 1 if left > column else left + size, row, " ")
+        taken |= {(x, row) for x in range(left - 1, left + size + 1)}
+
+
+def _pointer_to(plot: Plot, series: Series) -> tuple[int, int, str]:
+    """Where a run left the plot, and what to write there. The words give way to other curves."""
+    column = max((x for x, _, _ in _marks_of(plot, series)), default=0)
+    is_below = plot.y.share(series.values[-1]) < 0
+    row, head, edge = (plot.area.height - 1, "▼", "foot") if is_below else (0, "▲", "top")
+    short = f"{head} {series.symbol}"
+    long = f"{short} off the {edge}"
+    fits = column + len(long) <= plot.area.width
+    is_clear = not _covered(plot.area, column + 2, row, len(long) - 2)
+    return column, row, long if fits and is_clear else short
 
 
 def mark_changes(plot: Plot, changes: Sequence[tuple[int, str]]) -> None:
@@ -147,8 +230,3 @@ def _key_places(every: list[Series], width: int) -> list[tuple[int, int, str]]:
         places.append((x, y, label))
         x += columns(label) + 4
     return places
-
-
-def _end_ink(series: Series, paired: bool) -> Ink:
-    """When a run has two curves, each symbol has the colour of its own."""
-    return Ink.HERE if series.symbol == HERE and not paired else series.ink
