@@ -20,9 +20,12 @@ from mltui.text import Charset, clip, count, number
 MOST_DRAWN = 2000
 FAR_SCORE = 10  # the picture of costs reaches this far each way
 KEY_COLUMNS = 28
+COST_KEY_COLUMNS = 33
 WIDE = 120  # with this many columns, the fit has the four outcomes beside it
 TALL = 26  # with this many rows, the four outcomes have the fit above them
 PILE_ROWS = 14
+UNSURE = 0.01  # a chance so near to one half says next to nothing
+CURVE_SAMPLE = "⠒⠒ "  # before the title, which names the curve
 COST_AXIS = "the chance given to the right answer, with both ends stretched"
 
 
@@ -73,7 +76,8 @@ class LogisticScreen(MachineScreen[Logistic]):
     @property
     def _chance(self) -> str:
         name, yes = clip(self.algorithm.samples.y_name, 14), self._label(1)
-        return f"chance of {name}" if yes in ("yes", "1") else f"chance of {yes}"
+        outcome = name if yes in ("yes", "1") else yes
+        return f'chance of "{outcome}"'
 
     def draw_fit(self, canvas: Canvas) -> None:
         if canvas.width >= WIDE and self.run.layers is None:
@@ -98,24 +102,28 @@ class LogisticScreen(MachineScreen[Logistic]):
             else Axis(-4, 4).holding(abs(scores).max() * np.array([-1, 1]))
         )
         name = self.algorithm.samples.x_names[0] if single else "score, w·x + b"
-        plot = Plot(canvas, axis, Axis(0, 1), name, self._chance, compact=True)
+        sample = CURVE_SAMPLE if self.shows("curve") else ""
+        plot = Plot(canvas, axis, Axis(0, 1), name, sample + self._chance, compact=True)
+        canvas.put(0, 0, sample, Ink.STEP)
 
         def score_at(places: np.ndarray) -> np.ndarray:
             return self._scores(places[:, None]) if single else places
 
-        if self.shows("threshold"):
-            says_yes = self._says_yes(score_at(axis.spread(plot.area.width)))
+        says_yes = self._says_yes(score_at(axis.spread(plot.area.width)))
+        cell = plot.cell(axis.low, self.algorithm.threshold) if self.shows("threshold") else None
+        if cell:
             plot.fill(np.tile(says_yes.astype(int), (plot.area.height, 1)), SIDES)
             if Charset.shades:  # a line parts the two sides, in place of their colours
                 for x in np.flatnonzero(np.diff(says_yes)).tolist():
                     plot.stamp([(x + 1, y, "│") for y in range(plot.area.height)], Ink.FAINT)
-            row, cell = plot.area.height // 2 - 2, plot.cell(axis.low, self.algorithm.threshold)
-            self._name_regions(plot, says_yes, row + 1 if cell and cell[1] == row else row)
-            if cell:
-                words = f" threshold {number(self.algorithm.threshold)} "
-                plot.area.put(0, cell[1], f"--{words}".ljust(plot.area.width, "-"))
+            words = f" threshold {number(self.algorithm.threshold)} "
+            plot.area.put(0, cell[1], f"--{words}".ljust(plot.area.width, "-"))
         if self.shows("curve"):
             plot.function(lambda places: sigmoid(score_at(places)), Ink.STEP)
+        if cell:
+            for answer in False, True:
+                row = _row_beside(cell[1], plot.area.height, above=answer)
+                self._name_regions(plot, says_yes, row, answer)
         self._draw_rows(plot, across, self._is_yes.astype(float), scores)
         if single and self.algorithm.ask:
             (asked,) = self.algorithm.ask
@@ -138,10 +146,19 @@ class LogisticScreen(MachineScreen[Logistic]):
                     )
                 elif not row:
                     self._name_regions(plot, says_yes[row], row)
+            if note := self._note_on_border():
+                plot.area.centre(plot.area.width // 2, plot.area.height // 2, f" {note} ")
         self._draw_rows(plot, self._x[:, 0], self._x[:, 1], self._scores(self._x))
         if self.algorithm.ask:
             plot.marks(self.algorithm.ask[0], self.algorithm.ask[1], "?", Ink.HERE)
         return plot
+
+    def _note_on_border(self) -> str:
+        """Two flat colours look sure of themselves, even when the fit is a toss of a coin."""
+        if self.algorithm.is_blank(self.machine.state):
+            return "p is 0.5 everywhere, so there is no border"
+        is_unsure = abs(sigmoid(self._scores(self._x)) - 0.5).max() < UNSURE
+        return f"p is within {UNSURE} of 0.5 for every row" if is_unsure else ""
 
     def _name_regions(
         self, plot: Plot, says_yes: np.ndarray, row: int, only: bool | None = None
@@ -179,6 +196,8 @@ class LogisticScreen(MachineScreen[Logistic]):
             chances = sigmoid(self._scores(places[:, None]))
             pairs = (f"{p:.2f} at {number(x)}" for x, p in zip(places, chances, strict=True))
             lines.append(f"The curve is {', '.join(pairs)}.")
+        if self.shows("curve") and self._x.shape[1] == 2 and (note := self._note_on_border()):
+            lines.append(f"Now {note}.")
         if self.shows("threshold"):
             wrong = self._found.false_positives + self._found.false_negatives
             rule = f"It says yes where p is at least {number(model.threshold)}"
@@ -257,8 +276,7 @@ class LogisticScreen(MachineScreen[Logistic]):
         """Each row sits on its loss's curve, and learns only as fast as the curve slopes there."""
         axis = ChanceAxis(-FAR_SCORE, FAR_SCORE)
         above = canvas.part(0, 0, height=canvas.height - 1)
-        title = "cost of each row of data (●)" if self.shows("rows") else "cost of one row"
-        plot = Plot(above, axis, Axis(0, 3), "", title, compact=True)
+        plot = Plot(above, axis, Axis(0, 3), "", "cost of one row", compact=True)
         canvas.centre(canvas.width // 2 + 2, above.height, COST_AXIS)
         self.put_marker_on(plot)
         used, scores = self.algorithm.loss, axis.spread(2 * plot.area.width)
@@ -279,9 +297,9 @@ class LogisticScreen(MachineScreen[Logistic]):
             high = costs > plot.y.high
             plot.marks(margins[~high], costs[~high], "●", Ink.HERE)
             plot.marks(margins[high], np.full(high.sum(), plot.y.high), "▲", Ink.HERE)
-            plot.title = self.draw_latest(plot.title, "loss", "loss", for_key=len("▲ off the top"))
-            if high.any():
-                plot.key(("▲", "off the top", Ink.HERE))
+            plot.title = self.draw_latest(plot.title, "loss", "loss", for_key=COST_KEY_COLUMNS)
+            off_the_top = [("▲", "off the top", Ink.HERE)] if high.any() else []
+            plot.key(*off_the_top, ("●", "one or more rows", Ink.HERE))
 
     def describe_cost(self) -> list[str]:
         chances, lines = np.array([0.9, 0.5, 0.1, 0.01, 0.001]), []
@@ -315,6 +333,12 @@ def _around(values: np.ndarray) -> Axis:
     """An axis with a little room at both ends, even where the values start at 0."""
     spare = 0.05 * np.ptp(values)
     return Axis.about([values.min() - spare, values.max() + spare])
+
+
+def _row_beside(line: int, height: int, above: bool) -> int:
+    """A row on one side of the threshold's line, or on the other if the data's marks are there."""
+    wanted, other = (line - 1, line + 1) if above else (line + 1, line - 1)
+    return wanted if 0 < wanted < height - 1 else other
 
 
 def _log_cost(margin: np.ndarray) -> np.ndarray:

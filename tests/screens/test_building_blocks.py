@@ -262,6 +262,19 @@ def test_without_colour_a_mistake_is_reversed(view, monkeypatch):
     assert sorted(text for text in letters if text.isalpha()) == ["O", "X"]
 
 
+def test_a_fit_whose_weights_have_died_away_has_no_border():
+    screen = pictures("logistic", "xor", at=1000)
+    picture = drawn(screen, "fit")
+    assert "no border" in picture and "says no" not in picture
+    assert "no border" in said(screen, "fit")
+    assert screen.machine.readings["accuracy"] == 0.5  # one answer for all suits two rows of four
+
+
+def test_yes_is_written_above_the_threshold_and_no_below():
+    picture = drawn(pictures("logistic", "thaw", at=30), "fit")
+    assert picture.index("says yes") < picture.index("threshold") < picture.index("says no")
+
+
 def test_the_threshold_is_named_at_the_end_of_its_own_line():
     rows = drawn(pictures("logistic", "threshold", threshold=0.3), "threshold").split("\n")
     y = next(y for y, row in enumerate(rows) if "threshold 0.3" in row)

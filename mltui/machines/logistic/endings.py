@@ -63,7 +63,7 @@ def _at_rest(model: Odds, state: Training, going_nowhere: bool) -> Stop | None:
         return None
     fit = "the best fit under the penalty" if model.l2 else "the maximum-likelihood fit"
     result = f"The slopes are 0, so this is {fit}: {equation_of(model, state)}."
-    if abs(ground.margins(state.weights)).max() < 1e-6:
+    if model.is_blank(state):
         return Stop("converged", f"{result} No straight border has a lower loss.", met=False)
     return Stop("converged", result)
 

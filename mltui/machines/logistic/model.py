@@ -21,6 +21,7 @@ from mltui.readers.table import Samples
 from mltui.text import clip, count, listing
 
 ADAPTIVE_ETA = 0.05  # rmsprop and adam move each weight by about η
+NO_SCORE = 1e-6  # if no row's score is further than this from 0, the weights are 0 but for rounding
 
 
 @dataclass(frozen=True)
@@ -118,8 +119,15 @@ class Odds(TableLearner):
         return self.ground.features.to_line @ state.weights
 
     @np.errstate(all="ignore")
+    def is_blank(self, state: Training) -> bool:
+        """Whether the fit gives every row a chance of one half, and so has no border."""
+        return bool(abs(self.ground.margins(state.weights)).max() < NO_SCORE)
+
+    @np.errstate(all="ignore")
     def scores(self, state: Training, x: np.ndarray) -> np.ndarray:
         """A column with the z of each of these rows, which are in the table's own units."""
+        if self.is_blank(state):  # or the last digits of the weights would say yes or no
+            return np.zeros((len(x), 1))
         features, weights = self.ground.features, self.ground.layout.named(state.weights)
         scores: np.ndarray = algorithm.score(weights, (x - features.centre) / features.spread)
         return scores

@@ -134,5 +134,6 @@ def remark(model: Odds, before: Training, after: Training) -> str:
     if model.loss == "squared" and model.ground.margins(after.weights).min() < -4:
         return f"{outcome} Where p is sure and wrong, squared error has almost no slope."
     if model.scale or len(after.weights) > 2:
-        return f"{outcome} Now {abridged(equation_of(model, after, 3), LONGEST_REMARK)}."
+        # The formula comes first, so that the end of the line does not break it.
+        return f"Now {abridged(equation_of(model, after, 3), LONGEST_REMARK)}. {outcome}"
     return outcome
