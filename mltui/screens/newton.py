@@ -12,7 +12,7 @@ from mltui.screens.widgets.axis import Axis, HeldAxes, finite, quantiles
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.inset import around, draw_inset, is_hard_to_see
 from mltui.screens.widgets.plot import BEFORE, GOAL, HERE, Plot, draw_key, if_seen
-from mltui.screens.widgets.terrain import describe_heights, shade_under
+from mltui.screens.widgets.terrain import describe_heights
 from mltui.screens.widgets.window import Window
 from mltui.text import number
 
@@ -22,6 +22,8 @@ KEY_COLUMNS = 35
 CROWDED = 5  # columns; so near the guess, the root is named only in the key
 TOUCHING = 0.05  # how far to each side a flat tangent covers the curve, as a share of the window
 NEAR = 4  # a landmark further off than this many times the run's own size is left out
+MEANINGS = {"error": "how far the guess is from the root", "size": "how far f is from 0"}
+ROOM_FOR_MEANING = 55  # columns
 
 
 class NewtonScreen(MachineScreen[Newton]):
@@ -88,8 +90,9 @@ class NewtonScreen(MachineScreen[Newton]):
             words = f"{name} = {number(x, digits)}"
             canvas.centre(window.column_of(x), canvas.height - 1, words, Ink.FAINT)
         title = "Close up" if step == self.machine.index else f"Close up of step {step}"
-        keys = [(HERE, "guess", Ink.HERE), *self._key(window)]
+        keys = [if_seen(window.has_mark(HERE), HERE, "guess", Ink.HERE), *self._key(window)]
         draw_key(canvas.part(canvas.line(0, 0, title) + 2, 0), *keys)
+        window.pointer(now.x, now.f, f"guess, at f = {number(now.f, 3)}", Ink.HERE)
         self._name_tangents(window, before, now)
         self._name_curve(window, busy=[now.x])
 
@@ -102,12 +105,14 @@ class NewtonScreen(MachineScreen[Newton]):
         return machine.index, machine.before, machine.state
 
     def draw_error_by_step(self, canvas: Canvas) -> None:
-        self.draw_history(canvas, *self._error, log=True, span=FIRST_STEPS, decades=2)
+        curve, name = self._error
+        title = f"{name} ({MEANINGS[curve]})" if canvas.width >= ROOM_FOR_MEANING else name
+        self.draw_history(canvas, curve, title, log=True, span=FIRST_STEPS, decades=2)
 
     @property
     def _error(self) -> tuple[str, str]:
         """The curve that says how wrong the guess is, and its name."""
-        return ("error", "error") if self.algorithm.root else ("size", "size of f")
+        return ("error", "error") if self.algorithm.root else ("size", "|f|")
 
     def _axes(self) -> tuple[Axis, Axis]:
         newton = self.origin
@@ -120,7 +125,6 @@ class NewtonScreen(MachineScreen[Newton]):
         plot = Plot(canvas, *self._axes(), name, f"f({name})", compact=True)
         self.put_marker_on(plot)
         before, now, root = self.machine.before, self.machine.state, self.algorithm.root
-        shade_under(plot, self.algorithm.curve.over)
         self._draw_step(plot, before, now)
         if zoom:
             self._draw_zoom(plot)

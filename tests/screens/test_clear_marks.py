@@ -146,6 +146,11 @@ def test_a_zoom_box_has_the_path_only_since_it_last_came_in():
     assert since_entering(window, trail).xs == [2, 0.6, 0.5]
 
 
+def test_a_close_up_points_to_a_guess_that_is_above_it():
+    picture = text_of(drawn(screen_of("newton", "cycle", at=2), "close_up"))
+    assert "▲ guess, at f = 2" in picture and "●" not in picture  # 0³ - 2(0) + 2
+
+
 def test_a_close_up_tells_its_two_guesses_apart():
     last_row = text_of(drawn(screen_of("newton", "root-two", at=4), "close_up")).split("\n")[-1]
     guesses = [float(each) for each in re.findall(r"x = (\S+)", last_row)]

@@ -29,7 +29,8 @@ def start(f: Function, f_prime: Function, x0: float) -> Guess:
 
 def step(f: Function, f_prime: Function, guess: Guess) -> Guess:
     """Follow the tangent to the axis, and measure the curve there."""
-    x = guess.x - guess.f / guess.slope  # the next guess: where the tangent meets 0
+    height, slope = guess.f, guess.slope
+    x = guess.x - height / slope  # the next guess: where the tangent meets 0
     return measured(f, f_prime, x, guess.laps.after((x,)))
 
 
