@@ -94,7 +94,7 @@ def test_a_jump_in_a_long_run_is_drawn_once():
 
 
 def test_a_curve_ends_in_its_value_and_has_no_ticks_between_steps():
-    draw_history(canvas := Canvas(78, 14), "x", [Series([0, 1], [6, 2.8])], [], False, span=4)
+    draw_history(canvas := Canvas(78, 13), "x", [Series([0, 1], [6, 2.8])], [], False, span=4)
     assert " 2.8" in text_of(canvas) and text_of(canvas).split("\n")[-2].split() == list("01234")
 
 

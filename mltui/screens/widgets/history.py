@@ -16,7 +16,7 @@ from mltui.text import clip, columns, number, percent
 
 KEPT_LOOKS = ("A", Ink.KEPT), ("B", Ink.KEPT_TOO), ("C", Ink.PLAIN)
 TURN = 3  # columns for each curve in turn, where several lie together
-SHORT = 14  # with fewer rows than this, the steps are numbered on the axis itself
+SHORT = 12  # with fewer rows than this, the steps are numbered on the axis itself
 ROOMY_DECADE = 6  # rows; a decade so tall has a tick in its middle
 
 
