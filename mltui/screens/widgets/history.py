@@ -9,7 +9,7 @@ import numpy as np
 
 from mltui.screens.widgets.axis import PERCENT, Axis, PercentAxis, StepAxis, finite
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.plot import HERE, Plot, rows_apart, without_names
+from mltui.screens.widgets.plot import HERE, USUAL_MARGIN, Plot, rows_apart, without_names
 from mltui.screens.widgets.strokes import Mark
 from mltui.screens.widgets.window import Window
 from mltui.text import clip, columns, number, percent
@@ -17,6 +17,7 @@ from mltui.text import clip, columns, number, percent
 KEPT_LOOKS = ("A", Ink.KEPT), ("B", Ink.KEPT_TOO), ("C", Ink.PLAIN)
 TURN = 3  # columns for each curve in turn, where several lie together
 SHORT = 12  # with fewer rows than this, the steps are numbered on the axis itself
+LOG_MARGIN = 5  # columns for 0.001 or 1e100, so that the plot stays put as its axis grows
 ROOMY_DECADE = 6  # rows; a decade so tall has a tick in its middle
 
 
@@ -74,7 +75,7 @@ def draw_together(
     """Each curve is named at its end: in words, or among kept runs by a symbol from a key."""
     if kept:
         return _draw_race(canvas, x, y, name, [own[0]._replace(ink=Ink.HERE), *own[1:], *kept])
-    plot = Plot(canvas, StepAxis(*x), y, "step", name, compact=canvas.height < SHORT)
+    plot = _plot(canvas, x, y, name, compact=canvas.height < SHORT)
     _draw_curves(plot, own)
     if own[1:]:
         _name_ends(plot, own)
@@ -87,13 +88,18 @@ def _draw_race(canvas: Canvas, x: Axis, y: Axis, name: str, every: list[Series])
     """The key goes under the title. The present run is yellow, as it is on a map."""
     key = _key_places(every, canvas.width)
     _, last_row, _ = key[-1]
-    plot = Plot(canvas.part(0, last_row + 1), StepAxis(*x), y, "step", "", compact=True)
+    plot = _plot(canvas.part(0, last_row + 1), x, y, "", compact=True)
     canvas.line(0, 0, name)
     for series, (column, row, label) in zip(every, key, strict=True):
         canvas.put(column, row + 1, f"{series.symbol} {label}", series.ink)
     _draw_curves(plot, every)
     _mark_ends(plot, every)
     return plot
+
+
+def _plot(canvas: Canvas, x: Axis, y: Axis, name: str, compact: bool) -> Plot:
+    margin = LOG_MARGIN if y.log else USUAL_MARGIN
+    return Plot(canvas, StepAxis(*x), y, "step", name, compact=compact, margin=margin)
 
 
 def _draw_curves(plot: Plot, every: list[Series]) -> None:
