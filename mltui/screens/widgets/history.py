@@ -202,7 +202,7 @@ def _pointer_to(plot: Plot, series: Series) -> tuple[int, int, str]:
     short = f"{head} {series.symbol}"
     long = f"{short} off the {edge}"
     fits = column + len(long) <= plot.area.width
-    is_clear = not _covered(plot.area, column + 2, row, len(long) - 2)
+    is_clear = not _covered(plot.area, column + len(short), row, len(long) - len(short))
     return column, row, long if fits and is_clear else short
 
 
