@@ -231,6 +231,11 @@ def test_the_key_to_a_squashed_result_ends_where_the_bend_does(bend, low):
     assert (key[0], key[-1]) == (low, "1")
 
 
+@pytest.mark.parametrize(("at", "label"), [(0, "w1"), (5, "start: w1")])
+def test_once_trained_the_weights_sliders_say_that_they_are_the_start(at, label):
+    assert screen_of("network", "one-line", at).usual_sliders()[0].label == label
+
+
 def test_an_outputs_bend_has_the_slider_when_an_output_is_shown():
     assert screen_of("network", "one-line").sliders_one_unit()[1].name == "output"
 

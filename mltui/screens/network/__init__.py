@@ -129,7 +129,8 @@ class NetworkScreen(MachineScreen[Network]):
             row, inputs = network.units.index((layer, place)) + 1, network.sizes[layer - 1]
             entries = [network.followed.input or inputs + 1] if inputs > 2 else range(1, inputs + 2)
             labels = {n: "bias" if n > inputs else f"w{n}" for n in entries}
-            labels[entries[0]] = f"start: {labels[entries[0]]}"  # training moves them on from there
+            if self.machine.state.step:  # training has moved the weights on from the sliders
+                labels[entries[0]] = f"start: {labels[entries[0]]}"
             return [Slider(f"weights[{row}][{n}]", -10, 10, 0.5, labels[n]) for n in labels]
         sliders = [Slider("eta", 0.001, 3, meaning="the step size")]
         if network.held_out:
