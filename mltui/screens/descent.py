@@ -128,6 +128,8 @@ class DescentScreen(MachineScreen[Descent]):
             walk.from_above(plot, ground.height.over)
         else:
             [name] = ground.names
+            if not self.run.overlay.path:
+                x, y = walk.grow_in_fog(x, y)
             plot = Plot(canvas, x, y, name, "height f", compact=True)
             walk.from_the_side(plot, ground.height.over, name)
         self.put_marker_on(plot)

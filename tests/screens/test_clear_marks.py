@@ -69,7 +69,7 @@ def test_a_tangent_differs_from_its_curve_without_colour(monkeypatch, ascii, str
 def test_a_hillside_keeps_its_heights_without_colour(monkeypatch):
     monkeypatch.setattr(Charset, "shades", True)
     text = text_of(drawn(screen_of("descent"), "the_ground_alone", (138, 30)))
-    assert len(re.findall(r"░[\d.]+░", text)) >= 6
+    assert len(re.findall(r"░f=[\d.]+░", text)) >= 6
 
 
 def test_a_height_on_a_hillside_is_level_with_that_height_on_the_axis():

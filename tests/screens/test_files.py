@@ -34,10 +34,10 @@ async def test_one_key_reloads_and_a_broken_file_leaves_the_run_as_it_was():
     async with opened("turing", file=path, at=3) as student:
         path.write_text("0 _ b r 0\n")
         await student.press("R")
-        assert "holds bbb" in student.text
+        assert 'holds "bbb"' in student.text
         path.write_text("nonsense\n")
         await student.press("R")
-        assert "holds bbb" in student.text and "line 1" in student.text
+        assert 'holds "bbb"' in student.text and "line 1" in student.text
 
 
 async def test_a_presets_rules_are_changed_and_saved_and_a_mistake_names_its_line():
@@ -58,7 +58,7 @@ async def test_edited_rules_get_a_command_that_a_shell_can_run():
         await student.settle()
         command = student.text.split("same step:")[1].split("c also as CSV")[0].strip()
     script = f'mltui() {{ {shlex.join(MLTUI)} trace "$@" --input 2 --last; }}; {command}'
-    assert "holds 13" in subprocess.check_output(["bash", "-c", script], text=True)
+    assert 'holds "13"' in subprocess.check_output(["bash", "-c", script], text=True)
 
 
 async def test_a_draft_stays_with_its_own_run_and_survives_a_dropped_line():

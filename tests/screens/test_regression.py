@@ -55,7 +55,11 @@ def test_squares_that_overlap_take_turns_at_two_shades():
     assert any(re.search("▒+░+▒+░+", row) for row in rows)
 
 
-def test_half_the_width_has_an_upright_for_each_miss_unless_a_page_asks_for_squares():
+def test_the_squares_stay_beside_the_landscape():
+    assert "░░░░" in "".join(row[:38] for row in rows_of("line_and_landscape")[2:])
+
+
+def test_beside_the_loss_each_miss_is_an_upright_unless_a_page_asks_for_squares():
     key, *rows = (row[:38] for row in rows_of("loss", at=0))
     assert ": miss" in key and "░" not in "".join(rows)
     assert max(row.count(":") for row in rows) == 4
@@ -68,7 +72,7 @@ def test_the_key_leaves_out_squares_that_are_too_small_to_see():
 
 def test_the_key_is_whole_when_the_picture_has_zoomed_out():
     rows = rows_of("line_and_landscape", "unscaled")
-    assert ": miss" in rows[1] and row_with("zoomed out", rows)
+    assert "miss²" in rows[1] and row_with("zoomed out", rows)
 
 
 def test_a_curve_in_ascii_is_one_unbroken_mark(monkeypatch):
@@ -164,8 +168,14 @@ def test_the_cliff_keeps_the_sign_of_the_multiplier():
 
 
 def test_a_nudge_that_is_lost_in_rounding_is_not_drawn_as_level_ground():
-    text = " ".join(rows_of("nudging", "unscaled", 10))
-    assert "run away" in text and "tangent" not in text
+    assert "so large" in rows_of("nudging", h=1e-30)[1]
+
+
+def test_a_runaway_is_nudged_far_enough_for_its_slope_to_be_measured():
+    rows = rows_of("nudging", "unscaled", 10)
+    table = [row[42:].split() for row in rows if row[42:].strip()]
+    smallest, tangent = (float(row[-1]) for row in table[-2:])
+    assert smallest == pytest.approx(tangent, rel=1e-3) and row_with("has run away", rows)
 
 
 def test_the_key_to_the_squares_is_whole_in_ascii(monkeypatch):

@@ -172,7 +172,7 @@ def test_a_path_that_doubles_back_has_its_turns_numbered():
 def test_both_ends_of_a_leap_over_the_whole_map_are_pointed_to():
     """The odd steps of this run land far to the right, and the even ones far to the left."""
     odd, even = (drawn(screen_of("regression", "unscaled", at), "bowl") for at in (5, 6))
-    assert re.search(r"◄ before", odd) and re.search(r"now: \(4.6.e19, .*\) ►", odd)
+    assert "◄ before" in odd and "now ►" in odd and "at (4.64e19, " in odd
     assert "◄ now" in even and "before ►" in even and "off the map" in even
 
 

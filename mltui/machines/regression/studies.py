@@ -124,9 +124,9 @@ def landscape(
 
 
 @np.errstate(all="ignore")
-def nudging(model: LinearModel, state: Training, as_stepped: bool = False) -> Study:
+def nudging(model: LinearModel, state: Training) -> Study:
     """The slope with no calculus: nudge a weight by h, and see how much the loss moves."""
-    name, value, slope, _, _, way, held = slice_of(model, state, as_stepped)
+    name, value, slope, _, _, way, held = slice_of(model, state)
     loss, _ = model.whole_loss(state)
     nudges = 5 * turn_of(model, name[0]) / 10.0 ** np.arange(5)
     rows: list[list[Any]] = [[h, *nudged(model, state, way, h)] for h in nudges]

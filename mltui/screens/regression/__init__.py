@@ -1,6 +1,6 @@
 """Regression: the line among its examples, the landscape of its loss, and the two together."""
 
-from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,7 +8,6 @@ from mltui.control.views import Marker, Slider
 from mltui.machines.regression import Regression, studies
 from mltui.machines.regression.working import names
 from mltui.machines.study import Study
-from mltui.machines.training import Training
 from mltui.screens.base import MachineScreen, Subject
 from mltui.screens.regression import handles
 from mltui.screens.regression.cliff import draw_cliff, written
@@ -81,9 +80,9 @@ class RegressionScreen(MachineScreen[Regression]):
         if self.run.layers is None and self.machine.index:  # a page has words of its own
             write_in_a_corner(area, [TIMING], Ink.FAINT)
 
-    def _draw_fit_beside(self, canvas: Canvas, name_line: bool = True) -> Plot:
+    def _draw_fit_beside(self, canvas: Canvas, name_line: bool = True, aside: bool = False) -> Plot:
         """The key stops short of the edge, or it would run into the next picture's title."""
-        fit = self._fit
+        fit = replace(self._fit, is_aside=aside)
         plot = fit.draw(canvas)
         plot.title = plot.title.part(0, 0, plot.title.width - (3 if name_line else 8))
         fit.draw_key(plot, name_line)
@@ -112,7 +111,7 @@ class RegressionScreen(MachineScreen[Regression]):
 
     def draw_loss(self, canvas: Canvas, log: bool = False) -> None:
         left, right = canvas.halves()
-        self.put_marker_on(self._draw_fit_beside(left))
+        self.put_marker_on(self._draw_fit_beside(left, aside=True))
         unseen = bool(self.algorithm.held_out) and self.shows("unseen")
         if unseen and not log and not self.run.comparison.kept:
             self._draw_overfitting(right)
@@ -165,8 +164,7 @@ class RegressionScreen(MachineScreen[Regression]):
         self._draw_timing(self._landscape.draw_slice(left, fog=False).area)
 
     def draw_nudging(self, canvas: Canvas) -> None:
-        nudge = self._nudge
-        nudge.draw(canvas if nudge.is_lost else self._beside_table(canvas, "nudging", 0.54))
+        self._nudge.draw(self._beside_table(canvas, "nudging", 0.54))
 
     @property
     def _nudge(self) -> Nudge:
@@ -243,19 +241,17 @@ class RegressionScreen(MachineScreen[Regression]):
     def _describe_table(self, study: str) -> list[str]:
         return str(self.machine.study(study)).splitlines() if self.shows("table") else []
 
-    def _describe_slice(self, study: Callable[..., Study], state: Training) -> list[str]:
-        table = study(self.algorithm, state, as_stepped=True)
-        return str(table).splitlines() if self.shows("table") else []
+    def _describe_as_drawn(self, study: str) -> list[str]:
+        return str(self._study(study)).splitlines() if self.shows("table") else []
 
     def describe_landscape(self) -> list[str]:
-        table = self._describe_slice(studies.landscape, self.machine.state)
-        return self._landscape.describe_slice(fog=False) + table
+        return self._landscape.describe_slice(fog=False) + self._describe_as_drawn("landscape")
 
     def describe_bowl(self) -> list[str]:
         return self._landscape.describe_bowl(fog=False)
 
     def describe_nudging(self) -> list[str]:
-        return self._nudge.describe() + self._describe_slice(studies.nudging, self.machine.before)
+        return self._nudge.describe() + self._describe_as_drawn("nudging")
 
     def describe_cliff(self) -> list[str]:
         model = self.algorithm

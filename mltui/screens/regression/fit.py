@@ -34,6 +34,7 @@ class Fit:
     weights: np.ndarray
     before: np.ndarray  # the weights one step ago
     shows: Callable[[str], bool]  # whether a layer is wanted
+    is_aside: bool = False  # whether the picture beside it is the subject
     misses_seen: bool = False  # whether `draw` found any that were large enough to show
 
     @property
@@ -210,9 +211,9 @@ class Fit:
         return of_a_file and self.model.land.quadratic and self.shows("goal")
 
     def _has_squares(self, plot: Plot) -> bool:
-        """Where squares would be crumbs, or one heap, uprights take their place if they may."""
+        """Where squares would be crumbs, uprights take their place if they may."""
         rows = len(self.model.samples.y)
-        has_room = is_wide(plot) and rows * SQUARE_COLUMNS <= plot.area.width
+        has_room = rows * SQUARE_COLUMNS <= plot.area.width and (is_wide(plot) or not self.is_aside)
         return self.shows("squares") and rows <= FEW_ROWS and (has_room or not self.shows("misses"))
 
     def _draw_rows(self, plot: Plot, groups: list[Misses], ink: Ink) -> None:

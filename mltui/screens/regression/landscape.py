@@ -13,6 +13,7 @@ from mltui.machines.regression.working import names
 from mltui.machines.training import Training
 from mltui.screens.base import MachineScreen
 from mltui.screens.regression.fit import WILD_MARGIN, write_in_a_corner
+from mltui.screens.regression.lines import WIDE
 from mltui.screens.widgets.axis import LIMIT, Axis, ExactAxis, HeldAxes, quantiles
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.history import KEPT_LOOKS
@@ -26,7 +27,6 @@ from mltui.screens.widgets.terrain import (
     draw_caption,
 )
 from mltui.screens.widgets.walk import (
-    WIDE,
     Footprints,
     PlotPoint,
     WalkPicture,
@@ -83,11 +83,13 @@ class LandscapePictures:
         model, ground = self._screen.algorithm, self._slice
         walk = self._walk_from_the_side(ground, fog)
         x, y = self._axes_of_slice(bool(walk.fog))
+        if not self._screen.run.overlay.path:
+            x, y = walk.grow_in_fog(x, y)
         # When b runs away too, it carries the whole curve off, so no axes could be held.
         is_wild = model.rule.eta > (model.safe_eta or np.inf) and model.hold == "none"
         follows = not walk.fog and (is_wild or _has_drifted(ground, x, y))
         if following := _following(ground, x) if follows else None:
-            walk.shows = lambda layer: layer != "slope" and self._screen.shows(layer)  # for bytes
+            walk.axes_move = True
         margin = WILD_MARGIN if is_wild else USUAL_MARGIN
         name = _axis_name(model, ground.name)
         plot = Plot(canvas, *(following or (x, y)), name, "loss", compact=True, margin=margin)

@@ -13,12 +13,15 @@ from mltui.screens.widgets import strokes
 from mltui.screens.widgets.axis import LIMIT, Axis, finite
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.plot import BEFORE, HERE, Plot, draw_key, rows_apart
-from mltui.text import Charset, number
+from mltui.text import Charset, number, round_up
 
 NAME_COLUMNS = 8  # kept free on the right, for the name at the end of each line
 Y_NAME = "rise in loss"
 MARGIN = 0.05  # on each side, as a share of the longest nudge
-SWAMPED = 1e12  # a weight this many times its nudge leaves under four good digits in the slope
+SO_STEEP = "So steep that", "all three lines", "lie together."
+WILD_ROWS = 6
+SCALED_UP = "The weight has run away, so h is larger."
+RUNAWAY = 1e3  # a weight of so many usual nudges is far from anything that the data calls for
 TOGETHER = 0.2  # of the plot's height; lines that end so close cannot be told apart
 ROOM_FOR_SIDES = 4  # columns; a smaller triangle would only crowd its corners
 
@@ -39,7 +42,11 @@ class Nudge:
 
     def __post_init__(self) -> None:
         self.ground = studies.slice_of(self.model, self.state, as_stepped=True)
-        self.h = studies.nudge_of(self.model)
+        # A runaway is nudged in proportion, or its nudge would be lost in rounding.
+        usual = studies.usual_nudge(self.model)
+        self.is_runaway = RUNAWAY * usual < abs(self.ground.value) < LIMIT
+        self.usual = round_up(abs(self.ground.value) / 2) if self.is_runaway else usual
+        self.h = self.usual / usual * studies.nudge_of(self.model)
         _, self.chord_slope = studies.nudged(self.model, self.state, self.ground.way, self.h)
         self.rise = self.chord_slope * self.h
 
@@ -47,31 +54,16 @@ class Nudge:
         here = self.ground.value
         return np.asarray(self.ground.loss(here + nudges) - self.ground.loss(np.array([here])))
 
-    def _is_swamped(self, h: float) -> bool:
-        """Whether the weight is so much larger than a nudge that adding the two is inexact."""
-        return not abs(self.ground.value) < SWAMPED * h
-
-    @property
-    def is_lost(self) -> bool:
-        """Whether even the longest nudge is too short to measure anything."""
-        return self._is_swamped(max(self.h, studies.usual_nudge(self.model)))
-
-    @property
-    def _why_lost(self) -> str:
-        name, value, h = self.ground.name, number(self.ground.value), number(self.h)
-        return (
-            f"This view measures a slope: it adds a small nudge, h = {h}, to {name}, and sees how "
-            f"far the loss rises. But {name} has run away to {value}. The computer keeps only 16 "
-            f"digits, so {value} + {h} is rounded and the nudge is lost. Press r to go back to "
-            "the start, where it can be drawn."
-        )
-
     @np.errstate(all="ignore")
     def draw(self, canvas: Canvas) -> None:
-        if self.is_lost:
-            canvas.paragraph(1, self._why_lost)
+        if self.ground.value + self.h == self.ground.value or not np.isfinite(self.rise):
+            canvas.paragraph(1, f"{self.ground.name} is so large that a nudge is lost in rounding.")
             return
-        longest = max(2 * studies.usual_nudge(self.model), self.h)
+        if self.is_runaway:  # its lines swing over at each step, so they are given few rows
+            rows = max(canvas.height // 2, WILD_ROWS)
+            canvas.paragraph(rows + 1, SCALED_UP, Ink.FAINT)
+            canvas = canvas.part(0, 0, height=rows)
+        longest = max(2 * self.usual, self.h)
         x = Axis(-MARGIN * longest, (1 + MARGIN) * longest)
         nudges = np.linspace(0, x.high, 25)
         lines = [Line("loss", self._rises(nudges), Ink.PLAIN)]
@@ -95,8 +87,10 @@ class Nudge:
             keys.append((BEFORE, f"{name} + h", Ink.STEP))
             self._write_measures(plot)
         plot.marks(0, 0, HERE, Ink.HERE)
-        if len(lines) > 2 and np.ptp([line.rises[-1] for line in lines]) < TOGETHER * plot.y.span:
-            _say_together(plot, rising=self.ground.slope > 0)
+        if lines[2:] and np.ptp([line.rises[-1] for line in lines]) < TOGETHER * plot.y.span:
+            top = plot.area.height - len(SO_STEEP) if self.ground.slope > 0 else 0
+            for row, words in enumerate(SO_STEEP, top):  # in the corner that they leave free
+                plot.area.right(row, words, Ink.FAINT)
         draw_key(canvas.part(len(Y_NAME) + 2, 0, canvas.width - len(Y_NAME) - 4), *keys)
 
     def _write_measures(self, plot: Plot) -> None:
@@ -120,25 +114,24 @@ class Nudge:
             plot.marks(run, np.zeros_like(run), "-", Ink.FAINT)
             plot.upright(self.h, 0, self.rise, Ink.FAINT)
 
+    @np.errstate(all="ignore")
     def table(self) -> Study:
         """The study of nudges, in the picture's words."""
-        study = studies.nudging(self.model, self.state, as_stepped=True)
-        nudges: list[Any] = list(study.rows[:-1])
-        rows = [
-            [h, "lost", "in rounding"] if self._is_swamped(h) else [h, slope * h, slope]
-            for h, _, slope in nudges
-        ]
-        return study._replace(
-            title="As h shrinks, the chord's slope nears the tangent's.",
-            header=["h", "rise", "slope = rise/h"],
-            rows=[*rows, ["tangent", " ", self.ground.slope]],
+        rows: list[list[Any]] = []
+        for h in self.usual / 10.0 ** np.arange(
+            0, 5, 2 if self.is_runaway else 1
+        ):  # its rows are dear
+            _, slope = studies.nudged(self.model, self.state, self.ground.way, h)
+            rows.append([h, slope * h, slope])
+        return Study(
+            "As h shrinks, the chord's slope nears the tangent's.",
+            ["h", "rise", "slope = rise/h"],
+            [*rows, ["tangent", " ", self.ground.slope]],
             digits=4,
         )
 
     def describe(self) -> list[str]:
-        if self.is_lost:
-            return [self._why_lost]
-        lines = []
+        lines = [SCALED_UP] if self.is_runaway else []
         if self.shows("chord"):
             lines.append(f"Over a nudge of h = {number(self.h)}, the rise is {number(self.rise)}.")
         if self.shows("estimate"):
@@ -161,13 +154,6 @@ def _draw_lines(plot: Plot, nudges: np.ndarray, lines: list[Line]) -> None:
     for line, up in zip(lines, ups, strict=True):
         cells = {mark[:2] for mark in strokes.line(across, up, *size)}
         plot.stamp([mark for mark in together if mark[:2] in cells], line.ink)
-
-
-def _say_together(plot: Plot, rising: bool) -> None:
-    """In the right-hand corner that the lines leave free."""
-    words = ["So steep that", "all three lines", "lie together."]
-    for row, text in enumerate(words, plot.area.height - len(words) if rising else 0):
-        plot.area.right(row, text, Ink.FAINT)
 
 
 def _name_ends(plot: Plot, margin: Canvas, lines: list[Line]) -> None:

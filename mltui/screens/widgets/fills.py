@@ -25,7 +25,6 @@ def _scale(colours: Sequence[int], shades: str, ink: Ink) -> tuple[Fill, ...]:
 
 NOTHING = Fill(236, " ")
 GROUND = Fill(239, "░", Ink.FAINT)  # what lies under a curve
-UNDER_A_LINE = Fill(237, "░", Ink.FAINT)  # the same, where a line draws the curve itself
 GREY = Fill(241, "▒", Ink.FAINT)  # for what must stand out, where the hues have other meanings
 MISS = Fill(88, "░", Ink.TROUBLE)  # an error, drawn as an area
 MISTAKE = Fill(231, " ", light=True)  # behind a wrong answer, so that it stands out on any fill

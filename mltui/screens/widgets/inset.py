@@ -6,7 +6,7 @@ import numpy as np
 
 from mltui.screens.widgets.axis import LIMIT, Axis
 from mltui.screens.widgets.canvas import Ink
-from mltui.screens.widgets.terrain import Curve
+from mltui.screens.widgets.terrain import YOUNG, Curve, Trail
 from mltui.screens.widgets.window import Window
 from mltui.text import number
 
@@ -30,9 +30,9 @@ def around(one: float, other: float, margin: float = 0.5) -> Axis | None:
 
 
 def draw_inset(
-    picture: Window, x: Axis, y: Axis, avoid: Iterable[Sequence[float]], curve: Curve | None = None
+    picture: Window, x: Axis, y: Axis, avoid: Iterable[Sequence[float]], line: Curve | Trail
 ) -> Window | None:
-    """Clear a box where it hides fewest of these points, and then least of the curve.
+    """Clear a box where it hides fewest of these points, and then least of a curve or a path.
 
     Returns the inside of the box, if the picture has room for one. Write labels afterwards,
     so that they keep out of its way.
@@ -40,12 +40,14 @@ def draw_inset(
     area = picture.area
     if area.width < SMALLEST_PICTURE[0] or area.height < SMALLEST_PICTURE[1]:
         return None
-    width, height = area.width // 3, max(6, area.height // 2)
+    width, height = area.width // 3, max(5 if isinstance(line, Trail) else 6, area.height // 2)
     # A point that is outside has a pointer at the edge, which must not be hidden either.
     edges = [picture.x.low, picture.y.low], [picture.x.high, picture.y.high]
     avoid = np.clip(list(avoid), *edges).tolist()
-    xs = picture.x.spread(area.width // 3)
-    outline = zip(xs, curve(xs), strict=True) if curve else ()
+    if isinstance(line, Trail):  # only its beginning, or the box would move as the path grew
+        outline = zip(line.xs[:YOUNG], line.ys[:YOUNG], strict=True)
+    else:
+        outline = zip(xs := picture.x.spread(area.width // 3), line(xs), strict=True)
     groups = [[cell for at in points if (cell := picture.cell(*at))] for points in (avoid, outline)]
 
     def hidden(corner: tuple[int, int]) -> list[int]:

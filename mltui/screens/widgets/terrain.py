@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import pairwise, product
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mltui.glyphs import in_ascii
 from mltui.screens.widgets import fills, strokes
 from mltui.screens.widgets.axis import Axis, finite, quantiles
 from mltui.screens.widgets.canvas import EMPTY, Canvas, Ink
@@ -30,7 +31,7 @@ INLAND = 8  # how many columns from the surface a height may be written
 FINE_ROWS = 16  # a window this tall is not an 80x24 one, and can afford smoother bands
 SAME_HEIGHT = 1e-9  # a share of the map's range; a smaller difference is only rounding error
 
-YOUNG, FAR_TURN = 9, 4  # steps, and cells
+YOUNG, FAR_TURN = 12, 4  # steps, and columns
 
 
 class Trail(NamedTuple):
@@ -53,21 +54,13 @@ def draw_hillside(window: Window, curve: Curve, visited: ArrayLike | None = None
     xs = window.x.spread(window.area.width)
     heights = np.array(curve(xs), dtype=float)
     if visited is not None:
-        places = np.asarray(visited)
-        places = places[curve(places) <= window.y.high]  # a patch with no top would be a pillar
-        heights[~_in_sight(window, places)] = np.nan
+        heights[~_in_sight(window, visited)] = np.nan
     window.area.stand(_in_rows(window, heights).tolist(), fills.GROUND)
     if Charset.shades or Charset.ascii:  # whole cells make too rough an edge
         if visited is None:
             window.function(curve)
         else:
             window.line(xs, heights)
-
-
-def shade_under(window: Window, curve: Curve) -> None:
-    """Fill only the cells that are wholly under a curve, which lines along it cannot notch."""
-    rows = _in_rows(window, curve(window.x.spread(window.area.width)))
-    window.area.stand(np.floor(rows).tolist(), fills.UNDER_A_LINE)
 
 
 def _in_rows(window: Window, heights: np.ndarray) -> np.ndarray:
@@ -81,12 +74,17 @@ def resting_on_ground(window: Window, heights: ArrayLike) -> np.ndarray:
     return np.asarray(np.where(lifted > window.y.high, heights, lifted))
 
 
-def draw_haze(window: Window) -> None:
-    """Write the word here and there on what is still empty, so that it is not taken for nothing."""
+def explain_fog(window: Window) -> None:
+    """Write a line on it in the first corner that is empty."""
     width, height = window.area.width, window.area.height
     for row, column in product((0, height - 1), (0, width - len(WHY_HAZE) - 2)):
         if _write_if_empty(window, column, row, WHY_HAZE):
             break
+
+
+def draw_haze(window: Window) -> None:
+    """Write the word here and there on what is still empty, so that it is not taken for nothing."""
+    width, height = window.area.width, window.area.height
     down, across = max(height // 3, 4), max(width // 4, 18)
     for place, row in enumerate(range(1, height, down)):
         for column in range(3 + place % 2 * across // 2, width - len(HAZE), across):
@@ -96,10 +94,9 @@ def draw_haze(window: Window) -> None:
 def _write_if_empty(window: Window, column: int, row: int, words: str) -> bool:
     """The words need a gap on each side too, or they would seem to name what they touch."""
     size = len(words) + 2
-    is_empty = window.area.part(column, row, size, 1).cells() == [[EMPTY] * size]
-    if is_free := is_empty and bool(window.under(column, row)):
+    if is_empty := window.area.part(column, row, size, 1).cells() == [[EMPTY] * size]:
         window.area.put(column + 1, row, words, Ink.FAINT)
-    return is_free
+    return is_empty
 
 
 def draw_caption(window: Window, words: str, in_brief: str) -> None:
@@ -121,7 +118,7 @@ def draw_spot_heights(window: Window, surface: Surface) -> None:
         for column in range(5, window.area.width - 4, 12):
             under = [window.under(column + offset, row) for offset in range(-4, 5)]
             if np.isfinite(heights[row, column]) and set(under) <= set(shown(GROUND)):
-                window.area.centre(column, row, number(heights[row, column], 2), Ink.FAINT)
+                window.area.centre(column, row, number(heights[row, column], 2))
 
 
 def draw_side_heights(window: Window, curve: Curve) -> None:
@@ -129,7 +126,7 @@ def draw_side_heights(window: Window, curve: Curve) -> None:
     area, ground = window.area, set(shown(GROUND))
     heights = curve(window.x.spread(area.width))
     for height in window.y.round_places(6):
-        (_, row), words = window.cell(window.x.low, height) or (0, -1), number(height)
+        (_, row), words = window.cell(window.x.low, height) or (0, -1), f"f={number(height)}"
         is_higher, size = heights > height, len(words) + 2
         for edge in np.flatnonzero(is_higher[1:] != is_higher[:-1]).tolist():
             # The surface crosses a row over several columns, so go inwards until it is solid.
@@ -209,7 +206,16 @@ def draw_trails(window: Window, trails: Sequence[Trail]) -> None:
             passing[column, row][trail.ink] = dots
     for (column, row), paths in passing.items():
         ink = list(paths)[column // TURN % len(paths)]
-        window.stamp([(column, row, paths[ink])], ink)
+        window.stamp([(column, row, _thin(paths[ink]))], ink)
+
+
+def _thin(dots: str) -> str:
+    """With no braille a path is dots, and strokes where it is steep. Blocks would be bars."""
+    if not (Charset.ascii or Charset.blocks):
+        return dots
+    if (stroke := in_ascii(dots)) in "/|\\":
+        return stroke
+    return "." if Charset.ascii else "·"
 
 
 def _inside(across: np.ndarray, up: np.ndarray) -> np.ndarray:
@@ -226,15 +232,10 @@ def _without_flights(across: np.ndarray, up: np.ndarray) -> tuple[np.ndarray, np
 
 @np.errstate(all="ignore")
 def turns_of(window: Window, trail: Trail) -> list[int]:
-    """The steps at which a young path turned back and went far, and so covered itself."""
-    if len(trail.xs) > YOUNG + 1:
-        return []
-    moves = np.diff([window.in_cells(*at) for at in zip(trail.xs, trail.ys, strict=True)], axis=0)
-    return [
-        step
-        for step, (arriving, leaving) in enumerate(pairwise(moves), 1)
-        if arriving @ leaving < 0 and np.hypot(*leaving) >= FAR_TURN
-    ]
+    """The steps at which a young path turned back across the map, and so covered itself."""
+    moves = np.diff(window.x.share(trail.xs[:YOUNG])) * window.area.width
+    is_turn = (moves[:-1] * moves[1:] < 0) & (abs(moves[1:]) >= FAR_TURN)
+    return (np.flatnonzero(is_turn) + 1).tolist()
 
 
 def since_entering(window: Window, trail: Trail) -> Trail:

@@ -24,6 +24,7 @@ from mltui.screens.widgets.terrain import (
     draw_side_heights,
     draw_spot_heights,
     draw_trails,
+    explain_fog,
     name_the_runs,
     resting_on_ground,
     since_entering,
@@ -35,14 +36,13 @@ from mltui.text import Charset, number, shown, vector
 PlotPoint = tuple[float, float]
 TILT = 0.09  # how far the line of the slope reaches each way, as a share of the window
 WALK_LAYERS = ("ground", "path", "slope", "goal", "zoom")  # with no ground, there is fog
-DOWNHILL = 5  # columns in the arrow that shows the way down
+DOWNHILL = range(2, 7)  # columns in the arrow that shows the way down
 LONG_MOVE = 6  # columns; a shorter one needs no line to join its ends
 ROOM_FOR_AN_ARROW = 4  # columns; in a shorter move it would crowd the two marks
+NAMED = 2  # the last step whose turn is named
 WIDEST_BOX = 1 / 32  # of the map, to each side; a box that held more would hardly magnify
-WIDE = 50  # columns; in fewer, the numbers on a pointer would cover the map
 CROWDED = 10  # columns; so near the walker, the bottom's name would seem to be the walker's
-LEFT = "The last step began and ended off the map."
-LEFT_IN_BRIEF = "The walk is now off the map."
+LEFT = "The walk is now off the map"
 
 
 @dataclass
@@ -58,10 +58,17 @@ class WalkPicture:
     fog: Trail | None = None  # the only places round which the ground can be seen
     about: tuple[str, str] = "", ""  # patterns for the numbers of the last place, and of this one
     has_heights: bool = False  # whether they are written on the ground
+    axes_move: bool = False  # then there are no bytes to spare for a tangent, or for haze
+
+    def grow_in_fog(self, x: Axis, y: Axis) -> tuple[Axis, Axis]:
+        """In fog there is nothing to see but the walk, so a side view grows to hold it."""
+        grown = (x.holding(self.trail.xs), y.holding(self.trail.ys)) if self.fog else (x, y)
+        self.axes_move = grown != (x, y)
+        return grown
 
     def from_the_side(self, plot: Plot, curve: Curve, name: str) -> None:
         x, height = self.trail.end
-        self._side(plot, curve, tangent=self.shows("slope"))
+        self._side(plot, curve, tangent=self.shows("slope") and not self.axes_move)
         if self._wants_inset(plot) and (across := self._across_step()):
             heights = curve(across.spread(21))
             up = around(heights.min(), heights.max(), 0.1)
@@ -78,6 +85,8 @@ class WalkPicture:
             slope = f"slope {when} {number(self.gradient[0], 3)}"
             plot.label(*resting.trail.end, slope, Ink.HERE)
         if self.fog:
+            explain_fog(plot)
+        if self.fog and not self.axes_move:
             draw_haze(plot)
         if self.has_heights:
             draw_side_heights(plot, curve)
@@ -91,16 +100,13 @@ class WalkPicture:
             for trail in (*walk.rivals, walk.fog or walk.trail):
                 window.marks(trail.xs, trail.ys, _footprint(), trail.ink)
             if window.cells_between(*walk._last_two) >= LONG_MOVE and not self._has_left(window):
-                walk._draw_move(window)
+                xs, ys = zip(*walk._last_two, strict=True)
+                window.line(xs, ys, Ink.STEP)
         walk._marks(window)
 
     @property
     def _last_two(self) -> tuple[PlotPoint, PlotPoint]:
         return self.before, self.trail.end
-
-    def _draw_move(self, window: Window) -> None:
-        xs, ys = zip(*self._last_two, strict=True)
-        window.line(xs, ys, Ink.STEP)
 
     def _has_left(self, window: Window) -> bool:
         """Whether the last step both began and ended outside."""
@@ -147,16 +153,16 @@ class WalkPicture:
         # A runaway has only its pointers, since a box would show nothing but high ground.
         wanted = self._wants_inset(plot) and plot.cell(*self.before)
         axes = self._round_step(plot) if wanted else None
-        if axes and (inset := draw_inset(plot, *axes, self._landmarks())):
+        if axes and (inset := draw_inset(plot, *axes, self._landmarks(), self.trail)):
             replace(self, trail=since_entering(inset, self.trail))._above(inset, surface, plot)
-        where = f": {vector(self.trail.end, 3)}" if plot.area.width >= WIDE else ""
-        self._at_the_edges(plot)._point_outside(plot, "", where)
         self._name_bottom(plot)
-        if self._has_left(plot):
-            draw_caption(plot, LEFT, LEFT_IN_BRIEF)
-        elif self.shows("path") and len(self.trail.xs) > 1:
+        if self.shows("path") and len(self.trail.xs) > 1:
             self._name_footprints(plot)
+        self._at_the_edges(plot)._point_outside(plot, "", "")
+        if not plot.cell(*self.trail.end):
+            draw_caption(plot, f"{LEFT}, at {vector(self.trail.end, 3)}.", f"{LEFT}.")
         if self.fog:
+            explain_fog(plot)
             draw_haze(plot)
         if self.has_heights:
             draw_spot_heights(plot, surface)
@@ -166,13 +172,13 @@ class WalkPicture:
         if self.shows("path"):
             # The swings of a run that has left would cover the paths of the others.
             trails = [trail for trail in self.rivals if window.cell(*trail.end)]
-            if self._has_left(window):
-                self._at_the_edges(window)._draw_move(window)  # it joins the two pointers
-            else:
-                trails.insert(0, self._own_trail)
-            draw_trails(window, trails)
+            own = self._own_trail
+            if self._has_left(window):  # then only its last leap, which joins the two pointers
+                xs, ys = zip(*self._at_the_edges(window)._last_two, strict=True)
+                own = Trail(np.linspace(*xs, 3).tolist(), np.linspace(*ys, 3).tolist())
+            draw_trails(window, [own, *trails])
         if self._shows_downhill:
-            self._draw_downhill(window)
+            self._draw_downhill(window, surface)
         self._marks(window)
 
     def _at_the_edges(self, window: Window) -> "WalkPicture":
@@ -183,17 +189,15 @@ class WalkPicture:
 
     def _name_footprints(self, plot: Plot) -> None:
         """Mark the start, and the turns of a path that covers itself."""
-        turns = [] if self.rivals else turns_of(plot, self.trail)
+        turns = [] if self.rivals or self._has_left(plot) else turns_of(plot, self.trail)
         taken = [plot.cell(*at) for at in (*self._last_two, *self._landmarks()[2:])]
-        for step in (0, *turns):
-            at = self.trail.xs[step], self.trail.ys[step]
-            is_free = plot.in_view(*at) and plot.cell(*at) not in taken
-            if is_free:
-                plot.marks(*at, _footprint(), Ink.STEP)
-            if step == 0:
-                plot.label(*at, "start", Ink.STEP)
-            elif is_free:
-                plot.name_above(*at, f"step {step}", Ink.STEP)
+        places = {step: (self.trail.xs[step], self.trail.ys[step]) for step in (0, *turns)}
+        free = [n for n, at in places.items() if plot.in_view(*at) and plot.cell(*at) not in taken]
+        for step in free:
+            plot.marks(*places[step], _footprint(), Ink.STEP)
+        plot.label(*places[0], "start", Ink.STEP)
+        for step in filter(lambda step: 0 < step <= NAMED, free):
+            plot.name_above(*places[step], f"step {step}", Ink.STEP)
 
     @property
     def _shows_downhill(self) -> bool:
@@ -208,15 +212,16 @@ class WalkPicture:
         return self.trail._replace(ink=Ink.HERE) if self.rivals else self.trail
 
     @np.errstate(all="ignore")
-    def _draw_downhill(self, window: Window) -> None:
-        """An arrow against the gradient. It is always as long, since only its way matters."""
+    def _draw_downhill(self, window: Window, surface: Surface) -> None:
+        """An arrow against the gradient. Only its way matters, so it ends before any climb."""
         here, downhill = np.array(self.trail.end), -np.array(self.gradient)
         spans = np.array([window.x.span, window.y.span])
-        shares = downhill / spans / abs(downhill / spans).max()
-        if np.isfinite(shares).all() and window.cell(*here):
-            columns = window.cells_between(here.tolist(), (here + shares * spans).tolist())
-            tips = [(here + shares * spans * n / columns).tolist() for n in range(DOWNHILL + 1)]
-            tip = [each for each in tips if window.cell(*each)][-1]  # it stops short of the edge
+        way = downhill / abs(downhill / spans).max()
+        if np.isfinite(way).all() and window.cell(*here):
+            column = way / window.cells_between(here.tolist(), (here + way).tolist())
+            tips = [(here + n * column).tolist() for n in DOWNHILL]
+            tips = [each for each in tips if window.cell(*each)] or [here.tolist()]
+            tip = tips[surface(*np.transpose(tips)).argmin()]
             window.arrow(self.trail.end, tip, Ink.HERE)
             window.label(tip[0], tip[1], "downhill", Ink.HERE)
 
@@ -272,9 +277,8 @@ class WalkPicture:
         return any(y == row and abs(x - column) <= 4 for x, y in cells)
 
     def _wants_inset(self, plot: Plot) -> bool:
-        if self.rivals or not self.shows("zoom"):
-            return False
-        return self._has_left(plot) if self.fog else is_hard_to_see(plot, *self._last_two)
+        alone = not (self.rivals or self.fog)
+        return alone and self.shows("zoom") and is_hard_to_see(plot, *self._last_two)
 
     def _landmarks(self) -> list[PlotPoint]:
         points = [(self.trail.xs[0], self.trail.ys[0]), self.trail.end]
@@ -302,7 +306,7 @@ class WalkPicture:
         if self.bottom and self._shows_bottom and not from_above:
             keys.append(if_seen(plot.has_mark(GOAL), GOAL, "bottom", Ink.GOAL))
         # The slope has a label of its own, so it is the first to be left out.
-        if self.shows("slope") and not from_above:
+        if self.shows("slope") and not self.axes_move and not from_above:
             seen = any(map(plot.in_view, *self._tangent(plot)))
             keys.append(if_seen(seen, tangent_sample(), "slope", Ink.HERE))
         if marks:

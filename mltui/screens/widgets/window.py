@@ -14,7 +14,6 @@ CELL_SHAPE = 2  # a cell is about twice as tall as it is wide
 FAR = 1e9  # in windows; whatever is further off is drawn as if it were here
 JUST_PAST = 1.01  # times the way from the middle to the edge
 MOST_TAGGED = 100
-DASH = 3  # columns
 MARKS = frozenset("●○◆×")
 
 
@@ -214,9 +213,7 @@ class Window:
         ys[1:][((up[1:] > 1) & (up[:-1] < 0)) | ((up[1:] < 0) & (up[:-1] > 1))] = np.nan
         self.line(xs, ys, ink)
 
-    def series(
-        self, steps: ArrayLike, values: ArrayLike, ink: Ink = Ink.STEP, dashed: bool = False
-    ) -> None:
+    def series(self, steps: ArrayLike, values: ArrayLike, ink: Ink = Ink.STEP) -> None:
         """A reading over time. Where steps share a dot, its lowest and highest are both drawn."""
         xs, ys = np.asarray(steps, dtype=float), np.asarray(values, dtype=float)
         if len(xs) > 2 * self.area.width:
@@ -227,8 +224,7 @@ class Window:
             xs = np.repeat(xs[firsts], 4)
             ys = np.column_stack([ys[firsts], *ends, ys[lasts]]).ravel()
         size = self.area.width, self.area.height
-        marks = strokes.series(self.x.share(xs), self.y.share(ys), *size)
-        self.stamp([mark for mark in marks if not dashed or mark[0] // DASH % 2], ink)
+        self.stamp(strokes.series(self.x.share(xs), self.y.share(ys), *size), ink)
 
     def marks(
         self,
