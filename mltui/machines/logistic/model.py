@@ -126,7 +126,8 @@ class Odds(TableLearner):
     @np.errstate(all="ignore")
     def scores(self, state: Training, x: np.ndarray) -> np.ndarray:
         """A column with the z of each of these rows, which are in the table's own units."""
-        if self.is_blank(state):  # or the last digits of the weights would say yes or no
+        # At rest on a blank fit, only the last digits of the weights would say yes or no.
+        if abs(state.gradient).max() < NO_SCORE and self.is_blank(state):
             return np.zeros((len(x), 1))
         features, weights = self.ground.features, self.ground.layout.named(state.weights)
         scores: np.ndarray = algorithm.score(weights, (x - features.centre) / features.spread)

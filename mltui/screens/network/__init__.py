@@ -317,11 +317,11 @@ class NetworkScreen(MachineScreen[Network]):
         """Runs are compared on the rows that they never saw, if there are any."""
         unseen = f"held_out_{name}"
         if self.algorithm.held_out and self.run.comparison.kept:
-            self.draw_history(canvas, unseen, f"held-out {name}", log, SPAN, decades=1)
+            self.draw_history(canvas, unseen, f"held-out {name}", log, SPAN)
             return
         beside = [(unseen, "held out")] if self.algorithm.held_out else []
         title = self.loss_title(name) if name == "loss" else name
-        self.draw_history(canvas, name, title, log, SPAN, beside, decades=1)
+        self.draw_history(canvas, name, title, log, SPAN, beside)
 
     def draw_accuracy_and_loss(self, canvas: Canvas) -> None:
         if self.algorithm.classes:

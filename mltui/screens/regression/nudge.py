@@ -9,11 +9,10 @@ import numpy as np
 from mltui.machines.regression import Regression, studies
 from mltui.machines.study import Study
 from mltui.machines.training import Training
-from mltui.screens.widgets import strokes
 from mltui.screens.widgets.axis import LIMIT, Axis, finite
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.plot import BEFORE, HERE, Plot, draw_key, rows_apart
-from mltui.text import Charset, number, round_up
+from mltui.text import number, round_up
 
 NAME_COLUMNS = 8  # kept free on the right, for the name at the end of each line
 Y_NAME = "rise in loss"
@@ -78,7 +77,7 @@ class Nudge:
         plot = Plot(room, x, y, "h", Y_NAME, compact=True)
         if self.shows("chord") and not self.shows("table"):
             self._draw_sides(plot)
-        _draw_lines(plot, nudges, lines)
+        plot.stamp_together((plot.line_marks(nudges, line.rises), line.ink) for line in lines)
         _name_ends(plot, canvas.part(room.width + 1, 1, height=plot.area.height), lines)
         name = self.ground.name
         keys = [(HERE, f"{name} = {number(self.ground.value)}", Ink.HERE)]
@@ -139,21 +138,6 @@ class Nudge:
         if self.shows("slope"):
             lines.append(f"The tangent has a slope of {number(self.ground.slope, 7)}.")
         return lines
-
-
-def _draw_lines(plot: Plot, nudges: np.ndarray, lines: list[Line]) -> None:
-    """A cell that lines share has the dots of them all, so that none seems to break off there."""
-    if Charset.ascii or Charset.blocks:  # which have no dots to share
-        for line in reversed(lines):  # a straight line can be followed under the loss
-            plot.line(nudges, line.rises, line.ink)
-        return
-    size = plot.area.width, plot.area.height
-    across = np.append(plot.x.share(nudges), np.nan)
-    ups = [np.append(plot.y.share(line.rises), np.nan) for line in lines]
-    together = strokes.line(np.tile(across, len(ups)), np.concatenate(ups), *size)
-    for line, up in zip(lines, ups, strict=True):
-        cells = {mark[:2] for mark in strokes.line(across, up, *size)}
-        plot.stamp([mark for mark in together if mark[:2] in cells], line.ink)
 
 
 def _name_ends(plot: Plot, margin: Canvas, lines: list[Line]) -> None:

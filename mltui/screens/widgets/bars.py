@@ -1,4 +1,4 @@
-"""A reading over time, for a corner of a picture: `loss was 41 █▇▅▄ now 7.5`."""
+"""A reading over time, for a corner of a picture: `loss from 41 █▇▅▄ to 7.5`."""
 
 import math
 from bisect import bisect_right
@@ -10,7 +10,7 @@ from mltui.text import Charset, columns, number
 BARS = "▁▂▃▄▅▆▇█"
 COUNT = 6
 ARROW = "─────►"
-NOW = " now "
+TO = " to "
 NUMBER_COLUMNS = 8  # kept free for a number that changes, so that what is beside it stays put
 GAP = 3  # columns
 
@@ -22,15 +22,15 @@ def draw_reading(
 
     The first value and the bars come before it, if that leaves `for_key` columns.
     """
-    start = f"{name.removesuffix(' =')} was {number(values[0], 2)} "
+    start = f"{name.removesuffix(' =')} from {number(values[0], 2)} "
     value = number(values[-1], 3)
     latest = canvas.width - max(NUMBER_COLUMNS, len(value))
-    left = latest - columns(start) - COUNT - len(NOW)
+    left = latest - columns(start) - COUNT - len(TO)
     has_room = left - GAP >= for_key
     if has_room and len(values) > 1:
         x = canvas.put(left, 0, start, Ink.FAINT)
         canvas.put(x, 0, _bars_or_arrow(steps, values), Ink.STEP)
-        name = NOW.strip()
+        name = TO.strip()
     canvas.put(short := latest - columns(name) - 1, 0, name, Ink.FAINT)
     canvas.put(latest, 0, value)
     return canvas.part(0, 0, max((left if has_room else short) - GAP, 0), 1)

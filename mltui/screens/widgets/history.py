@@ -1,7 +1,6 @@
 """A reading against the step, for the present run and any that it is compared with."""
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,12 +9,9 @@ import numpy as np
 from mltui.screens.widgets.axis import PERCENT, Axis, PercentAxis, StepAxis, finite
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.plot import HERE, USUAL_MARGIN, Plot, rows_apart, without_names
-from mltui.screens.widgets.strokes import Mark
-from mltui.screens.widgets.window import Window
 from mltui.text import clip, columns, number, percent
 
 KEPT_LOOKS = ("A", Ink.KEPT), ("B", Ink.KEPT_TOO), ("C", Ink.PLAIN)
-TURN = 3  # columns for each curve in turn, where several lie together
 SHORT = 12  # with fewer rows than this, the steps are numbered on the axis itself
 LOG_MARGIN = 5  # columns for 0.001 or 1e100, so that the plot stays put as its axis grows
 ROOMY_DECADE = 6  # rows; a decade so tall has a tick in its middle
@@ -103,26 +99,7 @@ def _plot(canvas: Canvas, x: Axis, y: Axis, name: str, compact: bool) -> Plot:
 
 
 def _draw_curves(plot: Plot, every: list[Series]) -> None:
-    """Where curves share their cells they take turns, so that none is hidden."""
-    claims = defaultdict(list)
-    for series in every:
-        for column, row, character in _marks_of(plot, series):
-            claims[column, row].append((character, series.ink))
-    for (column, row), rivals in claims.items():
-        character, ink = rivals[column // TURN % len(rivals)]
-        plot.stamp([(column, row, character)], ink)
-
-
-def _marks_of(plot: Plot, series: Series) -> list[Mark]:
-    """What a curve would put in each cell, if it had the plot to itself."""
-    alone = Canvas(plot.area.width, plot.area.height)
-    Window(alone, plot.x, plot.y).series(series.steps, series.values)
-    return [
-        (column, row, character)
-        for row, cells in enumerate(alone.rows)
-        for column, (character, _) in enumerate(cells)
-        if character != " "
-    ]
+    plot.stamp_together((plot.series_marks(each.steps, each.values), each.ink) for each in every)
 
 
 def _write_latest(plot: Plot, series: Series) -> None:
@@ -196,7 +173,7 @@ def _mark_ends(plot: Plot, every: list[Series]) -> None:
 
 def _pointer_to(plot: Plot, series: Series) -> tuple[int, int, str]:
     """Where a run left the plot, and what to write there. The words give way to other curves."""
-    column = max((x for x, _, _ in _marks_of(plot, series)), default=0)
+    column = max((x for x, _, _ in plot.series_marks(series.steps, series.values)), default=0)
     is_below = plot.y.share(series.values[-1]) < 0
     row, head, edge = (plot.area.height - 1, "▼", "foot") if is_below else (0, "▲", "top")
     short = f"{head} {series.symbol}"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from mltui.maths.memories import NAMES
-from mltui.screens.widgets.canvas import Canvas, Cell, Ink
+from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.plot import Plot
 
 KeptCurve = tuple[Sequence[float], Sequence[float]]
@@ -18,23 +18,7 @@ def label(canvas: Canvas, y: int, kind: str) -> int:
 
 
 def draw_curves(plot: Plot, curves: Mapping[str, KeptCurve]) -> None:
-    """A cell that two curves cross has the dots of both, so that neither is hidden."""
-    for kind, curve in curves.items():
-        earlier = plot.area.cells()
-        plot.series(*curve, INKS[kind])
-        plot.area.paste(
-            [_both(old, new, x) for x, (old, new) in enumerate(zip(before, after, strict=True))]
-            for before, after in zip(earlier, plot.area.cells(), strict=True)
-        )
-
-
-def _both(old: Cell, new: Cell, column: int) -> Cell:
-    (first, _), (second, ink) = old, new
-    if "⠀" <= first <= "⣿" and "⠀" <= second <= "⣿":
-        return chr(ord(first) | ord(second)), ink  # each dot of braille is one bit
-    if {first, second} == {"▀", "▄"}:
-        return "█", ink
-    return old if first != " " and column % 2 else new  # other marks can only take turns
+    plot.stamp_together((plot.series_marks(*curve), INKS[kind]) for kind, curve in curves.items())
 
 
 def race(plot: Plot, curves: Mapping[str, KeptCurve]) -> None:

@@ -5,7 +5,9 @@ cut to the window here, and plotext is only ever given whole dots inside it. The
 turns the braille into blocks or ASCII where that is the look.
 """
 
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import lru_cache, reduce
+from operator import or_
 
 import numpy as np
 
@@ -53,6 +55,11 @@ def _braille(columns: np.ndarray, ups: np.ndarray, width: int, height: int) -> t
     bits = np.array(BRAILLE_BITS)[columns % 2, rows % 4]
     np.bitwise_or.at(cells, (rows // 4, columns // 2), bits)
     return tuple((x, y, chr(BRAILLE + cells[y, x])) for y, x in np.argwhere(cells).tolist())
+
+
+def merged(characters: Iterable[str]) -> str:
+    """One character of braille with the dots of all these. Each dot is one bit."""
+    return chr(reduce(or_, map(ord, characters)))
 
 
 def series(across: np.ndarray, up: np.ndarray, width: int, height: int) -> tuple[Mark, ...]:

@@ -1,6 +1,5 @@
 """A formula drawn as ground, from the side or from above, and a walk across it."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import product
@@ -21,7 +20,6 @@ Curve = Callable[[np.ndarray], np.ndarray]
 Surface = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 JOINED = 400  # at least so many of the latest steps are joined by lines
-TURN = 2  # columns that one path has to itself, where several run together
 SIGHT = 3.5  # how many columns a walker in fog can see
 HAZE = "~ fog ~"
 WHY_HAZE = "Fog hides all ground but where you have stood."
@@ -194,19 +192,17 @@ def _without_specks(bands: np.ndarray) -> np.ndarray:
 
 
 def draw_trails(window: Window, trails: Sequence[Trail]) -> None:
-    """Old steps are dots, and recent ones are joined up. Paths that share cells take turns."""
+    window.stamp_together((_marks_of(window, trail), trail.ink) for trail in trails)
+
+
+def _marks_of(window: Window, trail: Trail) -> list[strokes.Mark]:
+    """Old steps are dots, and recent ones are joined up."""
     size = window.area.width, window.area.height
-    passing: dict[tuple[int, int], dict[Ink, str]] = defaultdict(dict)
-    for trail in trails:
-        across, up = window.x.share(trail.xs), window.y.share(trail.ys)
-        first = max(0, len(across) // JOINED - 1) * JOINED
-        old = strokes.scatter(across[:first], up[:first], *size)
-        recent = strokes.line(*_without_flights(across[first:], up[first:]), *size)
-        for column, row, dots in (*old, *recent):
-            passing[column, row][trail.ink] = dots
-    for (column, row), paths in passing.items():
-        ink = list(paths)[column // TURN % len(paths)]
-        window.stamp([(column, row, _thin(paths[ink]))], ink)
+    across, up = window.x.share(trail.xs), window.y.share(trail.ys)
+    first = max(0, len(across) // JOINED - 1) * JOINED
+    old = strokes.scatter(across[:first], up[:first], *size)
+    recent = strokes.line(*_without_flights(across[first:], up[first:]), *size)
+    return [(column, row, _thin(dots)) for column, row, dots in (*old, *recent)]
 
 
 def _thin(dots: str) -> str:

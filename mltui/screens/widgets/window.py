@@ -1,5 +1,6 @@
 """A part of a canvas with a scale on it, and the things that can be drawn there."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
@@ -14,6 +15,7 @@ CELL_SHAPE = 2  # a cell is about twice as tall as it is wide
 FAR = 1e9  # in windows; whatever is further off is drawn as if it were here
 JUST_PAST = 1.01  # times the way from the middle to the edge
 MOST_TAGGED = 100
+TURN = 3  # columns for each line in turn, where several lie together
 MARKS = frozenset("●○◆×")
 
 
@@ -84,9 +86,7 @@ class Window:
     def tangent(self, xs: ArrayLike, ys: ArrayLike, ink: Ink) -> None:
         """A line that lies along a curve. Where colour may not tell them apart, its weight does."""
         if Charset.shades and Charset.ascii:
-            size = self.area.width, self.area.height
-            marks = strokes.line(self.x.share(xs), self.y.share(ys), *size)
-            self.stamp([(column, row, "=") for column, row, _ in marks], ink)
+            self.stamp([(column, row, "=") for column, row, _ in self.line_marks(xs, ys)], ink)
         else:
             self.line(xs, ys, ink, heavy=Charset.shades)
 
@@ -213,7 +213,22 @@ class Window:
         ys[1:][((up[1:] > 1) & (up[:-1] < 0)) | ((up[1:] < 0) & (up[:-1] > 1))] = np.nan
         self.line(xs, ys, ink)
 
-    def series(self, steps: ArrayLike, values: ArrayLike, ink: Ink = Ink.STEP) -> None:
+    def stamp_together(self, lines: Iterable[tuple[Iterable[strokes.Mark], Ink]]) -> None:
+        """Lines take turns at the cells that they share, so that none is hidden."""
+        claims = defaultdict(list)
+        for marks, ink in lines:
+            for column, row, character in marks:
+                claims[column, row].append((character, ink))
+        for (column, row), rivals in claims.items():
+            character, ink = rivals[column // TURN % len(rivals)]
+            if not (Charset.ascii or Charset.blocks):  # braille has room for the dots of them all
+                character = strokes.merged(each for each, _ in rivals)
+            self.area.stamp([(column, row, character)], ink)
+
+    def line_marks(self, xs: ArrayLike, ys: ArrayLike) -> Sequence[strokes.Mark]:
+        return strokes.line(self.x.share(xs), self.y.share(ys), self.area.width, self.area.height)
+
+    def series_marks(self, steps: ArrayLike, values: ArrayLike) -> Sequence[strokes.Mark]:
         """A reading over time. Where steps share a dot, its lowest and highest are both drawn."""
         xs, ys = np.asarray(steps, dtype=float), np.asarray(values, dtype=float)
         if len(xs) > 2 * self.area.width:
@@ -224,7 +239,7 @@ class Window:
             xs = np.repeat(xs[firsts], 4)
             ys = np.column_stack([ys[firsts], *ends, ys[lasts]]).ravel()
         size = self.area.width, self.area.height
-        self.stamp(strokes.series(self.x.share(xs), self.y.share(ys), *size), ink)
+        return strokes.series(self.x.share(xs), self.y.share(ys), *size)
 
     def marks(
         self,
