@@ -68,6 +68,7 @@ def _spelled(text: str, ascii: bool, blocks: bool, keeps_wide: bool) -> str:
     if not ascii:
         return "".join(map(in_common_fonts, text))
     text = re.sub("(?<=[ηβλσπ])(?=[ηβλσπ])", "*", text)  # ηλ is eta*lambda
+    text = text.replace("Σ ", "Σ")  # its spelling ends in a space
     return "".join(
         character if keeps_wide and character_columns(character) == 2 else in_ascii(character)
         for character in text

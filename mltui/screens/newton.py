@@ -14,7 +14,7 @@ from mltui.screens.widgets.inset import around, draw_inset, is_hard_to_see
 from mltui.screens.widgets.plot import BEFORE, GOAL, HERE, Plot, draw_key, if_seen
 from mltui.screens.widgets.terrain import describe_heights
 from mltui.screens.widgets.window import Window
-from mltui.text import number
+from mltui.text import Charset, number
 
 FIRST_STEPS = 5  # on the axis of the error, until there are more
 LAST_SEEN = 20  # how many steps back the close-up looks for one that can be drawn
@@ -90,9 +90,9 @@ class NewtonScreen(MachineScreen[Newton]):
             words = f"{name} = {number(x, digits)}"
             canvas.centre(window.column_of(x), canvas.height - 1, words, Ink.FAINT)
         title = "Close up" if step == self.machine.index else f"Close up of step {step}"
-        keys = [if_seen(window.has_mark(HERE), HERE, "guess", Ink.HERE), *self._key(window)]
+        keys = [(HERE, "guess", Ink.HERE), *self._key(window)]
         draw_key(canvas.part(canvas.line(0, 0, title) + 2, 0), *keys)
-        window.pointer(now.x, now.f, f"guess, at f = {number(now.f, 3)}", Ink.HERE)
+        window.pointer(now.x, now.f, "guess", Ink.HERE)
         self._name_tangents(window, before, now)
         self._name_curve(window, busy=[now.x])
 
@@ -125,7 +125,7 @@ class NewtonScreen(MachineScreen[Newton]):
         plot = Plot(canvas, *self._axes(), name, f"f({name})", compact=True)
         self.put_marker_on(plot)
         before, now, root = self.machine.before, self.machine.state, self.algorithm.root
-        self._draw_step(plot, before, now)
+        self._draw_step(plot, before, now, sharing=not Charset.shades)
         if zoom:
             self._draw_zoom(plot)
         plot.label(now.x, now.f, "guess", Ink.HERE)
@@ -151,17 +151,23 @@ class NewtonScreen(MachineScreen[Newton]):
             x, y = max(seen, key=lambda place: min(abs(place[0] - at) for at in busy))
             plot.label(x, y, "curve")
 
-    def _draw_step(self, window: Window, before: Guess, now: Guess) -> None:
+    def _draw_step(self, window: Window, before: Guess, now: Guess, sharing: bool = False) -> None:
+        """With `sharing`, the curve shows through where the tangent lies along it."""
         root = self.algorithm.root
         window.level(0, Ink.PLAIN)
         is_flat = self.shows("tangent") and now.slope == 0 and now.f
         if is_flat:
             window.line(*window.through(now.x, now.f, 0), Ink.TROUBLE)
-        window.function(self.algorithm.curve.over)
+        window.stamp(curve := window.function_marks(self.algorithm.curve.over), Ink.PLAIN)
         if is_flat:  # it shows where it touches, but all of it on top would hide the curve
             window.line(*window.through(now.x, now.f, 0, TOUCHING), Ink.TROUBLE)
         window.upright(now.x, 0, now.f, Ink.HERE)
-        if self.shows("tangent"):
+        if self.shows("tangent") and sharing:
+            tangent = window.line_marks(*_tangent(window, before, 2))
+            crossed = {mark[:2] for mark in tangent}
+            under = [mark for mark in curve if mark[:2] in crossed]
+            window.stamp_together([(tangent, Ink.STEP), (under, Ink.PLAIN)])
+        elif self.shows("tangent"):
             window.tangent(*_tangent(window, before, 2), Ink.STEP)
         if self.machine.index:
             window.marks(before.x, before.f, BEFORE, Ink.STEP)

@@ -135,9 +135,9 @@ def test_a_race_has_a_key_to_its_heights_and_hides_no_runner():
 
 
 def test_paths_that_run_together_take_turns():
-    window = Window(canvas := Canvas(8, 1), Axis(0, 1), Axis(0, 1))
+    window = Window(canvas := Canvas(12, 1), Axis(0, 1), Axis(0, 1))
     draw_trails(window, [Trail([0, 1], [0, 0], ink=ink) for ink in (Ink.KEPT, Ink.KEPT_TOO)])
-    assert [style for _, style in canvas.rows[0]].count(Ink.KEPT) == 4
+    assert [style for _, style in canvas.rows[0]].count(Ink.KEPT) == 6
 
 
 def test_a_zoom_box_has_the_path_only_since_it_last_came_in():
@@ -148,7 +148,7 @@ def test_a_zoom_box_has_the_path_only_since_it_last_came_in():
 
 def test_a_close_up_points_to_a_guess_that_is_above_it():
     picture = text_of(drawn(screen_of("newton", "cycle", at=2), "close_up"))
-    assert "▲ guess, at f = 2" in picture and "●" not in picture  # 0³ - 2(0) + 2
+    assert "▲ guess" in picture and "●" not in picture.split("\n", 1)[1]  # 0³ - 2(0) + 2
 
 
 def test_a_close_up_tells_its_two_guesses_apart():

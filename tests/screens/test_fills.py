@@ -134,7 +134,7 @@ def test_bars_run_from_zero_to_the_largest_value():
     assert bars(range(4), [7, 4, 0, float("inf")]) == "█▅▁█"
 
 
-@pytest.mark.parametrize(("for_key", "row"), [(10, "loss was 7 █▅     now 4"), (30, "loss 4")])
+@pytest.mark.parametrize(("for_key", "row"), [(10, "loss from 7 █▅     to 4"), (30, "loss 4")])
 def test_a_readings_bars_give_way_to_a_key(for_key, row):
     rest = draw_reading(canvas := Canvas(50, 1), "loss", [0, 1], [7, 4], for_key)
     assert rows_of(canvas)[0].strip() == row and rest.width >= for_key

@@ -57,7 +57,7 @@ def test_a_shared_label_leaves_the_curves_whole():
 
 def test_a_reading_that_has_hardly_changed_has_no_block_of_bars():
     draw_reading(canvas := Canvas(50, 1), "loss", [0, 1, 2], [0.41, 0.405, 0.4], 10)
-    assert text_of(canvas).strip() == "loss was 0.41 ─────► now 0.4"
+    assert text_of(canvas).strip() == "loss from 0.41 ─────► to 0.4"
 
 
 def test_newtons_error_says_what_it_is_measured_from():

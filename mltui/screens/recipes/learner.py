@@ -58,7 +58,7 @@ class LearnerRecipe(Recipe[L]):
 
     def by_weight(self, flat: Any, variable: str) -> str:
         if flat.size > MOST_NAMED:
-            of_all = f" (1 of {flat.size:,})" if variable == "gradient" else ""
+            of_all = f" (one of {flat.size:,})" if variable == "gradient" else ""
             return f"{number(float(flat[self.place_in(flat)]), 3)} for {self.symbol}{of_all}"
         named = self.algorithm.named_weights(flat)
         if variable == "weights":

@@ -117,9 +117,8 @@ class Nudge:
     def table(self) -> Study:
         """The study of nudges, in the picture's words."""
         rows: list[list[Any]] = []
-        for h in self.usual / 10.0 ** np.arange(
-            0, 5, 2 if self.is_runaway else 1
-        ):  # its rows are dear
+        for power in (0, 3) if self.is_runaway else range(4):  # a runaway's rows cost many bytes
+            h = self.usual / 10**power
             _, slope = studies.nudged(self.model, self.state, self.ground.way, h)
             rows.append([h, slope * h, slope])
         return Study(

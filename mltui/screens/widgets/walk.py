@@ -40,6 +40,7 @@ DOWNHILL = range(2, 7)  # columns in the arrow that shows the way down
 LONG_MOVE = 6  # columns; a shorter one needs no line to join its ends
 ROOM_FOR_AN_ARROW = 4  # columns; in a shorter move it would crowd the two marks
 NAMED = 2  # the last step whose turn is named
+HEADROOM = 1.6  # times the walk's height, which leaves the top row free for words
 WIDEST_BOX = 1 / 32  # of the map, to each side; a box that held more would hardly magnify
 CROWDED = 10  # columns; so near the walker, the bottom's name would seem to be the walker's
 LEFT = "The walk is now off the map"
@@ -62,9 +63,11 @@ class WalkPicture:
 
     def grow_in_fog(self, x: Axis, y: Axis) -> tuple[Axis, Axis]:
         """In fog there is nothing to see but the walk, so a side view grows to hold it."""
-        grown = (x.holding(self.trail.xs), y.holding(self.trail.ys)) if self.fog else (x, y)
-        self.axes_move = grown != (x, y)
-        return grown
+        xs, ys = self.trail.xs, self.trail.ys
+        if not self.fog or (x.holding(xs), y.holding(ys)) == (x, y):
+            return x, y
+        self.axes_move = True
+        return x.holding(xs), y.holding([HEADROOM * height for height in ys])
 
     def from_the_side(self, plot: Plot, curve: Curve, name: str) -> None:
         x, height = self.trail.end

@@ -206,12 +206,15 @@ class Window:
         self.area.stamp(marks, ink)
 
     def function(self, of: Callable[[np.ndarray], np.ndarray], ink: Ink = Ink.PLAIN) -> None:
+        self.stamp(self.function_marks(of), ink)
+
+    def function_marks(self, of: Callable[[np.ndarray], np.ndarray]) -> Sequence[strokes.Mark]:
         xs = self.x.spread(2 * self.area.width)
         ys = np.array(of(xs))
         up = self.y.share(ys)
         # From above the window to below it in one dot is a pole, not a line to draw.
         ys[1:][((up[1:] > 1) & (up[:-1] < 0)) | ((up[1:] < 0) & (up[:-1] > 1))] = np.nan
-        self.line(xs, ys, ink)
+        return self.line_marks(xs, ys)
 
     def stamp_together(self, lines: Iterable[tuple[Iterable[strokes.Mark], Ink]]) -> None:
         """Lines take turns at the cells that they share, so that none is hidden."""
