@@ -232,10 +232,12 @@ class MachineScreen(Generic[A]):
         beside: Sequence[tuple[str, str]] = (),
         decades: int = 1,
         held_out: bool = False,
+        key: Canvas | None = None,
     ) -> None:
         """Draw a curve against the step, with the kept runs. `beside` adds labelled curves.
 
         Those have the look of what is held out, which `held_out` gives to the main curve.
+        Plots that stand side by side may share the rows of one `key`.
         """
         # This needs numpy, which the machines that have no curves do without.
         from mltui.screens.widgets.history import KEPT_LOOKS, Series, draw_history, mark_changes
@@ -251,7 +253,7 @@ class MachineScreen(Generic[A]):
             for (text, machine), look in zip(others, KEPT_LOOKS, strict=False)
             if machine.has_curve(curve)
         ]
-        plot = draw_history(canvas, name, own, kept, log, span, decades, "accuracy" in curve)
+        plot = draw_history(canvas, name, own, kept, log, span, decades, "accuracy" in curve, key)
         made = [change for change in self.setup.changes if change.step <= self.machine.index]
         mark_changes(plot, [(change.step, self._words_for(change)) for change in made])
 

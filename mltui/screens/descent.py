@@ -71,9 +71,13 @@ class DescentScreen(MachineScreen[Descent]):
         self.draw_history(canvas, "value", "f, the loss", span=FIRST_STEPS)
 
     def draw_position_by_step(self, canvas: Canvas) -> None:
+        key = None
+        if self._is_map and self.run.comparison.kept:
+            rows = 1 + len(self.run.comparison.kept) // 3  # three runs fit in a row
+            key, canvas = canvas.part(0, 0, height=rows), canvas.part(0, rows)
         parts = canvas.halves(0.5) if self._is_map else [canvas]
         for part, curve, name in zip(parts, "xy", self.algorithm.ground.names, strict=False):
-            self.draw_history(part, curve, name, span=FIRST_STEPS)
+            self.draw_history(part, curve, name, span=FIRST_STEPS, key=key)
 
     @property
     def _is_map(self) -> bool:
@@ -109,7 +113,7 @@ class DescentScreen(MachineScreen[Descent]):
             rf"(x|y|f|value|slope_[xy]|move_({names})|{names}|∂f/∂({names})@{step + 1})$",
         )
         if fog or not self.shows("ground"):
-            walk.fog = self._footprints.after(descent.f, trail, self.run.overlay.path)
+            walk.lose_in_fog(self._footprints.after(descent.f, trail, self.run.overlay.path))
         return walk
 
     @property

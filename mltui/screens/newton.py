@@ -13,7 +13,7 @@ from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.inset import around, draw_inset, is_hard_to_see
 from mltui.screens.widgets.plot import BEFORE, GOAL, HERE, Plot, draw_key, if_seen
 from mltui.screens.widgets.terrain import describe_heights
-from mltui.screens.widgets.window import Window
+from mltui.screens.widgets.window import Stroke, Window
 from mltui.text import Charset, number
 
 FIRST_STEPS = 5  # on the axis of the error, until there are more
@@ -166,7 +166,7 @@ class NewtonScreen(MachineScreen[Newton]):
             tangent = window.line_marks(*_tangent(window, before, 2))
             crossed = {mark[:2] for mark in tangent}
             under = [mark for mark in curve if mark[:2] in crossed]
-            window.stamp_together([(tangent, Ink.STEP), (under, Ink.PLAIN)])
+            window.stamp_together([Stroke(tangent, Ink.STEP), Stroke(under, Ink.PLAIN)])
         elif self.shows("tangent"):
             window.tangent(*_tangent(window, before, 2), Ink.STEP)
         if self.machine.index:

@@ -167,15 +167,9 @@ def test_the_cliff_keeps_the_sign_of_the_multiplier():
     assert "now -1.1" in text_of(drawn(screen, "cliff")) and "by -1.1" in said(screen, "cliff")
 
 
-def test_a_nudge_that_is_lost_in_rounding_is_not_drawn_as_level_ground():
-    assert "so large" in rows_of("nudging", h=1e-30)[1]
-
-
-def test_a_runaway_is_nudged_far_enough_for_its_slope_to_be_measured():
-    rows = rows_of("nudging", "unscaled", 10)
-    table = [row[42:].split() for row in rows if row[42:].strip()]
-    smallest, tangent = (float(row[-1]) for row in table[-2:])
-    assert smallest == pytest.approx(tangent, rel=1e-3) and row_with("has run away", rows)
+@pytest.mark.parametrize(("preset", "values"), [("unscaled", {}), ("houses", {"h": 1e-30})])
+def test_a_nudge_that_is_lost_in_rounding_says_so(preset, values):
+    assert "lost in rounding." in " ".join(rows_of("nudging", preset, 10, **values))
 
 
 def test_the_key_to_the_squares_is_whole_in_ascii(monkeypatch):

@@ -6,9 +6,12 @@ import numpy as np
 import pytest
 
 from mltui import Setup
+from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Canvas
+from mltui.screens.widgets.terrain import Trail, draw_trails
+from mltui.screens.widgets.window import Window
 from mltui.text import Charset, vector
-from tests.screens.drawing import screen_of
+from tests.screens.drawing import screen_of, text_of
 from tests.support import NOT_A_NUMBER
 
 NAMES = ("newton", "descent", "regression")
@@ -207,4 +210,28 @@ def test_a_box_on_a_map_has_the_shades_of_the_map():
     rows = drawn(screen_of("regression", "bowl", at=60), "bowl").split("\n")
     [top] = [n for n, row in enumerate(rows) if "zoomed in" in row]
     inside = "".join(row[rows[top].index("┌") : rows[top].index("┐")] for row in rows[top:][:5])
-    assert "●" in inside and "." in inside and not set("░▒▓") & set(inside)
+    assert "●" in inside and "░" in inside and not set("▒▓█") & set(inside)
+
+
+def test_in_fog_a_walk_that_has_come_to_rest_is_shown_no_way_down():
+    """Each step takes a fifth off the miss in c, so after 100 there is none to speak of."""
+    early, late = (drawn(screen_of("regression", "wrong-shape", at), "fog") for at in (3, 100))
+    assert "downhill" in early and "level here" in late and "downhill" not in late
+
+
+def test_fog_grows_to_hold_a_runaway_and_hides_the_other_runs():
+    assert {"○", "●"} <= set(drawn(screen_of("descent", "blow-up", 12), "fog").split("\n", 1)[1])
+    assert not {"A", "B"} & set(drawn(screen_of("descent", "optimisers", 6), "fog"))
+
+
+def test_with_no_colour_a_kept_run_has_its_letter_along_it():
+    [*_, plots] = drawn(screen_of("descent", "optimisers", 18), "position_by_step").split("\n", 2)
+    assert {"a", "b"} <= set(plots)
+
+
+@pytest.mark.parametrize(("look", "level"), [("ascii", "-"), ("blocks", "─")])
+def test_with_no_braille_a_path_is_joined_up(monkeypatch, look, level):
+    monkeypatch.setattr(Charset, look, True)
+    window = Window(canvas := Canvas(5, 2), Axis(0, 4), Axis(0, 1))
+    draw_trails(window, [Trail([0, 2, 3, 4], [0, 0, 1, 1])])
+    assert text_of(canvas).split("\n") == [f"   {level} ", f"{level}{level}/  "]

@@ -90,10 +90,14 @@ def slice_of(model: LinearModel, state: Training, as_stepped: bool = False) -> S
     def loss(values: np.ndarray) -> np.ndarray:
         return land.around(state.weights, way[None], values - line[place])
 
+    value, slope = line[place], model.whole_loss(state)[1] @ way
+    if as_stepped and abs(slope) < land.gradient_noise(state.weights) @ way:
+        # It is at rest, and a picture must not make much of rounding error.
+        value, slope = value if abs(value) > ROUNDING * abs(line).max() else 0.0, 0.0
     return Slice(
         name,
-        line[place],
-        model.whole_loss(state)[1] @ way,
+        value,
+        slope,
         way @ land.hessian @ way,
         loss,
         way,

@@ -91,7 +91,7 @@ class RegressionScreen(MachineScreen[Regression]):
 
     def draw_line_and_landscape(self, canvas: Canvas) -> None:
         model, (left, right) = self.algorithm, canvas.halves()
-        simple = len(model.goal) == 2 and model.hold == "none" and not self.run.comparison.kept
+        simple = model.hold == "none" and not self.run.comparison.kept
         if not (simple and canvas.height >= HEADED_ROWS and self.run.layers is None):
             self._draw_fit_beside(left)
             self._landscape.draw(right, fog=False)
@@ -99,11 +99,14 @@ class RegressionScreen(MachineScreen[Regression]):
         (z, w, b), x = names(model), clip(model.samples.x_names[0], 10)
         y = clip(model.samples.y_name, 8)
         line = f"The line: {y} = w·{x} + b" if z == "x" else f"{y} = v·z + c, for z = scaled {x}"
-        left.line(0, 0, line, Ink.STEP)
-        after = right.put(0, 0, f"Its {w} and {b}:", Ink.STEP)
+        if is_line := len(model.goal) == 2:
+            left.line(0, 0, line, Ink.STEP)
+        else:
+            left.line(0, 0, f"The fit, which has {len(model.goal)} weights", Ink.STEP)
+        after = right.put(0, 0, f"Its {w} and {b}:" if is_line else "Two of them:", Ink.STEP)
         marks = (HERE, "now", Ink.HERE), (BEFORE, "a step ago", Ink.STEP)
         draw_key(right.part(after, 0, 21), *marks)
-        self._draw_fit_beside(left.part(0, 1), name_line=False)
+        self._draw_fit_beside(left.part(0, 1), name_line=not is_line)
         self._landscape.draw_bowl(right.part(0, 1), fog=False, marks=False)
 
     def draw_fog(self, canvas: Canvas) -> None:
@@ -130,7 +133,7 @@ class RegressionScreen(MachineScreen[Regression]):
         since = finite([*unseen.values[best:], seen.values[-1]])
         y = Axis.about([0, 1.1 * since.max(initial=0)])
         x = Axis(0, FIRST_STEPS).holding([self.machine.index])
-        plot = draw_together(canvas, x, y, "loss", [seen, unseen], [])
+        plot = draw_together(canvas, x, y, "loss", [seen, unseen])
         if unseen.values[-1] > 1.05 * unseen.values[best]:
             step, loss = unseen.steps[best], unseen.values[best]
             plot.marks(step, loss, BEFORE, Ink.GOAL)

@@ -13,7 +13,6 @@ from mltui.machines.regression.working import names
 from mltui.machines.training import Training
 from mltui.screens.base import MachineScreen
 from mltui.screens.regression.fit import WILD_MARGIN, write_in_a_corner
-from mltui.screens.regression.lines import WIDE
 from mltui.screens.widgets.axis import LIMIT, Axis, ExactAxis, HeldAxes, quantiles
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.history import KEPT_LOOKS
@@ -33,7 +32,7 @@ from mltui.screens.widgets.walk import (
     key_columns,
     leaning_downhill,
 )
-from mltui.text import number, vector
+from mltui.text import columns, number, vector
 
 MOST_FOOTPRINTS = 200  # on a side view
 SLICED = "This is the map for the other weights as they are now."
@@ -91,7 +90,7 @@ class LandscapePictures:
         if following := _following(ground, x) if follows else None:
             walk.axes_move = True
         margin = WILD_MARGIN if is_wild else USUAL_MARGIN
-        name = _axis_name(model, ground.name)
+        name = _axis_name(model, ground.name, canvas)
         plot = Plot(canvas, *(following or (x, y)), name, "loss", compact=True, margin=margin)
         self._screen.put_marker_on(plot)
         walk.from_the_side(plot, ground.loss, ground.name)
@@ -111,9 +110,13 @@ class LandscapePictures:
         bottom = None
         if model.land.quadratic and ground.bend:
             bottom = ground.lowest, ground.loss(np.array([ground.lowest])).item()
-        noise = model.land.gradient_noise(machine.state.weights) @ ground.way
-        slope = 0.0 if abs(ground.slope) < noise else ground.slope
-        walk = WalkPicture(trail, before, [slope], bottom, [], self._screen.shows)
+
+        def shows(layer: str) -> bool:
+            """A box would magnify how the ground moved, and might show the step going uphill."""
+            is_still = model.hold != "none" and len(model.goal) == 2
+            return self._screen.shows(layer) and (is_still or layer != "zoom")
+
+        walk = WalkPicture(trail, before, [ground.slope], bottom, [], shows)
         return self._with_fog(walk, fog, ground.name)
 
     def draw_bowl(
@@ -121,8 +124,7 @@ class LandscapePictures:
     ) -> Plot:
         model, walk = self._screen.algorithm, self._walk_from_above(fog)
         axes = self._axes_of_bowl(bool(walk.fog or self._screen.run.overlay.path))
-        x_name, y_name = (_axis_name(model, name) for name in self.weight_names)
-        y_name = y_name if canvas.width >= WIDE else self.weight_names[1]
+        x_name, y_name = (_axis_name(model, name, canvas) for name in self.weight_names)
         self._screen.put_marker_on(plot := Plot(canvas, *axes, x_name, y_name, compact=True))
         walk.from_above(plot, self._surface)
         if len(model.goal) > 2 and not walk.fog:
@@ -175,9 +177,8 @@ class LandscapePictures:
 
     def _with_fog(self, walk: WalkPicture, fog: bool, side: str) -> WalkPicture:
         if fog or not self._screen.shows("ground"):
-            walk.fog = self._footprints.after(
-                (self._screen.algorithm.land, side), walk.trail, self._screen.run.overlay.path
-            )
+            ground, walked = (self._screen.algorithm.land, side), self._screen.run.overlay.path
+            walk.lose_in_fog(self._footprints.after(ground, walk.trail, walked))
         return walk
 
     @property
@@ -241,11 +242,11 @@ def _following(ground: studies.Slice, x: Axis) -> tuple[Axis, Axis] | None:
     return (x, y) if all(0 < axis.span < LIMIT for axis in (x, y)) else None
 
 
-def _axis_name(model: Regression, name: str) -> str:
-    """Say what a weight is, unless it is the plain w or b."""
-    if name[0] in "vc":
-        return f"{name} (scaled {'w' if name[0] == 'v' else 'b'})"
-    return f"w1 ({model.samples.x_names[0]})" if name == "w1" else name
+def _axis_name(model: Regression, name: str, canvas: Canvas) -> str:
+    """Say what a weight is, unless it is the plain w or b, or there is no room."""
+    meanings = {"v": "scaled w", "v1": "scaled w", "c": "scaled b", "w1": model.samples.x_names[0]}
+    whole = f"{name} ({meanings[name]})" if name in meanings else name
+    return whole if columns(whole) <= (canvas.width - USUAL_MARGIN - 1) // 3 else name
 
 
 def _point(state: Training) -> PlotPoint:

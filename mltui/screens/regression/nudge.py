@@ -1,6 +1,6 @@
 """A nudge seen from close by: the loss, the chord that measures its slope, and the tangent."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -12,15 +12,15 @@ from mltui.machines.training import Training
 from mltui.screens.widgets.axis import LIMIT, Axis, finite
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.plot import BEFORE, HERE, Plot, draw_key, rows_apart
-from mltui.text import number, round_up
+from mltui.screens.widgets.window import Stroke
+from mltui.text import number
 
 NAME_COLUMNS = 8  # kept free on the right, for the name at the end of each line
 Y_NAME = "rise in loss"
 MARGIN = 0.05  # on each side, as a share of the longest nudge
-SO_STEEP = "So steep that", "all three lines", "lie together."
-WILD_ROWS = 6
-SCALED_UP = "The weight has run away, so h is larger."
-RUNAWAY = 1e3  # a weight of so many usual nudges is far from anything that the data calls for
+LOST = "No chord: h is", "lost in rounding."
+BUNCHED = "All three lines", "lie together."
+SWAMPED = 1e12  # a weight this many times its nudge leaves under four good digits in the slope
 TOGETHER = 0.2  # of the plot's height; lines that end so close cannot be told apart
 ROOM_FOR_SIDES = 4  # columns; a smaller triangle would only crowd its corners
 
@@ -41,56 +41,63 @@ class Nudge:
 
     def __post_init__(self) -> None:
         self.ground = studies.slice_of(self.model, self.state, as_stepped=True)
-        # A runaway is nudged in proportion, or its nudge would be lost in rounding.
-        usual = studies.usual_nudge(self.model)
-        self.is_runaway = RUNAWAY * usual < abs(self.ground.value) < LIMIT
-        self.usual = round_up(abs(self.ground.value) / 2) if self.is_runaway else usual
-        self.h = self.usual / usual * studies.nudge_of(self.model)
+        self.usual, self.h = studies.usual_nudge(self.model), studies.nudge_of(self.model)
         _, self.chord_slope = studies.nudged(self.model, self.state, self.ground.way, self.h)
         self.rise = self.chord_slope * self.h
+        self.is_measured = not self._is_lost(self.h)
+
+    def _is_lost(self, h: float) -> bool:
+        """Whether the weight is so much larger than a nudge that adding the two is inexact."""
+        return not abs(self.ground.value) < SWAMPED * h
 
     def _rises(self, nudges: np.ndarray) -> np.ndarray:
         here = self.ground.value
         return np.asarray(self.ground.loss(here + nudges) - self.ground.loss(np.array([here])))
 
+    def _lines(self, nudges: np.ndarray) -> list[Line]:
+        """If the nudge is lost, so is every rise, and only the tangent is known."""
+        lines = [Line("loss", self._rises(nudges), Ink.PLAIN)] if self.is_measured else []
+        if self.shows("slope") or not self.is_measured:
+            lines.append(Line("tangent", self.ground.slope * nudges, Ink.HERE))
+        if self.shows("chord") and self.is_measured:
+            lines.append(Line("chord", self.chord_slope * nudges, Ink.STEP))
+        return lines
+
     @np.errstate(all="ignore")
     def draw(self, canvas: Canvas) -> None:
-        if self.ground.value + self.h == self.ground.value or not np.isfinite(self.rise):
-            canvas.paragraph(1, f"{self.ground.name} is so large that a nudge is lost in rounding.")
-            return
-        if self.is_runaway:  # its lines swing over at each step, so they are given few rows
-            rows = max(canvas.height // 2, WILD_ROWS)
-            canvas.paragraph(rows + 1, SCALED_UP, Ink.FAINT)
-            canvas = canvas.part(0, 0, height=rows)
         longest = max(2 * self.usual, self.h)
         x = Axis(-MARGIN * longest, (1 + MARGIN) * longest)
-        nudges = np.linspace(0, x.high, 25)
-        lines = [Line("loss", self._rises(nudges), Ink.PLAIN)]
-        if self.shows("slope"):
-            lines.append(Line("tangent", self.ground.slope * nudges, Ink.HERE))
-        if self.shows("chord"):
-            lines.append(Line("chord", self.chord_slope * nudges, Ink.STEP))
+        lines = self._lines(nudges := np.linspace(0, x.high, 25))
         heights = finite([0, *np.ravel([line.rises for line in lines])])
         y = Axis(heights.min(), heights.max()).at_least(1 / LIMIT)
 
         room = canvas.part(0, 0, canvas.width - NAME_COLUMNS)
         plot = Plot(room, x, y, "h", Y_NAME, compact=True)
-        if self.shows("chord") and not self.shows("table"):
+        has_chord = self.shows("chord") and self.is_measured
+        if has_chord and not self.shows("table"):
             self._draw_sides(plot)
-        plot.stamp_together((plot.line_marks(nudges, line.rises), line.ink) for line in lines)
+        plot.stamp_together(
+            [Stroke(plot.line_marks(nudges, each.rises), each.ink) for each in lines]
+        )
         _name_ends(plot, canvas.part(room.width + 1, 1, height=plot.area.height), lines)
         name = self.ground.name
         keys = [(HERE, f"{name} = {number(self.ground.value)}", Ink.HERE)]
-        if self.shows("chord"):
+        if has_chord:
             plot.marks(self.h, self.rise, BEFORE, Ink.STEP)
             keys.append((BEFORE, f"{name} + h", Ink.STEP))
             self._write_measures(plot)
         plot.marks(0, 0, HERE, Ink.HERE)
-        if lines[2:] and np.ptp([line.rises[-1] for line in lines]) < TOGETHER * plot.y.span:
-            top = plot.area.height - len(SO_STEEP) if self.ground.slope > 0 else 0
-            for row, words in enumerate(SO_STEEP, top):  # in the corner that they leave free
-                plot.area.right(row, words, Ink.FAINT)
+        if not self.is_measured:
+            self._write_note(plot, LOST)
+        elif lines[2:] and np.ptp([line.rises[-1] for line in lines]) < TOGETHER * plot.y.span:
+            self._write_note(plot, BUNCHED)
         draw_key(canvas.part(len(Y_NAME) + 2, 0, canvas.width - len(Y_NAME) - 4), *keys)
+
+    def _write_note(self, plot: Plot, rows: Sequence[str]) -> None:
+        """It goes in the right-hand corner that the lines leave free."""
+        top = plot.area.height - len(rows) if self.ground.slope > 0 else 0
+        for row, words in enumerate(rows, top):
+            plot.area.right(row, words, Ink.FAINT)
 
     def _write_measures(self, plot: Plot) -> None:
         """They go on the left, at the end further from the ●, where no line comes."""
@@ -117,19 +124,20 @@ class Nudge:
     def table(self) -> Study:
         """The study of nudges, in the picture's words."""
         rows: list[list[Any]] = []
-        for power in (0, 3) if self.is_runaway else range(4):  # a runaway's rows cost many bytes
-            h = self.usual / 10**power
+        for h in self.usual / 10.0 ** np.arange(4):
             _, slope = studies.nudged(self.model, self.state, self.ground.way, h)
-            rows.append([h, slope * h, slope])
-        return Study(
-            "As h shrinks, the chord's slope nears the tangent's.",
-            ["h", "rise", "slope = rise/h"],
-            [*rows, ["tangent", " ", self.ground.slope]],
-            digits=4,
-        )
+            rows.append([h, "lost", "in rounding"] if self._is_lost(h) else [h, slope * h, slope])
+        title = "As h shrinks, the chord's slope nears the tangent's."
+        if self._is_lost(self.usual):
+            title, rows = f"Beside so large a {self.ground.name}, h is too small to add.", rows[:1]
+        rows.append(["tangent", " ", self.ground.slope])
+        notes = ["v and c are w and b, scaled."] if self.ground.name[0] in "vc" else []
+        return Study(title, ["h", "rise", "slope = rise/h"], rows, notes, digits=4)
 
     def describe(self) -> list[str]:
-        lines = [SCALED_UP] if self.is_runaway else []
+        if not self.is_measured:
+            return [" ".join(LOST)]
+        lines = []
         if self.shows("chord"):
             lines.append(f"Over a nudge of h = {number(self.h)}, the rise is {number(self.rise)}.")
         if self.shows("estimate"):

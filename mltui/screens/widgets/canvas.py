@@ -41,6 +41,7 @@ class Fill(NamedTuple):
     shade: str
     ink: Ink = Ink.PLAIN  # the colour of the shade
     light: bool = False  # whether what is written on it must be dark
+    in_ascii: str = ""  # the shade there, if its usual stand-in would be too heavy
 
 
 # The theme's inks may not show on a fixed colour. These do: on a dark fill, and on a light one.
@@ -162,7 +163,8 @@ class Canvas:
         canvas.fill(2, 1, 8, 3, fills.amount(0.7))
         canvas.centre(6, 2, "0.7")
         """
-        blank = (shown(fill.shade), fill.ink) if Charset.shades else _cell(" ", Ink.PLAIN, fill)
+        shade = fill.in_ascii if Charset.ascii and fill.in_ascii else shown(fill.shade)
+        blank = (shade, fill.ink) if Charset.shades else _cell(" ", Ink.PLAIN, fill)
         under = None if Charset.shades else fill
         first, last = self._left + max(x, 0), self._left + min(x + width, self.width)
         for row in range(self._top + max(y, 0), self._top + min(y + height, self.height)):

@@ -9,6 +9,7 @@ import numpy as np
 from mltui.screens.widgets.axis import PERCENT, Axis, PercentAxis, StepAxis, finite
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.plot import HERE, USUAL_MARGIN, Plot, rows_apart, without_names
+from mltui.screens.widgets.window import Stroke
 from mltui.text import clip, columns, number, percent
 
 KEPT_LOOKS = ("A", Ink.KEPT), ("B", Ink.KEPT_TOO), ("C", Ink.PLAIN)
@@ -49,6 +50,7 @@ def draw_history(
     span: int,
     decades: int = 1,
     is_share: bool = False,
+    key: Canvas | None = None,
 ) -> Plot:
     """The axes start with `span` steps and, if `log`, so many decades. Kept runs may leave them."""
     shown = [value for series in own for value in series.values]
@@ -62,15 +64,13 @@ def draw_history(
         first = float(finite(shown[:1]).sum()) or 1  # a curve that starts at 0 is expected to rise
         y = Axis.about([0, first]).holding(shown)
     x = Axis(0, span).holding([series.steps[-1] for series in own + kept])
-    return draw_together(canvas, x, y, name, own, kept)
+    if kept:  # the present run is yellow, as it is on a map
+        return _draw_race(canvas, x, y, name, [own[0]._replace(ink=Ink.HERE), *own[1:], *kept], key)
+    return draw_together(canvas, x, y, name, own)
 
 
-def draw_together(
-    canvas: Canvas, x: Axis, y: Axis, name: str, own: list[Series], kept: list[Series]
-) -> Plot:
-    """Each curve is named at its end: in words, or among kept runs by a symbol from a key."""
-    if kept:
-        return _draw_race(canvas, x, y, name, [own[0]._replace(ink=Ink.HERE), *own[1:], *kept])
+def draw_together(canvas: Canvas, x: Axis, y: Axis, name: str, own: list[Series]) -> Plot:
+    """The curves of one run, each named at its end."""
     plot = _plot(canvas, x, y, name, compact=canvas.height < SHORT)
     _draw_curves(plot, own)
     if own[1:]:
@@ -80,17 +80,28 @@ def draw_together(
     return plot
 
 
-def _draw_race(canvas: Canvas, x: Axis, y: Axis, name: str, every: list[Series]) -> Plot:
-    """The key goes under the title. The present run is yellow, as it is on a map."""
-    key = _key_places(every, canvas.width)
-    _, last_row, _ = key[-1]
-    plot = _plot(canvas.part(0, last_row + 1), x, y, "", compact=True)
-    canvas.line(0, 0, name)
-    for series, (column, row, label) in zip(every, key, strict=True):
-        canvas.put(column, row + 1, f"{series.symbol} {label}", series.ink)
+def _draw_race(
+    canvas: Canvas, x: Axis, y: Axis, name: str, every: list[Series], key: Canvas | None
+) -> Plot:
+    """The key goes under the title, unless it has a row that several plots share."""
+    if key:
+        room = key.width // math.ceil(len(every) / max(key.height, 1)) - len("A   ")
+        _draw_key(key, [each._replace(label=clip(each.label, room)) for each in every])
+        plot = _plot(canvas, x, y, name, compact=True)
+    else:
+        plot = _plot(canvas.part(0, _draw_key(canvas.part(0, 1), every)), x, y, "", compact=True)
+        canvas.line(0, 0, name)
     _draw_curves(plot, every)
     _mark_ends(plot, every)
     return plot
+
+
+def _draw_key(canvas: Canvas, every: list[Series]) -> int:
+    """Returns how many rows it takes."""
+    places = _key_places(every, canvas.width)
+    for series, (column, row, label) in zip(every, places, strict=True):
+        canvas.put(column, row, f"{series.symbol} {label}", series.ink)
+    return row + 1
 
 
 def _plot(canvas: Canvas, x: Axis, y: Axis, name: str, compact: bool) -> Plot:
@@ -99,7 +110,12 @@ def _plot(canvas: Canvas, x: Axis, y: Axis, name: str, compact: bool) -> Plot:
 
 
 def _draw_curves(plot: Plot, every: list[Series]) -> None:
-    plot.stamp_together((plot.series_marks(each.steps, each.values), each.ink) for each in every)
+    plot.stamp_together(
+        [
+            Stroke(plot.series_marks(each.steps, each.values), each.ink, each.symbol)
+            for each in every
+        ]
+    )
 
 
 def _write_latest(plot: Plot, series: Series) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from mltui.maths.memories import NAMES
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.plot import Plot
+from mltui.screens.widgets.window import Stroke
 
 KeptCurve = tuple[Sequence[float], Sequence[float]]
 
@@ -18,7 +19,12 @@ def label(canvas: Canvas, y: int, kind: str) -> int:
 
 
 def draw_curves(plot: Plot, curves: Mapping[str, KeptCurve]) -> None:
-    plot.stamp_together((plot.series_marks(*curve), INKS[kind]) for kind, curve in curves.items())
+    plot.stamp_together(
+        [
+            Stroke(plot.series_marks(*curve), INKS[kind], LETTERS[kind])
+            for kind, curve in curves.items()
+        ]
+    )
 
 
 def race(plot: Plot, curves: Mapping[str, KeptCurve]) -> None:

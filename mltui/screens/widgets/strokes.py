@@ -17,6 +17,13 @@ from mltui.text import Charset
 Dots = tuple[tuple[int, int], ...]
 Mark = tuple[int, int, str]  # column, row, character
 
+# The stroke for a move of so many columns across and rows up.
+STROKES = {
+    (-1, 1): "\\",  (0, 1): "│",  (1, 1): "/",
+    (-1, 0): "─",                  (1, 0): "─",
+    (-1, -1): "/",  (0, -1): "│", (1, -1): "\\",
+}  # fmt: skip
+
 
 def line(across: np.ndarray, up: np.ndarray, width: int, height: int) -> tuple[Mark, ...]:
     """Join points given as shares of the window. The line breaks where one is not finite."""
@@ -31,6 +38,17 @@ def band(across: np.ndarray, up: np.ndarray, width: int, height: int) -> tuple[M
     cells = np.zeros((height, width), dtype=int)
     np.bitwise_or.at(cells, (height - 1 - rows // 2, columns), 1 + rows % 2)
     return tuple((x, y, " ▄▀█"[cells[y, x]]) for y, x in np.argwhere(cells).tolist())
+
+
+def path(across: np.ndarray, up: np.ndarray, width: int, height: int) -> tuple[Mark, ...]:
+    """A thin line in every look. With no braille, each cell has a stroke towards the next."""
+    if not (Charset.ascii or Charset.blocks):
+        return line(across, up, width, height)
+    cells = np.column_stack(_along(across, up, width, height, 1, 1))
+    moves = map(tuple, np.diff(cells, axis=0).tolist())
+    pairs = zip(cells.tolist(), moves, strict=False)
+    strokes = {(x, height - 1 - y): STROKES[move] for (x, y), move in pairs if move in STROKES}
+    return tuple((x, y, stroke) for (x, y), stroke in strokes.items())
 
 
 def _along(

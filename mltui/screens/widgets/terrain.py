@@ -8,12 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mltui.glyphs import in_ascii
 from mltui.screens.widgets import fills, strokes
 from mltui.screens.widgets.axis import Axis, finite, quantiles
 from mltui.screens.widgets.canvas import EMPTY, Canvas, Ink
 from mltui.screens.widgets.plot import HERE, without_names
-from mltui.screens.widgets.window import CELL_SHAPE, Window
+from mltui.screens.widgets.window import CELL_SHAPE, Stroke, Window
 from mltui.text import Charset, columns, number, shown, vector
 
 Curve = Callable[[np.ndarray], np.ndarray]
@@ -23,8 +22,9 @@ JOINED = 400  # at least so many of the latest steps are joined by lines
 SIGHT = 3.5  # how many columns a walker in fog can see
 HAZE = "~ fog ~"
 WHY_HAZE = "Fog hides all ground but where you have stood."
-GROUND = " .░▒▓▀▁▂▃▄▅▆▇"  # what a height may be written over
+GROUND = " .░▒▓█▀▁▂▃▄▅▆▇"  # what a height may be written over
 PART_FILLED = frozenset("▁▂▃▄▅▆▇")
+CRUST = 2  # rows of ground that are seen in fog
 INLAND = 8  # how many columns from the surface a height may be written
 FINE_ROWS = 16  # a window this tall is not an 80x24 one, and can afford smoother bands
 SAME_HEIGHT = 1e-9  # a share of the map's range; a smaller difference is only rounding error
@@ -53,7 +53,10 @@ def draw_hillside(window: Window, curve: Curve, visited: ArrayLike | None = None
     heights = np.array(curve(xs), dtype=float)
     if visited is not None:
         heights[~_in_sight(window, visited)] = np.nan
-    window.area.stand(_in_rows(window, heights).tolist(), fills.GROUND)
+    window.area.stand((rows := _in_rows(window, heights)).tolist(), fills.GROUND)
+    for column in range(window.area.width) if visited is not None else ():
+        # Only the surface is seen. Filled to the foot, a patch would be taken for a bar.
+        window.area.part(column, max(window.area.height - int(rows[column]) + CRUST, 0), 1).clear()
     if Charset.shades or Charset.ascii:  # whole cells make too rough an edge
         if visited is None:
             window.function(curve)
@@ -192,7 +195,9 @@ def _without_specks(bands: np.ndarray) -> np.ndarray:
 
 
 def draw_trails(window: Window, trails: Sequence[Trail]) -> None:
-    window.stamp_together((_marks_of(window, trail), trail.ink) for trail in trails)
+    window.stamp_together(
+        [Stroke(_marks_of(window, each), each.ink, each.symbol) for each in trails]
+    )
 
 
 def _marks_of(window: Window, trail: Trail) -> list[strokes.Mark]:
@@ -201,17 +206,7 @@ def _marks_of(window: Window, trail: Trail) -> list[strokes.Mark]:
     across, up = window.x.share(trail.xs), window.y.share(trail.ys)
     first = max(0, len(across) // JOINED - 1) * JOINED
     old = strokes.scatter(across[:first], up[:first], *size)
-    recent = strokes.line(*_without_flights(across[first:], up[first:]), *size)
-    return [(column, row, _thin(dots)) for column, row, dots in (*old, *recent)]
-
-
-def _thin(dots: str) -> str:
-    """With no braille a path is dots, and strokes where it is steep. Blocks would be bars."""
-    if not (Charset.ascii or Charset.blocks):
-        return dots
-    if (stroke := in_ascii(dots)) in "/|\\":
-        return stroke
-    return "." if Charset.ascii else "·"
+    return [*old, *strokes.path(*_without_flights(across[first:], up[first:]), *size)]
 
 
 def _inside(across: np.ndarray, up: np.ndarray) -> np.ndarray:

@@ -41,6 +41,7 @@ LONG_MOVE = 6  # columns; a shorter one needs no line to join its ends
 ROOM_FOR_AN_ARROW = 4  # columns; in a shorter move it would crowd the two marks
 NAMED = 2  # the last step whose turn is named
 HEADROOM = 1.6  # times the walk's height, which leaves the top row free for words
+LEVEL = 100  # ground is level if it soon rises by so many times what its slope falls in a column
 WIDEST_BOX = 1 / 32  # of the map, to each side; a box that held more would hardly magnify
 CROWDED = 10  # columns; so near the walker, the bottom's name would seem to be the walker's
 LEFT = "The walk is now off the map"
@@ -60,6 +61,10 @@ class WalkPicture:
     about: tuple[str, str] = "", ""  # patterns for the numbers of the last place, and of this one
     has_heights: bool = False  # whether they are written on the ground
     axes_move: bool = False  # then there are no bytes to spare for a tangent, or for haze
+
+    def lose_in_fog(self, visited: Trail) -> None:
+        """Fog hides the other runs too."""
+        self.fog, self.rivals = visited, []
 
     def grow_in_fog(self, x: Axis, y: Axis) -> tuple[Axis, Axis]:
         """In fog there is nothing to see but the walk, so a side view grows to hold it."""
@@ -180,9 +185,9 @@ class WalkPicture:
                 xs, ys = zip(*self._at_the_edges(window)._last_two, strict=True)
                 own = Trail(np.linspace(*xs, 3).tolist(), np.linspace(*ys, 3).tolist())
             draw_trails(window, [own, *trails])
+        self._marks(window)
         if self._shows_downhill:
             self._draw_downhill(window, surface)
-        self._marks(window)
 
     def _at_the_edges(self, window: Window) -> "WalkPicture":
         """The last step alone, with any end that is far outside brought in to the edge."""
@@ -204,10 +209,7 @@ class WalkPicture:
 
     @property
     def _shows_downhill(self) -> bool:
-        """In a race, the arrow would be taken for a part of the path."""
-        return (
-            self.shows("slope") and bool(self.fog) and len(self.gradient) == 2 and not self.rivals
-        )
+        return self.shows("slope") and bool(self.fog) and len(self.gradient) == 2
 
     @property
     def _own_trail(self) -> Trail:
@@ -224,9 +226,15 @@ class WalkPicture:
             column = way / window.cells_between(here.tolist(), (here + way).tolist())
             tips = [(here + n * column).tolist() for n in DOWNHILL]
             tips = [each for each in tips if window.cell(*each)] or [here.tolist()]
-            tip = tips[surface(*np.transpose(tips)).argmin()]
-            window.arrow(self.trail.end, tip, Ink.HERE)
-            window.label(tip[0], tip[1], "downhill", Ink.HERE)
+            rises = surface(*np.transpose(tips)) - surface(*here[:, None])
+            if rises.min() > LEVEL * (downhill @ column):
+                window.label(*self.trail.end, "level here", Ink.HERE)
+                return
+            tip = tips[rises.argmin()]
+            draw_trails(window, [Trail([here[0], tip[0]], [here[1], tip[1]], ink=Ink.HERE)])
+            window.arrowhead(self.trail.end, tip, Ink.HERE)
+            window.marks(*self.trail.end, HERE, Ink.HERE)
+            window.label(tip[0], tip[1], "downhill", Ink.HERE, level=True)
 
     @np.errstate(all="ignore")
     def _round_step(self, plot: Plot) -> tuple[Axis, Axis] | None:

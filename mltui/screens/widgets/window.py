@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,8 +16,17 @@ CELL_SHAPE = 2  # a cell is about twice as tall as it is wide
 FAR = 1e9  # in windows; whatever is further off is drawn as if it were here
 JUST_PAST = 1.01  # times the way from the middle to the edge
 MOST_TAGGED = 100
+LETTERED = 5  # cells from one letter on a line to the next
 TURN = 3  # columns for each line in turn, where several lie together
 MARKS = frozenset("●○◆×")
+
+
+class Stroke(NamedTuple):
+    """One of several lines in a window."""
+
+    marks: Sequence[strokes.Mark]
+    ink: Ink
+    letter: str = ""  # that its run has in a key
 
 
 class Window:
@@ -93,6 +103,9 @@ class Window:
     def arrow(self, start: Sequence[float], end: Sequence[float], ink: Ink = Ink.STEP) -> None:
         """A line with a head at its end: plot.arrow((0, 0), (3, 4))."""
         self.line([start[0], end[0]], [start[1], end[1]], ink)
+        self.arrowhead(start, end, ink)
+
+    def arrowhead(self, start: Sequence[float], end: Sequence[float], ink: Ink) -> None:
         if (tip := self.cell(*end)) and tip != self.cell(*start):
             across, up = self._way(start, end)
             self.area.put(*tip, arrowhead(across, up * CELL_SHAPE), ink)
@@ -142,6 +155,7 @@ class Window:
             cost = sum(map(_cost_of_covering, under))
             beside = [self.area.at(place[0] + offset, place[1]) for offset in (-1, size)]
             cost += 5 * sum(each.isalnum() for each in beside)  # two labels would read as one
+            cost += 6 * sum(each in MARKS for each in beside)  # it would seem to name that one
             if place[1] != row:  # above or below another mark, it would seem to name that one
                 across = set(range(place[0], place[0] + size)) - {column}
                 cost += 3 * sum(self.area.at(each, row) in MARKS for each in across)
@@ -216,10 +230,10 @@ class Window:
         ys[1:][((up[1:] > 1) & (up[:-1] < 0)) | ((up[1:] < 0) & (up[:-1] > 1))] = np.nan
         return self.line_marks(xs, ys)
 
-    def stamp_together(self, lines: Iterable[tuple[Iterable[strokes.Mark], Ink]]) -> None:
+    def stamp_together(self, lines: Sequence[Stroke]) -> None:
         """Lines take turns at the cells that they share, so that none is hidden."""
         claims = defaultdict(list)
-        for marks, ink in lines:
+        for marks, ink, _ in lines:
             for column, row, character in marks:
                 claims[column, row].append((character, ink))
         for (column, row), rivals in claims.items():
@@ -227,6 +241,10 @@ class Window:
             if not (Charset.ascii or Charset.blocks):  # braille has room for the dots of them all
                 character = strokes.merged(each for each, _ in rivals)
             self.area.stamp([(column, row, character)], ink)
+        for marks, ink, letter in lines:
+            if Charset.shades and letter.isalpha():  # there may be no colour to tell them by
+                alone = sorted(mark[:2] for mark in marks if len(claims[mark[:2]]) == 1)
+                self.area.stamp([(*cell, letter.lower()) for cell in alone[2::LETTERED]], ink)
 
     def line_marks(self, xs: ArrayLike, ys: ArrayLike) -> Sequence[strokes.Mark]:
         return strokes.line(self.x.share(xs), self.y.share(ys), self.area.width, self.area.height)
@@ -320,6 +338,6 @@ def _cost_of_covering(character: str) -> int:
     """A label should rather cover a shade than a line, and a line than a word or a mark."""
     if not character:
         return 100  # past the edge, or behind the inset
-    if character in " ░▒▓":
+    if character in " ░▒▓" or (Charset.shades and character == "█"):
         return 0
     return 1 if "⠀" <= character <= "⣿" or character in "─▀▄█:.-_'/|\\" else 10
