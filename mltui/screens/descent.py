@@ -14,20 +14,17 @@ from mltui.screens.widgets.axis import Axis, HeldAxes, quantiles
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.history import KEPT_LOOKS
 from mltui.screens.widgets.plot import Plot
-from mltui.screens.widgets.terrain import (
+from mltui.screens.widgets.terrain.bands import describe_map
+from mltui.screens.widgets.terrain.fog import Footprints, leaning_downhill
+from mltui.screens.widgets.terrain.hillside import describe_heights
+from mltui.screens.widgets.terrain.map_walk import MapWalk
+from mltui.screens.widgets.terrain.side_walk import SideWalk
+from mltui.screens.widgets.terrain.trails import (
+    PlotPoint,
     Trail,
-    describe_heights,
-    describe_map,
     describe_trail,
 )
-from mltui.screens.widgets.walk import (
-    WALK_LAYERS,
-    Footprints,
-    PlotPoint,
-    WalkPicture,
-    key_columns,
-    leaning_downhill,
-)
+from mltui.screens.widgets.terrain.walk import WALK_LAYERS, Walk
 from mltui.text import number, vector
 
 FIRST_STEPS = 5  # on the axis of steps, until there are more
@@ -96,7 +93,7 @@ class DescentScreen(MachineScreen[Descent]):
         # The score is padded, so that the rest of the key stays put as it changes.
         return trail._replace(score=f" f={number(machine.state.loss, 2):<6}") if scored else trail
 
-    def _walk(self, fog: bool = False, scored: bool = False) -> WalkPicture:
+    def _walk(self, fog: bool = False, scored: bool = False) -> MapWalk | SideWalk:
         descent = self.algorithm
         label, others = self.run.comparison.labelled(self.setup)
         trail = self._trail(self.machine, scored=scored)._replace(label=label)
@@ -106,7 +103,8 @@ class DescentScreen(MachineScreen[Descent]):
             if cast(Descent, machine.algorithm).f == descent.f
         ]
         before, gradient = self._point(self.machine.before), self.machine.state.gradient.tolist()
-        walk = WalkPicture(trail, before, gradient, self._bottom, rivals, self.shows)
+        kind = MapWalk if self._is_map else SideWalk
+        walk = kind(trail, before, gradient, self._bottom, rivals, self.shows)
         step, names = self.machine.index, "|".join(descent.ground.names)
         walk.about = (
             rf"(∂f/∂({names})|move_({names})|(f|{names})@{step - 1})$",
@@ -122,24 +120,27 @@ class DescentScreen(MachineScreen[Descent]):
             return None
         return self._on_picture(place, self.algorithm.ground.height(*place.tolist()))
 
-    def _draw_ground(self, canvas: Canvas, walk: WalkPicture, with_loss: bool) -> Plot:
+    def _draw_ground(self, canvas: Canvas, walk: MapWalk | SideWalk, with_loss: bool) -> Plot:
         ground, (x, y) = (
             self.algorithm.ground,
             self._axes(canvas, bool(walk.fog or self.run.overlay.path)),
         )
-        if self._is_map:
+        if isinstance(walk, MapWalk):
             plot = Plot(canvas, x, y, *ground.names, compact=True)
-            walk.from_above(plot, ground.height.over)
+            walk.draw(plot, ground.height.over)
         else:
             [name] = ground.names
             if not self.run.overlay.path:
                 x, y = walk.grow_in_fog(x, y)
             plot = Plot(canvas, x, y, name, "height f", compact=True)
-            walk.from_the_side(plot, ground.height.over, name)
+            walk.draw(plot, ground.height.over, name)
         self.put_marker_on(plot)
         if with_loss and not walk.rivals:
-            plot.title = self.draw_latest(plot.title, "value", "f =", key_columns(self._is_map))
-        walk.draw_key(plot, self._is_map, "f")
+            plot.title = self.draw_latest(plot.title, "value", "f =", walk.key_columns)
+        if isinstance(walk, MapWalk):
+            walk.draw_key(plot, "f")
+        else:
+            walk.draw_key(plot)
         return plot
 
     def _axes(self, canvas: Canvas, fog: bool) -> Sequence[Axis]:
@@ -185,7 +186,7 @@ class DescentScreen(MachineScreen[Descent]):
     def describe_fog(self) -> list[str]:
         return self._describe(self._walk(fog=True))
 
-    def _describe(self, walk: WalkPicture) -> list[str]:
+    def _describe(self, walk: Walk) -> list[str]:
         ground, now = self.algorithm.ground, self.machine.state
         slope = vector(now.gradient) if self._is_map else number(now.gradient[0])
         here = f"The walker is at {ground.where(now.weights)}, at a height of {number(now.loss)}."

@@ -12,7 +12,7 @@ from mltui.screens.widgets.axis import Axis, HeldAxes, finite, quantiles
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.inset import around, draw_inset, is_hard_to_see
 from mltui.screens.widgets.plot import BEFORE, GOAL, HERE, Plot, draw_key, if_seen
-from mltui.screens.widgets.terrain import describe_heights
+from mltui.screens.widgets.terrain.hillside import describe_heights
 from mltui.screens.widgets.window import Stroke, Window
 from mltui.text import Charset, number
 

@@ -9,7 +9,11 @@ from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.handles import draw_marker
 from mltui.screens.widgets.menu import Menu
-from mltui.screens.widgets.terrain import Trail, draw_trails, since_entering
+from mltui.screens.widgets.terrain.trails import (
+    Trail,
+    draw_trails,
+    since_entering,
+)
 from mltui.screens.widgets.window import Window
 from mltui.text import Charset
 from tests.screens.drawing import drawn, screen_of, text_of

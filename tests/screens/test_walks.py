@@ -8,7 +8,10 @@ import pytest
 from mltui import Setup
 from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Canvas
-from mltui.screens.widgets.terrain import Trail, draw_trails
+from mltui.screens.widgets.terrain.trails import (
+    Trail,
+    draw_trails,
+)
 from mltui.screens.widgets.window import Window
 from mltui.text import Charset, vector
 from tests.screens.drawing import screen_of, text_of

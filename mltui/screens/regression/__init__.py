@@ -19,7 +19,7 @@ from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.findings import draw_study
 from mltui.screens.widgets.history import Series, draw_together
 from mltui.screens.widgets.plot import BEFORE, HERE, Plot, draw_key
-from mltui.screens.widgets.walk import WALK_LAYERS
+from mltui.screens.widgets.terrain.walk import WALK_LAYERS
 from mltui.text import clip
 
 FIRST_STEPS = 10  # how many the axis of the loss has room for, until the run outgrows it

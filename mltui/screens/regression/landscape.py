@@ -17,21 +17,17 @@ from mltui.screens.widgets.axis import LIMIT, Axis, ExactAxis, HeldAxes, quantil
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.history import KEPT_LOOKS
 from mltui.screens.widgets.plot import USUAL_MARGIN, Plot
-from mltui.screens.widgets.terrain import (
-    Surface,
-    Trail,
-    describe_heights,
-    describe_map,
-    describe_trail,
-    draw_caption,
-)
-from mltui.screens.widgets.walk import (
-    Footprints,
+from mltui.screens.widgets.terrain.bands import Surface, describe_map, draw_caption
+from mltui.screens.widgets.terrain.fog import Footprints, leaning_downhill
+from mltui.screens.widgets.terrain.hillside import describe_heights
+from mltui.screens.widgets.terrain.map_walk import MapWalk
+from mltui.screens.widgets.terrain.side_walk import SideWalk
+from mltui.screens.widgets.terrain.trails import (
     PlotPoint,
-    WalkPicture,
-    key_columns,
-    leaning_downhill,
+    Trail,
+    describe_trail,
 )
+from mltui.screens.widgets.terrain.walk import Walk
 from mltui.text import columns, number, vector
 
 MOST_FOOTPRINTS = 200  # on a side view
@@ -52,12 +48,9 @@ class LandscapePictures:
         draw = self.draw_bowl if self._screen.algorithm.hold == "none" else self.draw_slice
         return draw(canvas, fog, with_loss)
 
-    def _draw_title(
-        self, plot: Plot, walk: WalkPicture, above: bool, with_loss: bool, marks: bool = True
-    ) -> None:
+    def _draw_loss(self, plot: Plot, walk: Walk, with_loss: bool) -> None:
         if with_loss and not walk.rivals and self._screen.shows("loss"):
-            plot.title = self._screen.draw_latest(plot.title, "loss", "loss", key_columns(above))
-        walk.draw_key(plot, above, "loss", marks)
+            plot.title = self._screen.draw_latest(plot.title, "loss", "loss", walk.key_columns)
 
     @property
     def _slice(self) -> studies.Slice:
@@ -93,14 +86,15 @@ class LandscapePictures:
         name = _axis_name(model, ground.name, canvas)
         plot = Plot(canvas, *(following or (x, y)), name, "loss", compact=True, margin=margin)
         self._screen.put_marker_on(plot)
-        walk.from_the_side(plot, ground.loss, ground.name)
+        walk.draw(plot, ground.loss, ground.name)
         if following:
             write_in_a_corner(plot.area, [FOLLOWING], Ink.FAINT)
-        self._draw_title(plot, walk, False, with_loss)
+        self._draw_loss(plot, walk, with_loss)
+        walk.draw_key(plot)
         return plot
 
     @np.errstate(all="ignore")
-    def _walk_from_the_side(self, ground: studies.Slice, fog: bool) -> WalkPicture:
+    def _walk_from_the_side(self, ground: studies.Slice, fog: bool) -> SideWalk:
         """Earlier places are drawn on the present slice, which moves if another weight does."""
         model, machine = self._screen.algorithm, self._screen.machine
         _, weights = machine.curve("last_weight" if model.hold == "w" else "first_weight")
@@ -116,8 +110,9 @@ class LandscapePictures:
             is_still = model.hold != "none" and len(model.goal) == 2
             return self._screen.shows(layer) and (is_still or layer != "zoom")
 
-        walk = WalkPicture(trail, before, [ground.slope], bottom, [], shows)
-        return self._with_fog(walk, fog, ground.name)
+        walk = SideWalk(trail, before, [ground.slope], bottom, [], shows)
+        self._add_fog(walk, fog, ground.name)
+        return walk
 
     def draw_bowl(
         self, canvas: Canvas, fog: bool, with_loss: bool = False, marks: bool = True
@@ -126,10 +121,11 @@ class LandscapePictures:
         axes = self._axes_of_bowl(bool(walk.fog or self._screen.run.overlay.path))
         x_name, y_name = (_axis_name(model, name, canvas) for name in self.weight_names)
         self._screen.put_marker_on(plot := Plot(canvas, *axes, x_name, y_name, compact=True))
-        walk.from_above(plot, self._surface)
+        walk.draw(plot, self._surface)
         if len(model.goal) > 2 and not walk.fog:
             draw_caption(plot, SLICED, SLICED_IN_BRIEF)
-        self._draw_title(plot, walk, True, with_loss, marks)
+        self._draw_loss(plot, walk, with_loss)
+        walk.draw_key(plot, "loss", marks)
         return plot
 
     def _axes_of_bowl(self, about_start: bool) -> tuple[Axis, Axis]:
@@ -159,7 +155,7 @@ class LandscapePictures:
         others = self._screen.machine.state.weights[1:-1]
         return _bowl(self._screen.algorithm.land, (first, *others, last))
 
-    def _walk_from_above(self, fog: bool) -> WalkPicture:
+    def _walk_from_above(self, fog: bool) -> MapWalk:
         model, machine = self._screen.algorithm, self._screen.machine
         label, others = self._screen.run.comparison.labelled(self._screen.setup)
         rivals = [
@@ -172,14 +168,14 @@ class LandscapePictures:
         bottom = (self._middle[0], self._middle[1]) if known else None
         trail, before = _trail(machine)._replace(label=label), _point(machine.before)
         gradient = model.whole_loss(machine.state)[1][[0, -1]].tolist()
-        walk = WalkPicture(trail, before, gradient, bottom, rivals, self._screen.shows)
-        return self._with_fog(walk, fog, "above")
+        walk = MapWalk(trail, before, gradient, bottom, rivals, self._screen.shows)
+        self._add_fog(walk, fog, "above")
+        return walk
 
-    def _with_fog(self, walk: WalkPicture, fog: bool, side: str) -> WalkPicture:
+    def _add_fog(self, walk: Walk, fog: bool, side: str) -> None:
         if fog or not self._screen.shows("ground"):
             ground, walked = (self._screen.algorithm.land, side), self._screen.run.overlay.path
             walk.lose_in_fog(self._footprints.after(ground, walk.trail, walked))
-        return walk
 
     @property
     def weight_names(self) -> tuple[str, str]:

@@ -6,7 +6,11 @@ import numpy as np
 
 from mltui.screens.widgets.axis import LIMIT, Axis
 from mltui.screens.widgets.canvas import Ink
-from mltui.screens.widgets.terrain import YOUNG, Curve, Trail
+from mltui.screens.widgets.terrain.hillside import Curve
+from mltui.screens.widgets.terrain.trails import (
+    YOUNG,
+    Trail,
+)
 from mltui.screens.widgets.window import Window
 from mltui.text import number
 

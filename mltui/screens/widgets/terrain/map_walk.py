@@ -1,0 +1,141 @@
+"""A walk over a map, seen from above."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mltui.screens.widgets.axis import Axis
+from mltui.screens.widgets.canvas import Ink
+from mltui.screens.widgets.inset import around, draw_inset
+from mltui.screens.widgets.plot import HERE, Plot
+from mltui.screens.widgets.terrain.bands import (
+    Surface,
+    draw_bands,
+    draw_caption,
+    draw_scale,
+    draw_scale_in_a_corner,
+    draw_spot_heights,
+    scale_columns,
+)
+from mltui.screens.widgets.terrain.fog import draw_haze, explain_fog
+from mltui.screens.widgets.terrain.trails import (
+    Trail,
+    draw_trails,
+    footprint,
+    name_the_runs,
+    since_entering,
+    turns_of,
+)
+from mltui.screens.widgets.terrain.walk import Walk
+from mltui.screens.widgets.window import Window
+from mltui.text import vector
+
+DOWNHILL = range(2, 7)  # columns in the arrow that shows the way down
+LEVEL = 100  # ground is level if it soon rises by so many times what its slope falls in a column
+NAMED = 2  # the last step whose turn is named
+WIDEST_BOX = 1 / 32  # of the map, to each side; a box that held more would hardly magnify
+LEFT = "The walk is now off the map"
+
+
+class MapWalk(Walk):
+    key_columns = 38
+
+    def draw(self, plot: Plot, surface: Surface) -> None:
+        self._draw_in(plot, surface, plot)
+        # A runaway has only its pointers, since a box would show nothing but high ground.
+        wanted = self._wants_inset(plot) and plot.cell(*self.before)
+        axes = self._round_step(plot) if wanted else None
+        if axes and (inset := draw_inset(plot, *axes, self._landmarks(), self.trail)):
+            replace(self, trail=since_entering(inset, self.trail))._draw_in(inset, surface, plot)
+        self._name_bottom(plot)
+        if self.shows("path") and len(self.trail.xs) > 1:
+            self._name_footprints(plot)
+        self._at_the_edges(plot)._point_outside(plot, "", "")
+        if not plot.cell(*self.trail.end):
+            draw_caption(plot, f"{LEFT}, at {vector(self.trail.end, 3)}.", f"{LEFT}.")
+        if self.fog:
+            explain_fog(plot)
+            draw_haze(plot)
+        if self.has_heights:
+            draw_spot_heights(plot, surface)
+
+    def _draw_in(self, window: Window, surface: Surface, whole: Window) -> None:
+        draw_bands(window, surface, self.fog, whole)
+        if self.shows("path"):
+            # The swings of a run that has left would cover the paths of the others.
+            trails = [trail for trail in self.rivals if window.cell(*trail.end)]
+            own = self._own_trail
+            if self._has_left(window):  # then only its last leap, which joins the two pointers
+                xs, ys = zip(*self._at_the_edges(window)._last_two, strict=True)
+                own = Trail(np.linspace(*xs, 3).tolist(), np.linspace(*ys, 3).tolist())
+            draw_trails(window, [own, *trails])
+        has_downhill = self.shows("slope") and bool(self.fog)
+        self._marks(window, with_heading=not has_downhill)  # two arrows would be one too many
+        if has_downhill:
+            self._draw_downhill(window, surface)
+
+    @property
+    def _own_trail(self) -> Trail:
+        """In a race it has the walker's colour, since the usual one is too like a rival's."""
+        return self.trail._replace(ink=Ink.HERE) if self.rivals else self.trail
+
+    def _at_the_edges(self, window: Window) -> "MapWalk":
+        """The last step alone, with any end that is far outside brought in to the edge."""
+        before, (x, y) = (window.towards(*at) for at in self._last_two)
+        trail = self.trail._replace(xs=[*self.trail.xs[-2:-1], x], ys=[*self.trail.ys[-2:-1], y])
+        return replace(self, before=before, trail=trail)
+
+    def _name_footprints(self, plot: Plot) -> None:
+        """Mark the start, and the turns of a path that covers itself."""
+        turns = [] if self.rivals or self._has_left(plot) else turns_of(plot, self.trail)
+        taken = [plot.cell(*at) for at in (*self._last_two, *self._landmarks()[2:])]
+        places = {step: (self.trail.xs[step], self.trail.ys[step]) for step in (0, *turns)}
+        free = [n for n, at in places.items() if plot.in_view(*at) and plot.cell(*at) not in taken]
+        for step in free:
+            plot.marks(*places[step], footprint(), Ink.STEP)
+        plot.label(*places[0], "start", Ink.STEP)
+        for step in filter(lambda step: 0 < step <= NAMED, free):
+            plot.name_above(*places[step], f"step {step}", Ink.STEP)
+
+    @np.errstate(all="ignore")
+    def _draw_downhill(self, window: Window, surface: Surface) -> None:
+        """An arrow against the gradient. Only its way matters, so it ends before any climb."""
+        here, downhill = np.array(self.trail.end), -np.array(self.gradient)
+        spans = np.array([window.x.span, window.y.span])
+        way = downhill / abs(downhill / spans).max()
+        if np.isfinite(way).all() and window.cell(*here):
+            column = way / window.cells_between(here.tolist(), (here + way).tolist())
+            tips = [(here + n * column).tolist() for n in DOWNHILL]
+            tips = [each for each in tips if window.cell(*each)] or [here.tolist()]
+            rises = surface(*np.transpose(tips)) - surface(*here[:, None])
+            if rises.min() > LEVEL * (downhill @ column):
+                window.label(*self.trail.end, "level here", Ink.HERE)
+                return
+            tip = tips[rises.argmin()]
+            draw_trails(window, [Trail([here[0], tip[0]], [here[1], tip[1]], ink=Ink.HERE)])
+            window.arrowhead(self.trail.end, tip, Ink.HERE)
+            window.marks(*self.trail.end, HERE, Ink.HERE)
+            window.label(tip[0], tip[1], "downhill", Ink.HERE, level=True)
+
+    @np.errstate(all="ignore")
+    def _round_step(self, plot: Plot) -> tuple[Axis, Axis] | None:
+        """Axes for the last few steps, on a coarse grid so that they seldom have to move."""
+        now, spans = np.array(self.trail.end), np.array([plot.x.span, plot.y.span])
+        share = (abs(now - self.before) / spans).max()
+        reach = spans * min(2.0 ** np.ceil(np.log2(2.5 * share)), WIDEST_BOX)
+        middle = np.round((now + self.before) / 2 / reach) * reach
+        x, y = (around(at - far, at + far, 0) for at, far in zip(middle, reach, strict=True))
+        return (x, y) if x and y else None
+
+    def draw_key(self, plot: Plot, height: str, marks: bool = True) -> None:
+        """Say what the bands mean, and name the runs of a race or else the marks."""
+        if self.rivals:
+            name_the_runs(plot.title, [self._own_trail, *self.rivals])
+            draw_scale_in_a_corner(plot, height)
+            return
+        plot.title = plot.title.part(0, 0, plot.title.width - 1)  # a gap before what follows
+        if (left := plot.title.width - scale_columns(height)) >= 0:
+            draw_scale(plot.title.part(left, 0), height)
+            plot.title = plot.title.part(0, 0, left - 2)
+        if marks:
+            plot.key(*self._key_to_marks(plot))
