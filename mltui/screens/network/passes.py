@@ -1,15 +1,13 @@
 """One example at every layer: its values going forwards, and its gradients coming back."""
 
-import math
-
 import numpy as np
 
 from mltui.machines.network import Network, working
 from mltui.machines.network.working import Journey
+from mltui.screens.network import cells
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.axis import finite
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.screens.widgets.heat_map import draw_heat_map, needs_key
 from mltui.text import Charset, clip, listing, number, round_up, vector
 
 HEADINGS = {
@@ -18,13 +16,13 @@ HEADINGS = {
 }
 FEW_CLASSES = 4
 STAGE, TALLEST_STAGE = 4, 11  # rows for a layer's rule and numbers, and with an arrow under them
-ROOMY_CELL = 9  # columns, which hold a number of four places
 TINY = 1e-12  # a smaller gradient is only rounding
 
 
 def heading(network: Network, trip: Journey) -> str:
     if network.squared:
-        aim = f"which aims at {vector(trip.answer[:4], 3)}"
+        targets = listing((number(target, 3) for target in trip.answer), FEW_CLASSES)
+        aim = f"with {'targets' if len(trip.answer) > 1 else 'target'} {targets}"
     else:
         aim = f"of class {clip(network.classes[trip.answer], 12)}"
     example = f"Example {trip.example + 1} (row {trip.place + 1})"
@@ -38,34 +36,32 @@ def draw(canvas: Canvas, network: Network, trip: Journey, side: str) -> None:
     tall = min((rows + 1) // layers, TALLEST_STAGE)  # the last layer has no arrow under it
     if tall <= 2:
         tall = max(rows // layers, 1)
-    most, has_fills = _scale_of_gradients(trip) if side == "gradients" else 1, False
-    zeros = math.floor(-math.log10(most))  # after the point, in every number
+    most, write = 1.0, cells.with_two_places
+    if side == "gradients":
+        most, write = _scale_of_gradients(trip), cells.with_its_digits
     for k in range(layers):
         name, caption, values = stage(network, trip, k, side)
-        block = canvas.part(0, 1 + k * tall, height=tall - 1 if tall > 2 else tall)
+        block = canvas.part(0, 1 + k * tall, height=tall)
         if tall > 1:
             block.line(0, 0, caption, Ink.FAINT)
-        labels = [] if tall > 1 else [f"{name:<7}"]
-        # With no colour, the shades of a tall cell would not look like a cell.
-        row = block.part(0, min(tall - 1, 1), height=1 if Charset.shades else None)
-        is_roomy = not labels and row.width >= ROOMY_CELL * len(values)
-        places = 2 + min(zeros, 2) if is_roomy else 2
-        cells = draw_heat_map(row, values, labels, most=most, places=places)
-        has_fills |= needs_key(cells)
-        for (_, place), cell in cells.items() if side == "values" and k else ():
+            top = max(min(STAGE, tall - 1), 2)  # of the arrow
+            row = block.part(0, 1, height=top - 1)
+            if k + 1 < layers and top < tall:
+                _draw_link(block.part(0, top), k + 1, side)
+        else:
+            row = block.part(block.put(0, 0, f"{name:<7} "), 0)
+        drawn = cells.draw(row, values.tolist(), most, write)
+        for place, cell in enumerate(drawn) if side == "values" and k else ():
             cell.tag(working.name_for_why(network, trip, k, place))
-        if k + 1 < layers and tall > 2:
-            top = min(2 if Charset.shades else STAGE, tall - 1)
-            _draw_link(canvas.part(0, 1 + k * tall + top, height=tall - top), k + 1, side)
-    if has_fills and layers <= rows:
+    if layers <= rows and not Charset.shades:
         ends = f"key: {number(-most)}", f"+{number(most)}"
         x = max(canvas.width - len(" ".join(ends)) - len(fills.SIGNED) - 2, 0)
         fills.draw_scale(canvas, x, canvas.height - 1, fills.SIGNED, *ends, size=1)
 
 
 def _scale_of_gradients(trip: Journey) -> float:
-    """The units' gradients shrink as it learns, and on a fixed scale they would all look like 0."""
-    largest = max(float(abs(finite(each.gradient)).max(initial=0)) for each in trip.stages[1:])
+    """The gradients shrink as it learns, and on a fixed scale they would all look like 0."""
+    largest = max(float(abs(finite(each.gradient)).max(initial=0)) for each in trip.stages)
     return round_up(largest) if TINY < largest < 1 else 1
 
 
@@ -96,5 +92,5 @@ def _draw_link(canvas: Canvas, k: int, side: str) -> None:
     """An arrow between two layers, which names the weights that it passes through."""
     canvas.stamp(((4, y, "│") for y in range(canvas.height)), Ink.FAINT)
     canvas.put(4, *((canvas.height - 1, "▼") if side == "values" else (0, "▲")), Ink.STRONG)
-    way = "through" if side == "values" else "back through"
+    way = "down through" if side == "values" else "back up through"
     canvas.put(6, canvas.height // 2, f"{way} the weights W{k}", Ink.FAINT)
