@@ -3,6 +3,7 @@ import re
 import pytest
 
 from mltui.screens.widgets import fills
+from mltui.text import Charset
 from tests.screens.drawing import drawn, said, screen_of, text_of
 from tests.support import NOT_A_NUMBER, opened
 
@@ -210,7 +211,7 @@ def test_a_crowded_layer_frames_a_few_units_and_counts_the_rest(hidden):
 
 def test_every_unit_is_under_its_own_layer():
     rows = text_of(drawn(screen_of("network", "spiral"), "every_unit", (78, 12))).split("\n")
-    assert rows[2].index("layer 2: 16 units") == rows[3].index("17")
+    assert rows[2].index("layer 2: 8 of 16 units") == rows[3].index("17")
 
 
 def test_a_map_of_one_fill_says_what_that_means():
@@ -255,4 +256,38 @@ def test_a_loss_that_barely_moves_is_not_said_to_fall():
 def test_small_gradients_have_a_scale_and_digits_of_their_own():
     values = {"rows": "x,y\n1,1.004", "loss": "squared", "hidden": "none", "weights": "1,0"}
     text = text_of(drawn(screen_of("network", example=1, **values), "every_layer"))
-    assert "-0.0040" in text and "key: -0.005" in text
+    assert "-0.004 " in text and "key: -0.005" in text
+
+
+def test_a_tiny_gradient_in_a_narrow_cell_is_not_written_as_0():
+    # The output is 0 and misses by -1e-5, so each unit's gradient is that times its weight.
+    weights = "0,0; " * 6 + "1,-2,3,-4,5,0,0"
+    values = {"rows": "x,y\n1,0.00001", "loss": "squared", "scale": False, "output": "none"}
+    screen = screen_of("network", example=1, hidden=6, weights=weights, **values)
+    rows = [row[40:].split() for row in text_of(drawn(screen, "every_layer")).split("\n")]
+    assert ["-1e-5", "2e-5", "-3e-5", "4e-5", "-5e-5", "0"] in rows
+
+
+@pytest.mark.parametrize("size", [(78, 12), (138, 31)])
+def test_a_wide_layer_writes_the_values_that_fit_and_counts_the_rest(size):
+    weights = "0,0,0.25; " * 40 + "; ".join(["0," * 40 + "0"] * 2)
+    screen = screen_of("network", hidden=40, weights=weights, activation="relu")
+    text = text_of(drawn(screen, "every_layer", size))
+    assert text.split().count("0.25") + int(re.findall(r"… (\d+) more", text)[0]) == 40
+
+
+def test_a_lone_layer_says_if_some_of_its_maps_are_left_out():
+    text = text_of(drawn(screen_of("network", hidden=40), "every_unit", (78, 12)))
+    assert "16 of 40 units" in text
+
+
+@pytest.mark.parametrize("view", ["every_unit", "one_unit"])
+def test_with_no_colour_a_units_map_has_no_dots_or_dashes(view, monkeypatch):
+    monkeypatch.setattr(Charset, "shades", True)
+    text = text_of(drawn(screen_of("network", at=30), view, (78, 12)))
+    assert "░░" in text and ".." not in text and "--" not in text
+
+
+def test_the_key_beside_the_wires_is_not_cut_off():
+    text = text_of(drawn(screen_of("network", "circle"), "units_and_weights", (138, 31)))
+    assert " over 0 " in text and " zero " in text

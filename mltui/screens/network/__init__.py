@@ -346,7 +346,7 @@ class NetworkScreen(MachineScreen[Network]):
         canvas.line(
             0, 0, f"What each hidden unit gives at each point ({maps.axes_in_words(network)})"
         )
-        x = fills.draw_swatches(canvas, 0, 1, *maps.unit_key(network.activation))
+        x = fills.draw_swatches(canvas, 0, 1, *maps.unit_key(network.activation, gallery.SCALE))
         if self.shows("examples"):
             maps.draw_key_to_few(canvas.part(x + 2, 1), network)
         gallery.draw(canvas.part(0, 2), network, state, self.shows("examples"))

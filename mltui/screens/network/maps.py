@@ -19,12 +19,9 @@ from mltui.text import clip, columns, number
 
 LETTERS = "oxv" + "".join(letter for letter in ascii_lowercase if letter not in "oxv")
 # A unit is grey, since the colours stand for classes. It is lighter where it gives more.
-GREYS = (
-    Fill(236, "-"), Fill(238, "."), Fill(242, "░"),
-    Fill(247, "▒", light=True), Fill(252, "▓", light=True),
-)  # fmt: skip
-UNIT_SCALE = (GREYS[1], GREYS[2], GREYS[4])  # few, as each edge in a moving map costs bytes
-UNIT_KEYS = {"relu": ("over 0", "exactly 0"), "sigmoid": ("over 0.5", "under 0.5")}
+# The greys are few, as each edge in a moving map costs bytes.
+UNIT_SCALE = (Fill(238, "."), Fill(242, "░"), Fill(252, "▓", light=True))
+UNIT_KEYS = {"relu": ("over 0", "zero"), "sigmoid": ("over 0.5", "under 0.5")}
 MISTAKES, BRIEF_MISTAKES = "capitals are mistakes", "are wrong"
 NEAR_ZERO = 0.15
 GAP = 2  # columns between the entries of a key
@@ -73,17 +70,19 @@ def unit_maps(network: Network, state: Training, width: int, height: int) -> lis
     return [layer.h.T.reshape(-1, height, width) for layer in layers]
 
 
-def unit_fills(values: np.ndarray, bend: str) -> list[list[Fill]]:
+def unit_fills(
+    values: np.ndarray, bend: str, scale: Sequence[Fill] = UNIT_SCALE
+) -> list[list[Fill]]:
     """Light where a unit fires, dark where it gives less than 0, and between along its edge."""
     edge = {"relu": 0, "sigmoid": 0.5}.get(bend, NEAR_ZERO)
     levels = np.select([values > edge, values < -edge], [2, 0], default=1)
-    return [[UNIT_SCALE[level] for level in row] for row in levels.tolist()]
+    return [[scale[level] for level in row] for row in levels.tolist()]
 
 
-def unit_key(bend: str) -> list[tuple[Fill, str]]:
+def unit_key(bend: str, scale: Sequence[Fill] = UNIT_SCALE) -> list[tuple[Fill, str]]:
     """What the fills of `unit_fills` mean, from the lightest down."""
     meanings = UNIT_KEYS.get(bend, ("over 0", "near 0", "under 0"))
-    return list(zip(reversed(UNIT_SCALE), meanings, strict=False))
+    return list(zip(reversed(scale), meanings, strict=False))
 
 
 def axes_in_words(network: Network) -> str:

@@ -9,15 +9,20 @@ from mltui.screens.network import maps
 from mltui.screens.network.captions import fullest
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.axis import Axis, finite
-from mltui.screens.widgets.canvas import Canvas, Ink
+from mltui.screens.widgets.canvas import Canvas, Fill, Ink
 from mltui.screens.widgets.plot import Plot
 from mltui.text import clip, number, round_up
 
 MOST_TERMS = 4
 REACH = 4.0  # the bends do all of their bending within this of 0
 CROWD = "*"  # any of many examples
-SCALE = maps.GREYS
+# Dots or dashes for shades would be read as part of the numbers that are written among them.
+SCALE = (
+    Fill(236, "░"), Fill(238, "▒"), Fill(242, " "),
+    Fill(247, "▓", light=True), Fill(252, "█", light=True),
+)  # fmt: skip
 EITHER_SIDE = (*SCALE[:2], *SCALE[3:])  # the middle shade is only for exactly 0
+FROM_ZERO = (SCALE[2]._replace(shade="░"), *SCALE[3:])  # relu has the lowest shade to spare
 
 
 class SumAxis(Axis):
@@ -70,13 +75,15 @@ def draw_sum_and_result(canvas: Canvas, network: Network, state: Training, bent:
     bend = bend_of(network) if bent else "none"
     # The scale of z suits h too, unless the bend squashes it.
     most = float(np.nan_to_num(abs(z[:, unit - 1])).max()) or 1.0
-    low, high = {"tanh": (-1, 1), "sigmoid": (0, 1), "relu": (0, most)}.get(bend, (-most, most))
+    high = {"tanh": min(most, 1), "sigmoid": 1}.get(bend, most)
+    low = 0 if bend in ("sigmoid", "relu") else -high
     shares = 2 * values - 1 if bend == "sigmoid" else values / high
     # Rounding away from 0 gives even a small negative sum its shade, for relu to take away.
-    plot.fill(fills.levels(np.sign(shares) * np.ceil(2 * abs(shares)), -2, 2, SCALE), SCALE)
-    scale, name = SCALE[2:] if bend == "relu" else EITHER_SIDE, "h" if bent else "z"
-    ends = f"{name}: {number(low, 2)}", number(high, 2)
-    fills.draw_scale(canvas, 2, canvas.height - 1, scale, *ends)
+    steps = np.sign(shares) * np.ceil(2 * abs(shares))
+    lowest, scale, key = (0, FROM_ZERO, FROM_ZERO) if bend == "relu" else (-2, SCALE, EITHER_SIDE)
+    plot.fill(fills.levels(steps, lowest, 2, scale), scale)
+    ends = f"{'h' if bent else 'z'}: {number(low, 2)}", number(high, 2)
+    fills.draw_scale(canvas, 2, canvas.height - 1, key, *ends)
     z, h = network.layers_at(state, network.parts.seen.x[: maps.FEW])[layer - 1]
     maps.mark_few(plot.area, network, np.nan_to_num(h if bent else z)[:, unit - 1].tolist())
 
@@ -104,7 +111,8 @@ def draw_bend(canvas: Canvas, network: Network, state: Training) -> None:
     if len(z) == 1:
         plot.marks(z, h, maps.LONE_MARK, Ink.STRONG)
         return
-    if len(z) > maps.FEW:  # their letters would cover each other
+    is_huddled = z.max() < z.min() + 2 * reach / max(plot.area.width, 1)  # within one column
+    if len(z) > maps.FEW or is_huddled:  # their letters would cover each other
         plot.marks(z, h, CROWD, Ink.STRONG)
         canvas.line(2, canvas.height - 1, f"{CROWD} where examples fall", Ink.FAINT)
         return

@@ -25,9 +25,9 @@ class NetworkRecipe(LearnerRecipe[Network]):
         return [line for line in super().lines() if line.variable != "out" or ends_bent]
 
     def parts(self) -> dict[str, str]:
-        predict = f"Predict row {self._followed.place + 1}: h is its inputs"
-        if layers := len(self.algorithm.hidden):
-            predict += ", then each layer's result"
+        layers = len(self.algorithm.hidden)
+        how = "each layer takes in h from the one before" if layers else "h holds the row's inputs"
+        predict = f"Predict row {self._followed.place + 1}: {how}"
         if layers > 1:
             predict += f" (here, layer {layers})"
         return {"z": predict, "scores": predict, "misses": MEASURE} | super().parts()
