@@ -58,7 +58,7 @@ def test_a_guess_can_be_put_among_the_values():
 
 def test_the_axes_have_numbers_and_plain_mode_names_each_value():
     screen = screen_of("attention", at=7, words="cat milk purred")
-    assert " 1 ─" in text_of(drawn(screen, "values_and_blend"))
+    assert re.search("┬.*\n.*│ +1 +2 +3 +4", text_of(drawn(screen, "values_and_blend")))
     assert '(4, 1) for "cat"' in said(screen, "values_and_blend")
     assert '"cat" pulls hardest' in said(screen, "values_and_blend")
 
@@ -168,3 +168,16 @@ def test_the_code_says_what_it_was_given():
 def test_a_number_too_long_for_its_column_is_shortened_and_not_cut():
     screen = screen_of("attention", at=4, query=(1e6, 2e6))
     assert re.search("key 3: +0 → +-3e6", text_of(drawn(screen, "who_looks_where")))
+
+
+def test_crowded_values_have_bare_names_and_no_numbers_among_them(monkeypatch):
+    monkeypatch.setattr("mltui.text.Charset.ascii", True)
+    text = text_of(drawn(screen_of("attention", "masked", at=7), "values_and_blend", (78, 13)))
+    assert "%" not in text and "and #" in text and re.search("# the [-+]+# cat", text)
+
+
+def test_bars_below_0_are_said_to_be_worse():
+    assert "◄ worse  0" in text_of(
+        drawn(screen_of("attention", "huge-scores", at=4), "every_score")
+    )
+    assert "worse" not in text_of(drawn(screen_of("attention", at=3), "every_score"))

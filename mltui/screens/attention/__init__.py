@@ -250,8 +250,7 @@ class AttentionScreen(MachineScreen[Attention]):
 
     def _draw_bars(self, canvas: Canvas, bars: Bars, shaded: bool) -> None:
         left, right = canvas.halves(0.53)
-        has_spare_row = left.height > len(self.algorithm.keys)
-        draw_bars(left.part(0, 1 if has_spare_row else 0), self._key_names, bars)
+        draw_bars(left, self._key_names, bars)
         self._draw_keys(right, shaded=shaded)
 
     def _describe_bars(self, bars: Bars) -> list[str]:

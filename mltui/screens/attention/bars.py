@@ -52,6 +52,8 @@ def weights_so_far(attention: Attention, state: int) -> Bars:
 
 def draw_bars(canvas: Canvas, names: list[str], bars: Bars) -> None:
     """Numbers above 0 go right from a line, and those below 0 go left."""
+    head = canvas.part(0, 0, height=1 if canvas.height > len(names) else 0)
+    canvas = canvas.part(0, head.height)
     pitch = min((canvas.height + 1) // len(names), 10)
     tall, left = max(pitch - 1, 1), min(max(map(columns, names)), LONGEST_NAME) + len(": ")
     was = [] if bars.before is None else [f"{fitted(each, DIGITS)} →" for each in bars.before]
@@ -60,6 +62,9 @@ def draw_bars(canvas: Canvas, names: list[str], bars: Bars) -> None:
     low, high = bars.span.min(initial=0), bars.span.max(initial=0)
     per_unit = (canvas.width - bar_x - 1) / (high - low or 1)
     zero = bar_x + round(-low * per_unit)
+    head.put(zero, 0, "0", Ink.FAINT)
+    if (bars.values[: bars.known] < 0).any():  # or the longest bar would be taken for the best
+        head.part(0, 0, zero - 2).right(0, "◄ worse", Ink.FAINT)
     for n, (name, value) in enumerate(zip(names, bars.values.tolist(), strict=True)):
         row = canvas.part(0, n * pitch, height=tall)
         line = row.part(0, (tall - 1) // 2, height=1)

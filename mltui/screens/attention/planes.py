@@ -18,7 +18,8 @@ FEW = 12  # more keys than this are not labelled, and plain mode lists no more
 CROWD = 4  # more points than this leave no margin for their labels
 ROOMY = 28  # columns that have room for the axes' numbers
 WIDE = 34  # columns that can spare a margin for the weights too
-HIGH = 16  # rows in which a crowd's labels can keep off the axis
+HIGH = 16  # rows in which a crowd's labels can give weights, and keep off the axis
+FOOTED = 9  # rows that can spare one for the numbers under the axis
 SLIGHT = 0.02  # a value with less weight than this does not say so in a crowd
 WEIGHT = ": 100%"  # the most that a weight adds to a label
 REGION = fills.NOTHING._replace(shade="░", ink=Ink.FAINT)
@@ -63,7 +64,7 @@ class Planes:
         inside = self.shows("query") and not plane.point_beyond(query, far, Ink.HERE)
         if inside:
             plane.marks(query[0], query[1], HERE, Ink.HERE)
-        off_axis = _can_spare_axis(plane, keys)
+        off_axis = _is_spacious(plane, keys)
         for n, (key, label) in enumerate(zip(keys, labels, strict=False)):
             ink = Ink.GOAL if n == fresh else Ink.STRONG
             plane.name(key, label, ink, left=key[0] < 0, off_axis=off_axis)
@@ -71,7 +72,7 @@ class Planes:
                 plane.title.put(0, 0, news, Ink.GOAL)
         if inside and not plane.name(query, "query", Ink.HERE, query[0] < 0, off_axis):
             plane.label(query[0], query[1], "query", Ink.HERE)
-        _explain_axes(plane)
+        _explain_axes(plane, keys)
         return plane
 
     def draw_values(self, canvas: Canvas, shape_means: str, titled: bool = True) -> Plane:
@@ -81,7 +82,8 @@ class Planes:
         roomy = canvas.width >= ROOMY
         margin = _margin([label + WEIGHT for label in labels] if canvas.width > WIDE else labels)
         title = _title("values", len(attention.values[0]), titled)
-        plane = Plane(canvas, values, title, margin=margin)
+        needs_foot = roomy and canvas.height >= FOOTED and values[:, 1].min() >= 0
+        plane = Plane(canvas, values, title, margin=margin, foot=1 if needs_foot else 0)
         values = values[: self.visible if self.shows("values") else 0]
         if 3 <= len(values) <= FEW:
             plane.fill(_within(values, *plane.grid(halves=True), plane.column / 2), [None, REGION])
@@ -92,14 +94,15 @@ class Planes:
         (blend,) = _flat([worked.output])
         if blended:  # before the labels, so that none takes its place
             plane.marks(blend[0], blend[1], HERE, Ink.HERE)
-        weighed = roomy and attention.done(self.state, "weight") and self.shows("output")
+        spacious = _is_spacious(plane, values)
+        weighed = spacious and attention.done(self.state, "weight") and self.shows("output")
         for value, label, weight in zip(values, labels, worked.weights, strict=False):
             with_weight = weighed and (weight >= SLIGHT or len(values) <= CROWD)
             words = f"{label}: {weight:.0%}" if with_weight else label
-            plane.name(value, words, Ink.STRONG, off_axis=_can_spare_axis(plane, values))
+            plane.name(value, words, Ink.STRONG, off_axis=spacious)
         if blended and not plane.name(blend, "output", Ink.HERE):
             plane.label(blend[0], blend[1], "output", Ink.HERE)
-        _explain_axes(plane)
+        _explain_axes(plane, values)
         return plane
 
     def _labels(self, kind: str) -> list[str]:
@@ -116,14 +119,14 @@ def _margin(labels: Sequence[str]) -> int:
     return max(map(columns, labels)) + 1 if 0 < len(labels) <= CROWD else 0
 
 
-def _can_spare_axis(plane: Plane, points: np.ndarray) -> bool:
-    """Whether labels should leave the axis to its numbers. In a crowd they would be mistaken."""
+def _is_spacious(plane: Plane, points: np.ndarray) -> bool:
+    """Whether labels can grow, or leave the axis. In a crowd they would seem to name others."""
     return plane.area.width >= ROOMY and (len(points) <= CROWD or plane.area.height >= HIGH)
 
 
-def _explain_axes(plane: Plane) -> None:
+def _explain_axes(plane: Plane, points: np.ndarray) -> None:
     if plane.area.width >= ROOMY:  # in less room these would crowd the points' own labels
-        plane.name_axes()
+        plane.name_axes(crowded=not _is_spacious(plane, points))
         plane.number_axes()
 
 

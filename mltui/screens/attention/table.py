@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from mltui.machines.attention import Attention
 from mltui.machines.attention.working import SCORE, adjustments
 from mltui.screens.attention.bars import ALONG, fitted
-from mltui.screens.attention.planes import REGION
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.text import Charset, clip, columns, count, entry_name, vector
@@ -14,6 +13,7 @@ CELL, WIDEST_CELL = 7, 10  # columns for a number
 LONGEST_NAME, LONGEST_VECTOR = 8, 14
 MEASURED = 100  # rows that are looked at to find how wide a column must be
 ABOVE_ROWS = 2  # the query, and the headings
+TRACK = fills.NOTHING._replace(shade=".", ink=Ink.FAINT)  # unlike the shade on the plane beside it
 
 
 class Table:
@@ -165,6 +165,6 @@ def _widest(vectors: Sequence[Sequence[float]]) -> int:
 def _draw_weight(canvas: Canvas, weight: float) -> None:
     """The bar lies on a track, so that a weight of 0 is seen as an empty one."""
     track = canvas.width - len(" 100%")
-    canvas.fill(0, 0, track, canvas.height, REGION)
+    canvas.fill(0, 0, track, canvas.height, TRACK)
     canvas.fill(0, 0, round(weight * track), canvas.height, ALONG)
     canvas.right(0, f"{weight:.0%}")

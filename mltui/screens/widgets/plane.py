@@ -7,7 +7,7 @@ from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.window import CELL_SHAPE, Window
 from mltui.text import Charset, columns, shown
 
-TICK_COLUMNS, MOST_TICKS = 4, 8
+TICK_COLUMNS, MOST_TICKS = 3, 10
 BARE = {"", " ", "░"}
 POINTS = "■●"
 RAY_DOTS = 400
@@ -26,18 +26,22 @@ class Plane(Window):
         title: str,
         least_column: float = 0,
         margin: int = 0,
+        foot: int = 0,
     ) -> None:
-        """A column stands for at least `least_column`. `margin` columns are kept for labels."""
+        """A column stands for at least `least_column`.
+
+        `margin` columns are kept for labels, and `foot` rows for numbers under the lowest point.
+        """
         after = canvas.line(0, 0, title, Ink.STRONG) + 2 if title else 0
         self.title, area = canvas.part(after, 0, height=1), canvas.part(0, 1)
         low, high = points.min(axis=0, initial=0), points.max(axis=0, initial=0)
         cells = np.maximum([area.width - 1, area.height - 1], 3)
-        used = np.maximum(cells - [min(margin, area.width // 2), 0], 3)
+        used = np.maximum(cells - [min(margin, area.width // 2), foot], 3)
         shape = np.array([1, CELL_SHAPE])
         # Rounding the origin to a whole cell may cost one on each side.
         column = float(((high - low) / (used - [2, 1]) / shape).max(initial=least_column)) or 1.0
         self.column, cell = column, column * shape
-        first = np.round(((low + high) / cell - used) / 2) * cell
+        first = (np.round(((low + high) / cell - used) / 2) - [0, foot]) * cell
         super().__init__(area, *map(Axis, first.tolist(), (first + cells * cell).tolist()))
 
     def draw_axes(self) -> None:
@@ -77,7 +81,8 @@ class Plane(Window):
         if start is None or tip is None:
             return
         wide, tall = abs(np.subtract(tip, start)).tolist()
-        steps = max(tall, wide // CELL_SHAPE if up else wide)
+        # Dots with gaps between them would look scattered, but slashes would look thick.
+        steps = max(tall, wide // CELL_SHAPE if bold and up else wide)
         cells = np.rint(np.linspace(start, tip, steps + 1)).astype(int).tolist()
         # Until it has left the axis, a sloping line would only make holes in that.
         self.stamp([(x, y, symbol) for x, y in cells if y != start[1] or not tall], ink)
@@ -97,7 +102,7 @@ class Plane(Window):
     ) -> bool:
         """Write beside a point, clear of other words and marks. Returns whether there was room.
 
-        With `left` it tries that side first, and with `off_axis` it leaves room for the numbers.
+        With `left` it tries that side first, and with `off_axis` it would rather not cut the axis.
         """
         if (cell := self.cell(*point)) is None:
             return False
@@ -138,12 +143,18 @@ class Plane(Window):
             cost += OFF_ITS_ROW + NEARING * sum(each in map(shown, POINTS) for each in others)
         return cost
 
-    def name_axes(self) -> None:
-        """Say which of a vector's numbers each axis is, wherever the labels have left room."""
+    def name_axes(self, crowded: bool = False) -> None:
+        """Say which of a vector's numbers each axis is, wherever the labels have left room.
+
+        If it is `crowded`, the first name keeps out of the crowd at the cost of a few numbers.
+        """
         area, (column, row), size = self.area, self.cell(0, 0) or (0, 0), len("1st entry")
+        rows = (row + 1, row - 1) if crowded else (row - 1, row + 1)
         places = {
-            "1st entry": [(area.width - size, row + 1), (area.width - size, row - 1)],
-            "2nd entry": [(column + 3, 0), (column - size - 4, 0)],
+            "1st entry": [(area.width - size, y) for y in rows],
+            "2nd entry": [
+                (x, y) for y in (0, area.height - 1) for x in (column + 3, column - size - 4)
+            ],
         }
         for name, choices in places.items():
             for x, y in choices:
@@ -153,13 +164,18 @@ class Plane(Window):
                     break
 
     def number_axes(self) -> None:
-        """Call this last. It writes a number only where an axis is still bare."""
+        """Call this last. It writes a number only where there is still room."""
         area, (column, row) = self.area, self.cell(0, 0) or (0, 0)
         unit = self.x.unit(min(area.width // TICK_COLUMNS, MOST_TICKS))
         for share, label in self.x.ticks(unit):
-            x = self._column(share) - len(label) // 2
-            if all(area.at(x + n, row) == shown("─") for n in range(-3, len(label) + 1)):
-                area.put(x - 1, row, f" {label} ", Ink.FAINT)  # a line would read as a minus
+            # The numbers go under the axis. On it, they would mix with the points' labels.
+            tick = self._column(share)
+            x = tick - len(label) // 2
+            around = {area.at(x + n, row + 1) for n in range(-1, len(label) + 1)}
+            if around <= BARE and 0 <= x <= area.width - len(label):
+                area.put(x, row + 1, label, Ink.FAINT)
+                if area.at(tick, row) == shown("─"):
+                    area.put(tick, row, "┬", Ink.FAINT)
         for share, label in self.y.ticks(unit):
             x, y = column + 1 - len(label), self._row(share)
             around = [area.at(each, y) for each in range(x - 1, column + 2) if each != column]
