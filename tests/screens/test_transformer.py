@@ -104,9 +104,9 @@ def test_a_temperature_of_1_is_not_mentioned():
 def test_the_strip_of_odds_names_no_token_on_a_stretch_of_many():
     screen = screen_of("transformer", at=200)
     rows = text_of(drawn(screen, "writing", (138, 28))).splitlines()
-    named = next(row for row in rows if "others " in row).split()
+    named = next(row for row in rows if " others " in row).split()
     writing = screen._writing()
-    for name in set(named) - {"others"}:
+    for name in set(named) - {"others", "+"}:
         assert writing.odds[writing.names.index(name)] > 0.03
 
 
@@ -134,3 +134,18 @@ def test_a_short_block_heads_its_stages_and_counts_the_rows_out_of_view():
 def test_the_held_out_loss_is_not_cut_off_beside_the_accuracy():
     text = text_of(drawn(screen_of("transformer", "sort"), "learning", (78, 11)))
     assert re.search(r"held out \(unseen\) \d\.\d\d ", text)
+
+
+@pytest.mark.parametrize("size", [(78, 11), (138, 28)])
+def test_the_listed_odds_and_the_rest_add_up_to_100_percent(size):
+    text = text_of(drawn(screen_of("transformer", "no-residual", at=30), "writing", size))
+    odds = [int(each) for each in re.findall(r"(\d+)%", text)]
+    assert sum(odds) == pytest.approx(100, abs=len(odds) / 2)  # each is rounded
+    assert re.search(r"\d+ more", text) and "¶" not in text
+
+
+def test_every_stretch_of_thin_odds_has_a_label(monkeypatch):
+    monkeypatch.setattr("mltui.text.Charset.shades", True)
+    text = text_of(drawn(screen_of("transformer", "no-residual", at=30), "writing", (78, 11)))
+    lumps = [piece for piece in text.splitlines()[-2].split("│") if "." in piece]
+    assert lumps and all("others" in lump or "+" in lump for lump in lumps)

@@ -84,7 +84,8 @@ class TransformerScreen(MachineScreen[Transformer]):
 
     def sliders_the_block(self) -> list[Slider]:
         model = self.algorithm
-        return [Slider("array"), Slider("head", 1, model.heads), Slider("block", 1, model.layers)]
+        array = Slider("array", label="show")
+        return [array, Slider("head", 1, model.heads), Slider("block", 1, model.layers)]
 
     def marker_the_block(self) -> Marker:
         array = self._array()

@@ -7,11 +7,12 @@ import numpy as np
 from mltui.machines.texts.tasks import Task
 from mltui.machines.texts.tokens import END
 from mltui.screens.widgets import fills
-from mltui.screens.widgets.canvas import Canvas, Ink
+from mltui.screens.widgets.canvas import Canvas, Fill, Ink
 from mltui.text import clip, columns
 
 Shows = Callable[[str], bool]  # whether a layer is to be drawn
 LONGEST_LABEL = 12
+BAR = fills.amount(0.75)
 MASK_NOTE = "later tokens are masked"
 
 
@@ -29,13 +30,13 @@ def likeliest(odds: np.ndarray, most: int) -> list[int]:
     return [int(token) for token in np.argsort(-odds, kind="stable")[: max(most, 0)]]
 
 
-def draw_bar(canvas: Canvas, share: float) -> None:
+def draw_bar(canvas: Canvas, share: float, fill: Fill = BAR) -> None:
     """A percentage, then a bar that reaches the edge if the share is 1."""
     if not np.isfinite(share):
         return
     x = canvas.put(0, 0, f"{share:4.0%}") + 1
     if cells := round(share * (canvas.width - x)):
-        canvas.fill(x, 0, cells, 1, fills.amount(0.75))
+        canvas.fill(x, 0, cells, 1, fill)
     else:
         canvas.put(x, 0, "│", Ink.FAINT)
 

@@ -35,10 +35,11 @@ def draw_texts(canvas: Canvas, title: Canvas, model: Transformer, state: Trainin
     across = 1
     if task.has_lines and task.reach <= (FEW_WORDS if task.in_words else SHORT):
         across = max(canvas.width // (LINE_OF_WORDS if task.in_words else SHORT + 2), 1)
-    down = min(canvas.height // 2, MOST_SAMPLES // across, 12 if task.has_lines else 6)
+    # A blank row at the foot keeps the last sample from the sliders.
+    down = min((canvas.height - 1) // 2, MOST_SAMPLES // across, 12 if task.has_lines else 6)
     if model.layout.size > LARGE_MODEL:
         down = min(down, 2)
-    apart, width = min(canvas.height // max(down, 1), 3), canvas.width // across
+    apart, width = min((canvas.height - 1) // max(down, 1), 3), canvas.width // across
     opening, samples = _texts(model, state, max(across * down, 1), width)
     for n, sample in enumerate(samples):
         line = canvas.part(n % across * width, 1 + n // across * apart, width - 1)

@@ -13,6 +13,8 @@ from mltui.text import Charset, columns, number
 
 TALL = 20  # with this many rows, there is room for the earlier lines and a deeper strip
 SLIVER = 4  # stretches with fewer columns are lumped, since each change of fill costs bytes
+SLIGHT = 0.005  # odds that round to 0%
+MORE = "+"  # marks a lump that is too short for a word
 OTHERS, NAMED, DRAWN = fills.GROUND._replace(shade="."), fills.amount(0.5), fills.amount(1)
 
 
@@ -26,7 +28,7 @@ class NextToken:
         if tall:
             earlier = self.written.earlier[-3:]
             for y, line in enumerate(earlier):
-                canvas.line(0, y, line, Ink.FAINT)
+                canvas.line(0, y, self._spelled_out(line), Ink.FAINT)
             canvas = canvas.part(0, max(len(earlier), 1))
         self._draw_text(canvas, drawn=shows("draw"))
         canvas = canvas.part(0, 2 if canvas.height > 9 else 1)
@@ -36,10 +38,14 @@ class NextToken:
             canvas = canvas.part(0, 0, height=canvas.height - rows - (1 if tall else 0))
         self._draw_table(canvas, shows)
 
+    def _spelled_out(self, line: str) -> str:
+        """The same mark opens a line and closes it."""
+        return line.replace("¶", label("¶"), 1).replace("¶", "(end)")
+
     def _draw_text(self, canvas: Canvas, drawn: bool) -> None:
         next_token = self.names[self.token] if drawn else "?"
         invitation = "Press w to write it, W to undo"
-        text = self.written.so_far.replace("¶", label("¶"), 1) + self.model.task.between
+        text = self._spelled_out(self.written.so_far) + self.model.task.between
         while columns(text + next_token) > canvas.width:
             text = "…" + text[2:]
         x = canvas.put(canvas.put(0, 0, text, Ink.STRONG), 0, next_token, Ink.HERE_CHOSEN)
@@ -47,10 +53,11 @@ class NextToken:
             canvas.right(0, invitation, Ink.FAINT)
 
     def _draw_table(self, canvas: Canvas, shows: Shows) -> None:
-        tokens = likeliest(self.scores, canvas.height - 1)
-        if shows("draw") and self.token not in tokens:
-            tokens[-1:] = [self.token]
-        left = max(*map(columns, self.names), len("next")) + 3
+        tokens = self._listed(canvas.height - 1, shows)
+        has_rest = shows("odds") and len(tokens) > 1 and self._rest(tokens) >= SLIGHT
+        if has_rest:
+            tokens = self._listed(len(tokens) - 1, shows)
+        left = max(*map(columns, self.names), len(f"{len(self.odds)} more")) + 3
         canvas.put(2, 0, "next", Ink.FAINT)
         for y, token in enumerate(tokens, 1):
             if shows("draw") and token == self.token:
@@ -67,13 +74,28 @@ class NextToken:
             canvas.line(left, 0, f"odds = softmax(score{divided})", Ink.FAINT)
             for y, token in enumerate(tokens, 1):
                 draw_bar(canvas.part(left, y), self.odds[token])
+        if has_rest:
+            y, rest = len(tokens) + 1, f"{len(self.odds) - len(tokens)} more"
+            canvas.part(0, y, left - 1).line(2, 0, rest, Ink.FAINT)
+            draw_bar(canvas.part(left, y), self._rest(tokens), OTHERS)
+
+    def _listed(self, rows: int, shows: Shows) -> list[int]:
+        """The likeliest tokens, and the one drawn if it is not among them."""
+        tokens = likeliest(self.scores, rows)
+        if shows("draw") and self.token not in tokens:
+            tokens[-1:] = [self.token]
+        return tokens
+
+    def _rest(self, tokens: list[int]) -> float:
+        """The odds of all the tokens but these."""
+        return float(np.delete(self.odds, tokens).sum())
 
     def _draw_strip(self, canvas: Canvas) -> None:
         """The odds end to end, with the luck pointing at one."""
         x = canvas.line(0, 0, "All the odds, end to end from 0 to 1", Ink.FAINT)
         stretches = self._stretches(canvas.width)
         if any(token is None for token, _, _ in stretches):
-            canvas.line(x, 0, ', with the thin ones joined as "others"', Ink.FAINT)
+            canvas.line(x, 0, f'. "others" and "{MORE}" are thin ones, joined', Ink.FAINT)
         strip = canvas.part(0, 1, height=canvas.height - 2)
         pointer = min(int(self.luck * strip.width), strip.width - 1)
         for token, start, end in stretches:
@@ -82,7 +104,8 @@ class NextToken:
             piece.fill(0, 0, piece.width, piece.height, fill)
             if Charset.shades:  # a gap alone would look like the space round a name
                 strip.stamp(((start - 1, y, "│") for y in range(strip.height)), Ink.STRONG)
-            name = "others" if token is None else self.names[token]
+            lump = "others" if piece.width >= len("others") else MORE
+            name = lump if token is None else self.names[token]
             if columns(name) <= piece.width:
                 name = f" {name} " if columns(name) + 2 < piece.width else name
                 piece.centre(piece.width // 2, (piece.height - 1) // 2, name)
@@ -119,6 +142,8 @@ class NextToken:
             heat = self.model.temperature
             opening = "The" if heat == 1 else f"At temperature {number(heat)} the"
             lines.append(f"{opening} odds are {odds}.")
+            if (rest := self._rest(likeliest(self.odds, 5))) >= SLIGHT:
+                lines.append(f"That leaves {rest:.0%} for the rest.")
         if shows("draw"):
             end = float(self.odds[: self.token + 1].sum())
             lines.append(
