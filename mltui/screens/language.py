@@ -266,6 +266,8 @@ class LanguageScreen(MachineScreen[Language]):
         x = round(draw.luck * (canvas.width - 1))
         x = min(max(x, starts[draw.token] + 1), max(ends[draw.token] - 1, starts[draw.token]))
         name = _name(self.algorithm.task.name(draw.token))
+        if ends[draw.token] - starts[draw.token] <= 1:  # too thin to have been named
+            canvas.put(x, 0, name.replace("space", "_"), Ink.LIT)
         words = f'a random point picks "{name}" for the first line'
         fits = x + 2 + columns(words) <= canvas.width
         canvas.put(x + 2 if fits else max(x - 1 - columns(words), 0), 1, words, Ink.HERE)

@@ -221,7 +221,7 @@ class MemoryScreen(MachineScreen[Memory]):
         )
         top = canvas.paragraph(0, how) + 1 if canvas.height >= TABLE_ROWS else 0
         canvas.put(NAME, top, f"with {self._first}")
-        canvas.put(NAME + 22, top, "with its opposite     gap now / at word 1")
+        canvas.put(NAME + 22, top, "with its opposite      gap now / at word 1")
         for y, kind in enumerate(self._kinds, top + 1):
             held, twin = memory.remembered.held[kind]
             now, at_first = (math.dist(held[n], twin[n]) for n in (done - 1, 0))
@@ -230,7 +230,7 @@ class MemoryScreen(MachineScreen[Memory]):
             for each in held, twin:
                 entries = " ".join(f"{entry:z5.2f}" for entry in each[done - 1])
                 x = canvas.put(x, y, f"[{entries}]") + 3
-            x = canvas.put(x, y, f"{now:.3f} / {at_first:.3f} = ")
+            x = canvas.put(x, y, f"{number(now, 4):>8} / {at_first:.3f} = ")
             canvas.put(x, y, fine_percent(memory.kept[kind][done - 1]), Ink.STRONG)
 
     def _draw_curves(self, canvas: Canvas, log: bool = False, ways: bool = False) -> None:
@@ -289,11 +289,16 @@ class MemoryScreen(MachineScreen[Memory]):
         read = {place: n for place, n in enumerate(page) if n is not None and n < done}
         matrix = np.full((len(gates), len(page)), np.nan)
         matrix[:, list(read)] = [row[list(read.values())] for row in gates.values()]
-        if None in page and "weight" in gates:  # so that attention's row still adds up to 1
-            matrix[-1, page.index(None)] = gates["weight"][1 : page[2]].sum()
-        labels = ["..." if n is None else words[n] for n in page]
+        skipped = [n for n in range(done) if n not in page]
+        if skipped and "weight" in gates:  # so that attention's row still adds up to 1
+            matrix[-1, page.index(None)] = gates["weight"][skipped].sum()
+        labels = [f"{len(skipped)} more" if n is None else words[n] for n in page]
         cursor = (-1, page.index(done - 1)) if done else None
-        cells = draw_heat_map(canvas.part(0, 1), matrix, names, labels, cursor=cursor, most=1)
+        # With two places, many small weights round the same way and the row misses 1.
+        places = 3 if "weight" in gates else 2
+        cells = draw_heat_map(
+            canvas.part(0, 1), matrix, names, labels, cursor=cursor, most=1, places=places
+        )
         for (row, place), cell in cells.items():
             if place in read:
                 cell.tag(GATES[list(gates)[row]][1].format(word=read[place] + 1, done=done))

@@ -102,3 +102,10 @@ def test_with_no_colour_a_shut_gate_is_still_drawn_and_has_its_mean(monkeypatch)
     keeps, lets_in = (row for row in text.splitlines() if ", long" in row)
     assert "█" * 42 + " mean 1.00" in keeps
     assert "_" * 42 + " mean 0.00" in lets_in
+
+
+def test_the_letter_that_is_picked_is_named_on_the_strip_however_thin():
+    screen = screen_of("language", "letter-pairs", at=5)
+    _, strip, pointer, *_ = text_of(drawn(screen, "samples", (50, 11))).splitlines()
+    picked = pointer.split('"')[1].replace("space", "_")
+    assert picked in strip[pointer.index("▲") - 1 : pointer.index("▲") + 2]

@@ -43,7 +43,7 @@ def test_the_first_words_gates_stay_in_view_beside_the_latest():
 def test_words_left_out_between_two_columns_are_marked():
     for step, marked in (3, False), (15, True):
         heading = text_of(drawn(screen_of("memory", at=step), "gates_and_weights")).split("\n")[2]
-        assert ("..." in heading) == marked
+        assert (" more" in heading) == marked
 
 
 def test_a_log_scale_of_shares_ends_at_100_percent():
@@ -106,3 +106,10 @@ def test_attention_adds_up_to_1_with_the_words_that_are_left_out():
 def test_labels_that_are_pushed_apart_are_joined_to_where_their_curves_end():
     text = text_of(drawn(screen_of("memory", "leaky", at=44), "what_is_kept"))
     assert all(label in text for label in ("┌G gates", "├R running", "┴N no memory", " A att"))
+
+
+def test_the_row_of_attention_adds_up_to_1_and_counts_the_words_left_out():
+    rows = text_of(drawn(screen_of("memory", at=20), "gates_and_weights")).split("\n")
+    weights = next(row for row in rows if row.startswith("attention")).split()[1:]
+    assert sum(map(float, weights)) == pytest.approx(1, abs=0.005)
+    assert f"{20 - (len(weights) - 1)} more" in rows[2]
