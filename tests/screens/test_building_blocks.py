@@ -83,7 +83,7 @@ def test_no_wire_between_the_gates_is_broken_by_another():
 def test_in_a_large_window_the_columns_are_all_put_into_words_and_have_no_gates():
     screen_of("layer", at=2).picture("columns").draw(canvas := Canvas(138, 32))
     text = text_of(canvas)
-    assert text.count("The column worth") == 8 and "XOR" not in text
+    assert text.count(", worth ") == 8 and "XOR" not in text
 
 
 def test_only_the_grid_ends_with_a_sentence_about_areas():
@@ -109,8 +109,8 @@ def test_fractions_are_added_as_tenths_and_any_rounding_is_admitted(view):
 
 def test_the_gates_show_which_column_of_which_numbers_they_add():
     text = drawn(pictures("layer", "tower", column=3), "gates")
-    assert "6 is 0 0 0 0 0[1]1 0" in text and "15 is 0 0 0 0 1[1]1 1" in text
-    assert "y[1] is 6 + 15 + 1" in text and "the column worth 4" in text
+    assert "6 is  0  0  0  0  0 [1] 1  0" in text and "15 is  0  0  0  0  1 [1] 1  1" in text
+    assert "y[1] is 6 + 15 + 1" in text and "column 3, worth 4" in text
 
 
 def test_a_sum_before_a_bend_is_called_z():

@@ -77,7 +77,7 @@ class OpenAddition:
             canvas = canvas.part(0, 1)
         left = adder.draw_bits(canvas, self.adders, self.counts.a, self.counts.b, self.chosen) + 2
         notes = [self._unit] if self._unit else []
-        notes.append(f"Gates for the column worth {self.worths[self.chosen]}")
+        notes.append(f"Gates for column {self.chosen + 1}, worth {self.worths[self.chosen]}")
         for y, note in enumerate(notes):
             canvas.line(left, y, f"{note}.")
         return canvas.part(0, 3 if spare > 4 else 2)
@@ -146,12 +146,12 @@ class OpenAddition:
         lowest = min(self.counts.a, self.counts.b, total)
         example = lowest if lowest < 0 else total
         ones = [str(worth) for place, worth in enumerate(self.worths) if example >> place & 1]
-        words, terms = "Add the worth of a row's 1s", "+".join(reversed(ones))
+        words, terms = "Each 1 counts its column's worth", "+".join(reversed(ones))
         if len(ones) < 2 or len(terms) > LONGEST_SUM:
-            words += " to read it."
+            words += "."
         else:
             words += f": {example} is {terms}."
-        with_sign = f"{words} The {self.worths[-1]} is for numbers below 0."
+        with_sign = f"{words} The {self.worths[-1]} is for negatives."
         return with_sign if width is None or columns(with_sign) <= width else words
 
     def _column_in_words(self, place: int) -> str:
@@ -160,7 +160,7 @@ class OpenAddition:
         carry = f"carry {column.carry_out}"
         if worth < 0 and column.carry_out:
             carry = "and drop the carry"
-        return f"The column worth {worth} has {bits}: write {column.digit}, {carry}."
+        return f"Column {place + 1}, worth {worth}, has {bits}: write {column.digit}, {carry}."
 
 
 def _as_a_sum(terms: Sequence[float]) -> str:

@@ -12,6 +12,7 @@ COLUMN_ROWS, GATE_ROWS = 7, 10  # the least that each picture needs
 MARGIN = 10  # columns for the numbers in decimal
 OPEN_COLUMN_ROWS = 9  # with these, the rows of bits have gaps between them
 GATE_WIDTH, CIRCUIT_WIDTH = 5, 76
+FEW_BITS = 8  # a row of more leaves no room to spread them out
 DROPPED = "the last carry is dropped"
 
 
@@ -36,7 +37,7 @@ def draw_columns(canvas: Canvas, adders: Sequence[Adder], a: int, b: int, chosen
         if adder.carry_in:
             column.put(middle, carry_row, "1", Ink.STEP)
         else:  # if the row were empty, its name would seem to belong to the next
-            column.put(middle, carry_row, ".", Ink.FAINT)
+            column.put(middle, carry_row, "0", Ink.FAINT)
         for y, bit in (a_row, adder.a), (b_row, adder.b), (sum_row, adder.digit):
             if not Charset.shades:  # a shade each side of a digit would look like two marks
                 column.fill(0, y, size - 1, 1, fills.BLUE[1] if bit else fills.NOTHING)
@@ -52,14 +53,15 @@ def draw_bits(canvas: Canvas, adders: Sequence[Adder], a: int, b: int, chosen: i
     size = max(len(str(a)), len(str(b)), 3)  # at least, so that the bits seldom move
     canvas.put(0, 0, f"first  {a:{size}} is")
     left = canvas.put(0, 1, f"second {b:{size}} is") + 1
+    pitch = 3 if len(adders) <= FEW_BITS else 2  # 3 keeps the brackets off their neighbours
     for place, adder in enumerate(adders):
-        x = left + 2 * (len(adders) - 1 - place)
+        x = left + 1 + pitch * (len(adders) - 1 - place)
         for y, bit in enumerate((adder.a, adder.b)):
             if place == chosen:
                 canvas.put(x - 1, y, f"[{bit}]", Ink.HERE)
             else:
                 canvas.put(x, y, str(bit))
-    return left + 2 * len(adders)
+    return left + 1 + pitch * len(adders)
 
 
 def draw_gates(canvas: Canvas, adder: Adder) -> None:
@@ -107,4 +109,4 @@ def draw_gates(canvas: Canvas, adder: Adder) -> None:
     canvas.put(end, 2, f"► write {adder.digit}", Ink.HERE)
     canvas.put(end, 7, f"► carry {adder.carry_out}", Ink.HERE)
     if not Charset.shades:  # with no colour, the wires look alike
-        canvas.put(second, GATE_ROWS - 1, "a lit wire holds a 1", Ink.STEP)
+        canvas.put(second, GATE_ROWS - 1, "blue wires hold a 1", Ink.STEP)
