@@ -171,8 +171,8 @@ class Plane(Window):
             # The numbers go under the axis. On it, they would mix with the points' labels.
             tick = self._column(share)
             x = tick - len(label) // 2
-            around = {area.at(x + n, row + 1) for n in range(-1, len(label) + 1)}
-            if around <= BARE and 0 <= x <= area.width - len(label):
+            below = {area.at(x + n, row + 1) for n in range(-1, len(label) + 1)}
+            if below <= BARE and 0 <= x <= area.width - len(label):
                 area.put(x, row + 1, label, Ink.FAINT)
                 if area.at(tick, row) == shown("─"):
                     area.put(tick, row, "┬", Ink.FAINT)
