@@ -14,6 +14,7 @@ from mltui.screens.frame import Frame
 from mltui.screens.recipes import recipe_for
 from mltui.screens.recipes.base import TO_COME
 from mltui.screens.widgets.canvas import drawn_in_margins
+from mltui.screens.widgets.code import Code, CodeRow, Given, Listing
 from tests.screens.drawing import text_of
 from tests.support import EVERY_PRESET
 
@@ -67,7 +68,55 @@ def test_every_line_can_be_read_whole_at_80x24_with_its_words(name):
     code = recipe_for(name, controller.run.machine).code(None, True)
     assert code.title in read
     for row in code.rows:
-        assert row.code in read and row.words in read and row.part in read
+        assert row.words in read and row.part in read
+        # Long code is broken, and a value may lie between its pieces.
+        assert re.search(r"(?: |(?: .*)?\n +)".join(map(re.escape, row.code.split())), read)
+
+
+def test_long_code_keeps_out_of_the_column_of_values():
+    controller = on_view("turing", "code")
+    press(controller, "right")
+    lines = shown(controller).splitlines()
+    [values] = [line.index("what it gave") for line in lines if "what it gave" in line]
+    [first] = [n for n, line in enumerate(lines) if "tape = write(" in line]
+    assert len(lines[first].rstrip()) < values
+    assert lines[first + 1].strip() == "rule.write)"
+
+
+def test_a_list_that_is_cut_short_keeps_its_brackets_in_pairs():
+    value = "[0.006372, 0.006372] for w, -0.007562 for b"
+    code = Code("", [CodeRow("", "a slope", value, "g = " + "x" * 36, False)])
+    text = text_of(drawn_in_margins(lambda c: Listing(code, c.width).draw(c, 0, False), 120, 5))
+    assert "[0.006372, 0.006372] for w, …" in text and text.count("]") == 1
+
+
+def test_backprop_shows_the_formula_and_what_each_node_is():
+    controller = on_view("backprop", "code")
+    press(controller, "right")
+    assert "L = (a*b + c)*f" in shown(controller)
+    assert re.search(r"► n1 = a·b +n2 = n1 \+ c +L = n2·f", shown(controller))
+
+
+def test_a_long_table_of_what_is_given_turns_to_the_marked_entry():
+    given = Given("Nodes", [f"n{n} = a" for n in range(1, 100)], [76])
+    code = Code("", [CodeRow("", "words", "1", "code", False)], given)
+    text = text_of(drawn_in_margins(lambda c: Listing(code, c.width).draw(c, 0, False), 80, 14))
+    assert "► n77 = a" in text and "of 99)" in text and "words" in text
+
+
+def test_a_state_machine_shows_its_arrows_and_its_place_in_the_input():
+    machine = mltui.load("fsm", rules="A x B\nB y A", input="xyx")
+    machine.seek(2)
+    code = recipe_for("fsm", machine).code(None, True)
+    assert code.given[1:] == (["A, on x → B", "B, on y → A"], {1})
+    assert code.rows[0].note.endswith("x [y] x")
+    assert not recipe_for("fsm", machine).code(None, False).given.marked
+
+
+def test_attention_names_its_scores_and_says_how_many_are_to_come():
+    """The query (1, 2) meets the keys (1, 1), (1, 0) and (2, -1)."""
+    scores = [values_of("attention", step=step, words="a b c")["scores"] for step in (2, 3)]
+    assert scores == ["2 of 3 keys so far: a 3, b 1", "a 3, b 1, c 0"]
 
 
 def test_each_line_of_the_working_marks_the_code_that_made_it():
@@ -128,7 +177,10 @@ def test_attention_keeps_the_stages_that_are_over_and_hides_those_to_come():
 
 
 def test_a_layers_result_fills_in_a_row_at_a_time():
-    assert [values_of("layer", step=step)["y"] for step in (1, 2)] == ["so far, 5", "[5, 1]"]
+    assert [values_of("layer", step=step)["y"] for step in (1, 2)] == [
+        "1 of 2 rows so far: 5",
+        "[5, 1]",
+    ]
 
 
 @pytest.mark.parametrize("example", [1, 4])

@@ -4,7 +4,7 @@ from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from mltui.engine.machine import Machine
 from mltui.machines.algorithm import Algorithm
-from mltui.screens.widgets.code import Code, CodeRow
+from mltui.screens.widgets.code import Code, CodeRow, Given
 from mltui.why.listing import CodeLine, made_by
 
 A = TypeVar("A", bound=Algorithm[Any])
@@ -22,6 +22,10 @@ class Recipe(Generic[A]):
 
     def title(self) -> str:
         return "The code of one step"
+
+    def works_on(self) -> Given | None:
+        """What the lines speak of, if nothing else on the screen shows it."""
+        return None
 
     def lines(self) -> list[CodeLine]:
         return [line for line in self.machine.code if line.variable not in self.left_out]
@@ -66,4 +70,7 @@ class Recipe(Generic[A]):
                 marked = bool(makers) and place in makers[-1]
             note = notes.pop(part.partition(":")[0], "")  # only the part's first line has it
             rows.append(CodeRow(part, self.words(line), value, line.statement.code, marked, note))
-        return Code(self.title(), rows)
+        given = self.works_on()
+        if given and (not has_values or revealed == 0):
+            given = given._replace(marked=())
+        return Code(self.title(), rows, given)

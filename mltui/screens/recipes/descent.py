@@ -10,7 +10,8 @@ class DescentRecipe(LearnerRecipe[Descent]):
         names = " and ".join(self.algorithm.ground.names)
         update = f'Update: move {names}, which this code calls the "weights"'
         opening = [variable for variable, part in super().parts().items() if part == UPDATE]
-        return {"height": "Measure: feel the ground underfoot"} | dict.fromkeys(opening, update)
+        measure = dict.fromkeys(["height", "gradient"], "Measure: feel the ground underfoot")
+        return measure | dict.fromkeys(opening, update)
 
     def words(self, line: CodeLine) -> str:
         return "the new place" if line.variable == "weights" else super().words(line)

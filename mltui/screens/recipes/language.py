@@ -16,8 +16,8 @@ REMEMBER = {
     "attention": "Remember: look back at the letters so far",
 }
 GATES = (
-    "The memory, c, is a list too. The gates and the offer are weighted sums, made from the letter "
-    "and the last h. tanh squashes a number to within ±1."
+    "The memory is a list, c, and h is what it shows. Weighted sums of the letter and the old h "
+    "make the gates and the offer; tanh squashes to ±1."
 )
 LOOPS = ("rnn", "lstm")  # their lines run for each token, with a column for each example
 

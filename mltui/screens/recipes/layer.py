@@ -1,12 +1,28 @@
 """The code of a layer, whose results fill in a row of the matrix at a time."""
 
+import numpy as np
+
 from mltui.machines.layer import LinearLayer
 from mltui.screens.recipes.base import TO_COME, Recipe
+from mltui.screens.widgets.code import Given
+from mltui.text import clip
 from mltui.why.listing import CodeLine
 from mltui.why.values import FEW, counted, written
 
 
 class LinearLayerRecipe(Recipe[LinearLayer]):
+    def works_on(self) -> Given | None:
+        """The code of two layers leaves no room for their matrices."""
+        if self.algorithm.w2:
+            return None
+        [(W, b)], x = self.algorithm.layers, written(np.array(self.algorithm.x))
+        rows = [
+            f"{clip(written(row), 26)}, b = {written(add)}" for row, add in zip(W, b, strict=True)
+        ]
+        return Given(
+            f"x = {clip(x, 34)} meets these rows of W, each with its b", rows, [self.step - 1]
+        )
+
     def lines(self) -> list[CodeLine]:
         return sorted(super().lines(), key=lambda line: line.function == "merged")
 
@@ -23,6 +39,9 @@ class LinearLayerRecipe(Recipe[LinearLayer]):
         first = "First layer" if self.algorithm.w2 else "Multiply"
         return {first: "In Python, @ multiplies by a matrix."}
 
+    def words(self, line: CodeLine) -> str:
+        return super().words(line).replace("one row", "each row").replace("that row's", "its")
+
     def value(self, line: CodeLine) -> str:
         entries = line.given[0]
         if line.function == "merged":
@@ -30,8 +49,10 @@ class LinearLayerRecipe(Recipe[LinearLayer]):
         rows = sum(each.layer == self._layer(line) for each in self.algorithm.sums[: self.step])
         if not rows:
             return TO_COME
-        so_far = counted(entries[:rows], "row") if rows > FEW else written(entries[:rows])
-        return so_far if rows == len(entries) else f"so far, {so_far}"
+        if rows == len(entries):
+            return counted(entries, "row") if rows > FEW else written(entries)
+        so_far = ", ".join(map(written, entries[: min(rows, FEW)])) + (", …" if rows > FEW else "")
+        return f"{rows} of {len(entries)} rows so far: {so_far}"
 
     def just_ran(self, line: CodeLine) -> bool:
         if self.step > len(self.algorithm.sums):

@@ -15,11 +15,17 @@ SHOWN = {
     "attending": ("shares", "blend"),
     "kept": ("share",),
 }
+WORDS = {
+    "show": "the gates: shares from 0 to 1",
+    "new": "the word's offer: its x, squashed",
+    "c": "some of the old c, and some of the new",
+}
 
 
 class MemoryRecipe(Recipe[Memory]):
     def title(self) -> str:
-        return f'Four memories take in the word "{clip(self.algorithm.words[self.step - 1], 10)}"'
+        word = clip(self.algorithm.words[self.step - 1], 10)
+        return f'Four memories take in word {self.step}, "{word}"'
 
     def lines(self) -> list[CodeLine]:
         return [line for line in super().lines() if line.variable in SHOWN.get(line.function, ())]
@@ -29,16 +35,18 @@ class MemoryRecipe(Recipe[Memory]):
         return {
             "latest": f"No memory: keep only the newest word, whose numbers are x = {x}",
             "h": "Running: stir each word into the same three numbers, h",
-            "show": "Gates: choose how much to keep, and how much to let in",
+            "show": "Gates: choose how much of a memory, c, to keep, and how much to let in",
             "shares": "Attention: keep every word, and look back at them",
             "share": f'Compare: change "{first}", and see how much each memory notices',
         }
 
     def notes(self) -> dict[str, str]:
-        return {"Gates": "Here the offer is just x, and show stays at 1, so all of c is seen."}
+        return {
+            "No memory": "The first is 1 for a name (a capital), and the other two are its meaning."
+        }
 
     def words(self, line: CodeLine) -> str:
-        return super().words(line).replace("token", "word")
+        return WORDS.get(line.variable, super().words(line).replace("token", "word"))
 
     def value(self, line: CodeLine) -> str:
         """Every line reads the whole sentence and its twin, so each has its place for this word."""
@@ -49,8 +57,8 @@ class MemoryRecipe(Recipe[Memory]):
             case "h" | "new" | "c":
                 entries = line.values[at][:, 0]
             case "show":
-                gates = zip(line.statement.targets, line.values[3 * at : 3 * at + 3], strict=True)
-                return ", ".join(f"{name} {number(gate[0, 0], 2)}" for name, gate in gates)
+                _, keep, let_in = (number(gate[0, 0], 2) for gate in line.values[3 * at :][:3])
+                return f"keep {keep}, let_in {let_in}, show unused"
             case "shares":
                 shares = zip(line.values[0][0, at], self.algorithm.words[: self.step], strict=False)
                 most = sorted(shares, key=lambda pair: -pair[0])[:4]

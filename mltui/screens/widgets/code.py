@@ -1,16 +1,20 @@
 """The code view, which every machine has: each line of its step in words, a value and Python."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.text import clip, columns, count, wrap
+from mltui.text import clip, columns, count, listing, wrap
 
 GUTTER = 5  # columns for the ► and a line's number
 INDENT = 2  # of what goes under a line
 LEAST_WORDS = 37  # columns. Words that change from step to step do not move the values within this
-LEAST_VALUE, ROOMY_VALUE = 26, 46
+LEAST_VALUE, ROOMY_VALUE = 26, 48
+SLACK = 4  # columns that the values give up, rather than have a line of code broken
 SHORT_PART = 3  # lines
+GIVEN_ROWS = 4
+LEAST_CODE = 10  # rows kept for it, so that short code stays in place when it grows
+TALL = 22  # rows. With more, the machine's own picture is under the code, and shows what is given
 NO_CODE = "This run takes no step, so there is no code to show."
 
 
@@ -23,9 +27,18 @@ class CodeRow(NamedTuple):
     note: str = ""  # what its part is for, where the heading is not enough
 
 
+class Given(NamedTuple):
+    """What the code works on, such as the nodes of a formula: a sentence over a small table."""
+
+    words: str
+    entries: Sequence[str]
+    marked: Collection[int] = ()  # the places of the entries that this step is about
+
+
 class Code(NamedTuple):
     title: str
     rows: Sequence[CodeRow]
+    given: Given | None = None
 
 
 class Listing:
@@ -35,12 +48,18 @@ class Listing:
     """
 
     def __init__(self, code: Code, width: int) -> None:
-        self.title, self.rows, self.width = code.title, code.rows, width
+        self.title, self.rows, self.given = code
+        self.width = width
         words = max([LEAST_WORDS, *(columns(row.words) for row in self.rows)])
         longest = max((columns(row.code) for row in self.rows), default=0)
-        self.values = min(GUTTER + words + 2, max(width - LEAST_VALUE, width // 2))
+        furthest = max(width - LEAST_VALUE, width // 2)
+        self.values = min(GUTTER + words + 2, furthest)
         spare = width - self.values - longest - 2
         self.is_wide = spare >= LEAST_VALUE
+        if not self.is_wide:
+            ends = [GUTTER + INDENT + columns(row.code) + 1 for row in self.rows]
+            near = [end for end in ends if end <= min(self.values + SLACK, furthest)]
+            self.values = max([self.values, *near])
         self.room = min(spare, ROOMY_VALUE) if self.is_wide else width - self.values
 
     def fits(self, height: int) -> bool:
@@ -58,7 +77,10 @@ class Listing:
         if not self.rows:
             return canvas.paragraph(0, NO_CODE, Ink.FAINT)
         if self.fits(canvas.height):
-            return self._draw_page(canvas, range(len(self.rows)))
+            whole = range(len(self.rows))
+            needed = max(1 + self._least_height(whole), LEAST_CODE)
+            y = self._draw_given(canvas, canvas.height - needed)
+            return y + self._draw_page(canvas.part(0, y), whole)
         marked = max((place for place, row in enumerate(self.rows) if row.marked), default=-1)
         if page is None:
             return self._draw_in_brief(canvas, marked)
@@ -69,6 +91,33 @@ class Listing:
         turning = f"Page {shown + 1} of {len(pages)}. PgDn {self._what_follows(pages[shown])}."
         canvas.right(canvas.height - 1, clip(turning, canvas.width), Ink.STRONG)
         return canvas.height
+
+    def _table(self, entries: Sequence[str]) -> tuple[int, list[range]]:
+        """The width of a column, and the places of the entries in each row."""
+        places, column = range(len(entries)), max(map(columns, entries), default=0) + 4
+        across = max(self.width // column, 1)
+        return column, [places[first : first + across] for first in places[::across]]
+
+    def _draw_given(self, canvas: Canvas, spare: int) -> int:
+        """It has only the rows that the code can spare. Returns how many it took."""
+        if not self.given or spare < 1 or canvas.height > TALL:
+            return 0
+        words, entries, marked = self.given
+        column, table = self._table(entries)
+        room = min(spare - 1, GIVEN_ROWS)
+        # A long table turns a page at a time, so that its entries mostly stay put.
+        at = next((n for n, row in enumerate(table) if any(each in marked for each in row)), 0)
+        first = at - at % max(room, 1)
+        shown = table[first : first + room]
+        if shown and len(shown) < len(table):
+            which = f" ({shown[0].start + 1} to {shown[-1].stop} of {len(entries)})"
+            words = clip(words, canvas.width - len(which) - 1) + which
+        canvas.line(0, 0, f"{words}:" if shown else words, Ink.STRONG)
+        for y, row in enumerate(shown, 1):
+            for n, place in enumerate(row):
+                mark, ink = ("►", Ink.HERE) if place in marked else (" ", Ink.PLAIN)
+                canvas.line(n * column, y, f"{mark} {entries[place]}", ink)
+        return min(1 + min(len(table), GIVEN_ROWS) + 1, spare)  # with a gap, if there is room
 
     def _what_follows(self, page: range) -> str:
         if page.stop == len(self.rows):
@@ -94,7 +143,7 @@ class Listing:
             ink = Ink.HERE if row.marked else Ink.PLAIN
             canvas.put(0, y, f"{'►' if row.marked else ' '}{place + 1:>2}.", ink)
             for n, text in enumerate(self._value(row)):
-                canvas.put(self.values, y + n, text, Ink.STEP)
+                canvas.put(self.values + n * INDENT, y + n, text, Ink.STEP)
             if self.is_wide:
                 canvas.put(self.values + self.room + 2, y, row.code, Ink.FAINT)
             for text in self._words(row):
@@ -138,16 +187,20 @@ class Listing:
         return wrap(row.note, self.width - GUTTER) if row.note else []
 
     def _value(self, row: CodeRow) -> list[str]:
-        """A whole value may run on beside its code, if that is short."""
-        code_ends = GUTTER + INDENT + columns(row.code)
-        if not self.is_wide and code_ends + 2 <= self.values and not row.value.endswith("…"):
+        """A whole value may run on beside its code."""
+        if not self.is_wide and not row.value.endswith("…"):
             first = _abridged(row.value, self.room).removesuffix(" …").removesuffix(" …]")
             if first != row.value and row.value.startswith(first):
-                return [first, _abridged(row.value[len(first) + 1 :], self.room)]
+                return [first, _abridged(row.value[len(first) + 1 :], self.room - INDENT)]
         return [_abridged(row.value, self.room)]
 
     def _code_under(self, row: CodeRow) -> list[str]:
-        return [] if self.is_wide else wrap(row.code, self.width - GUTTER - INDENT)
+        """It keeps out of the values' column, where it would be taken for one."""
+        if self.is_wide:
+            return []
+        room = self.values - GUTTER - INDENT - 1
+        first, *rest = wrap(row.code, room)
+        return [first, *(" " * INDENT + text for text in wrap(" ".join(rest), room - INDENT))]
 
     def _opens_a_part(self, place: int, page: range) -> bool:
         """A part that runs on to another page has its heading there too."""
@@ -184,15 +237,19 @@ class Listing:
 
 def _abridged(value: str, room: int) -> str:
     """A list that is too long gives up whole entries from its end."""
-    entries, bracket = value.split(", "), "]" if value.startswith("[") else ""
+    entries = value.split(", ")
     while columns(value) > room and len(entries) > 1:
         entries.pop()
-        value = ", ".join([*entries, "…"]) + bracket
+        value = ", ".join([*entries, "…"])
+        if value.count("[") > value.count("]"):
+            value += "]"
     return clip(value, room)
 
 
 def describe_code(code: Code) -> list[str]:
     lines, part = [f"{code.title}:"], ""
+    if code.given:
+        lines.insert(0, f"{code.given.words}: {listing(code.given.entries)}")
     for place, row in enumerate(code.rows, 1):
         if row.part != part:
             part = row.part
