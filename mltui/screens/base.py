@@ -179,7 +179,7 @@ class MachineScreen(Generic[A]):
         return is_squeezed or not listing.fits(beside)
 
     def _has_picture_under(self, rows: int, height: int) -> bool:
-        is_large = height > 2 * ROWS_UNDER_CODE
+        is_large = height > code.TALL
         return is_large and height - rows > ROWS_UNDER_CODE and self.run.layers is None
 
     def describe_code(self) -> list[str]:

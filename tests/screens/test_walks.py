@@ -238,3 +238,8 @@ def test_with_no_braille_a_path_is_joined_up(monkeypatch, look, level):
     window = Window(canvas := Canvas(5, 2), Axis(0, 4), Axis(0, 1))
     draw_trails(window, [Trail([0, 2, 3, 4], [0, 0, 1, 1])])
     assert text_of(canvas).split("\n") == [f"   {level} ", f"{level}{level}/  "]
+
+
+def test_a_walk_that_slides_off_one_edge_keeps_its_path_and_has_one_pointer():
+    text = drawn(screen_of("descent", "saddle", 40)).split("\n", 1)[1]
+    assert "now" in text and "bef" not in text and len(re.findall("[⠁-⣿]", text)) > 10

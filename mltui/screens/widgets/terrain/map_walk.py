@@ -65,7 +65,7 @@ class MapWalk(Walk):
             # The swings of a run that has left would cover the paths of the others.
             trails = [trail for trail in self.rivals if window.cell(*trail.end)]
             own = self._own_trail
-            if self._has_left(window):  # then only its last leap, which joins the two pointers
+            if self._leaps_over(window):  # then only its last leap, which joins the two pointers
                 xs, ys = zip(*self._at_the_edges(window)._last_two, strict=True)
                 own = Trail(np.linspace(*xs, 3).tolist(), np.linspace(*ys, 3).tolist())
             draw_trails(window, [own, *trails])
@@ -87,7 +87,7 @@ class MapWalk(Walk):
 
     def _name_footprints(self, plot: Plot) -> None:
         """Mark the start, and the turns of a path that covers itself."""
-        turns = [] if self.rivals or self._has_left(plot) else turns_of(plot, self.trail)
+        turns = [] if self.rivals or self._leaps_over(plot) else turns_of(plot, self.trail)
         taken = [plot.cell(*at) for at in (*self._last_two, *self._landmarks()[2:])]
         places = {step: (self.trail.xs[step], self.trail.ys[step]) for step in (0, *turns)}
         free = [n for n, at in places.items() if plot.in_view(*at) and plot.cell(*at) not in taken]

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
+import numpy as np
+
 from mltui.screens.widgets.canvas import Ink
 from mltui.screens.widgets.inset import is_hard_to_see
 from mltui.screens.widgets.plot import BEFORE, GOAL, HERE, Plot, if_seen
@@ -51,6 +53,12 @@ class Walk:
         """Whether the last step both began and ended outside."""
         return not any(window.cell(*at) for at in self._last_two)
 
+    def _leaps_over(self, window: Window) -> bool:
+        """Whether the last step went from beyond one edge to beyond the opposite one."""
+        before, now = (window.in_cells(*at) for at in self._last_two)
+        last = window.area.width - 1, window.area.height - 1
+        return bool(((np.minimum(before, now) < 0) & (np.maximum(before, now) > last)).any())
+
     def _wants_inset(self, plot: Plot) -> bool:
         alone = not (self.rivals or self.fog)
         return alone and self.shows("zoom") and is_hard_to_see(plot, *self._last_two)
@@ -74,7 +82,7 @@ class Walk:
 
     def _point_outside(self, plot: Plot, before: str, now: str) -> None:
         """Point to each end of the last step that is outside. The words say where it is."""
-        if self._shows_ghost and len(self.trail.xs) > 1:
+        if self._shows_ghost and (plot.cell(*self.trail.end) or self._leaps_over(plot)):
             plot.pointer(*self.before, f"before{before}", Ink.STEP)
         plot.pointer(*self.trail.end, f"now{now}")
 
