@@ -181,3 +181,11 @@ def test_bars_below_0_are_said_to_be_worse():
         drawn(screen_of("attention", "huge-scores", at=4), "every_score")
     )
     assert "worse" not in text_of(drawn(screen_of("attention", at=3), "every_score"))
+
+
+def test_an_axis_on_the_last_row_has_its_numbers_over_it():
+    plane = Plane(canvas := Canvas(30, 7), np.array([[4.0, 0], [0, 4]]), "")
+    plane.draw_axes()
+    plane.number_axes()
+    *_, numbers, axis = text_of(canvas).splitlines()
+    assert "┼" in axis and re.search("2 +4", numbers)

@@ -45,7 +45,8 @@ class Planes:
         if turning:
             held = 1.2 * reach * np.array([[-1, -1], [1, 1]])
         size, scored = len(attention.keys[0]), attention.scored(self.state)
-        plane = Plane(canvas, held, _title("keys", size, titled), margin=_margin(labels))
+        title = _title("keys", size, titled)
+        plane = Plane(canvas, held, title, margin=_margin(labels), foot=_foot(canvas, held))
         # With many queries the shaded side would swing round at each step, at a cost in bytes.
         still = size <= 2 and not attention.several
         if shaded and self.shows("agreement") and scored == self.visible and still:
@@ -79,11 +80,9 @@ class Planes:
         """The shaded shape is all that a weighted average of the values can reach."""
         attention, labels = self.attention, self._labels("value")
         values, worked = _flat(attention.values), attention.for_query(self.asking)
-        roomy = canvas.width >= ROOMY
         margin = _margin([label + WEIGHT for label in labels] if canvas.width > WIDE else labels)
         title = _title("values", len(attention.values[0]), titled)
-        needs_foot = roomy and canvas.height >= FOOTED and values[:, 1].min() >= 0
-        plane = Plane(canvas, values, title, margin=margin, foot=1 if needs_foot else 0)
+        plane = Plane(canvas, values, title, margin=margin, foot=_foot(canvas, values))
         values = values[: self.visible if self.shows("values") else 0]
         if 3 <= len(values) <= FEW:
             plane.fill(_within(values, *plane.grid(halves=True), plane.column / 2), [None, REGION])
@@ -117,6 +116,12 @@ def _mark(plane: Plane, points: np.ndarray) -> None:
 
 def _margin(labels: Sequence[str]) -> int:
     return max(map(columns, labels)) + 1 if 0 < len(labels) <= CROWD else 0
+
+
+def _foot(canvas: Canvas, points: np.ndarray) -> int:
+    """With no point below the axis, its numbers need a row of their own."""
+    has_room = canvas.width >= ROOMY and canvas.height >= FOOTED
+    return 1 if has_room and points[:, 1].min() >= 0 else 0
 
 
 def _is_spacious(plane: Plane, points: np.ndarray) -> bool:

@@ -167,13 +167,14 @@ class Plane(Window):
         """Call this last. It writes a number only where there is still room."""
         area, (column, row) = self.area, self.cell(0, 0) or (0, 0)
         unit = self.x.unit(min(area.width // TICK_COLUMNS, MOST_TICKS))
+        # The numbers go under the axis, or else over it. On it, they would mix with the labels.
+        y = row + 1 if row + 1 < area.height else row - 1
         for share, label in self.x.ticks(unit):
-            # The numbers go under the axis. On it, they would mix with the points' labels.
             tick = self._column(share)
             x = tick - len(label) // 2
-            below = {area.at(x + n, row + 1) for n in range(-1, len(label) + 1)}
-            if below <= BARE and 0 <= x <= area.width - len(label):
-                area.put(x, row + 1, label, Ink.FAINT)
+            covered = {area.at(x + n, y) for n in range(-1, len(label) + 1)}
+            if covered <= BARE and 0 <= x <= area.width - len(label):
+                area.put(x, y, label, Ink.FAINT)
                 if area.at(tick, row) == shown("─"):
                     area.put(tick, row, "┬", Ink.FAINT)
         for share, label in self.y.ticks(unit):
