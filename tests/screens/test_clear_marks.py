@@ -65,8 +65,8 @@ async def test_a_recap_with_nothing_done_lists_the_questions_under_its_heading(l
 def test_a_tangent_differs_from_its_curve_without_colour(monkeypatch, ascii, stroke):
     monkeypatch.setattr(Charset, "shades", True)
     monkeypatch.setattr(Charset, "ascii", ascii)
-    for layers, expected in (["ground", "slope"], True), (["ground"], False):
-        text = text_of(drawn(screen_of("descent", at=2, layers=layers), "the_walk"))
+    for layers, expected in (["tangent"], True), (["goal"], False):
+        text = text_of(drawn(screen_of("newton", at=1, layers=layers), "whole_curve"))
         assert bool(re.search(stroke, text)) == expected
 
 

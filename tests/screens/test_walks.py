@@ -168,11 +168,16 @@ def test_every_view_of_every_preset_has_words_sliders_and_a_marker_that_work(nam
                 screen.setup.with_values(marker.place(marker.start))
 
 
-def test_a_path_that_doubles_back_has_its_turns_numbered():
-    rows = drawn(screen_of("regression", "bowl", at=5), "bowl", (78, 12)).split("\n")
-    [place] = [n for n, row in enumerate(rows) if "step 1" in row]
-    names, path = rows[place : place + 2]
-    assert path.index("●") < path.rindex("•") == names.index("step 1") + 3
+def test_a_path_that_swings_has_its_places_numbered():
+    """It overshoots w = 2 at every step, by less each time."""
+    rows = drawn(screen_of("regression", "cliff", at=8), "bowl", (78, 12)).split("\n")[1:-2]
+    columns = {mark: row.index(mark, 5) for row in rows for mark in "12345◆" if mark in row[5:]}
+    assert "".join(sorted(columns, key=columns.get)) == "24◆531"
+
+
+def test_with_no_colour_a_rival_on_a_map_is_its_letter_at_each_step():
+    text = drawn(screen_of("descent", "optimisers", 12), size=(138, 30))
+    assert text.count("░a") + text.count("▒a") > 3 and "A small letter marks" in text
 
 
 def test_both_ends_of_a_leap_over_the_whole_map_are_pointed_to():

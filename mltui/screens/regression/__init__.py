@@ -13,12 +13,13 @@ from mltui.screens.regression import handles
 from mltui.screens.regression.cliff import draw_cliff, written
 from mltui.screens.regression.fit import FIT_LAYERS, Fit, write_in_a_corner
 from mltui.screens.regression.landscape import LandscapePictures
+from mltui.screens.regression.lines import line_mark
 from mltui.screens.regression.nudge import Nudge
 from mltui.screens.widgets.axis import Axis, finite
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.findings import draw_study
 from mltui.screens.widgets.history import Series, draw_together
-from mltui.screens.widgets.plot import BEFORE, HERE, Plot, draw_key
+from mltui.screens.widgets.plot import BEFORE, HERE, Plot, draw_key, if_seen
 from mltui.screens.widgets.terrain.walk import WALK_LAYERS
 from mltui.text import clip
 
@@ -96,18 +97,16 @@ class RegressionScreen(MachineScreen[Regression]):
             self._draw_fit_beside(left)
             self._landscape.draw(right, fog=False)
             return
-        (z, w, b), x = names(model), clip(model.samples.x_names[0], 10)
-        y = clip(model.samples.y_name, 8)
-        line = f"The line: {y} = w·{x} + b" if z == "x" else f"{y} = v·z + c, for z = scaled {x}"
-        if is_line := len(model.goal) == 2:
-            left.line(0, 0, line, Ink.STEP)
-        else:
-            left.line(0, 0, f"The fit, which has {len(model.goal)} weights", Ink.STEP)
-        after = right.put(0, 0, f"Its {w} and {b}:" if is_line else "Two of them:", Ink.STEP)
+        is_line, (_, w, b) = len(model.goal) == 2, names(model)
+        plot = self._draw_fit_beside(left.part(0, 1), name_line=not is_line)
+        heading = f"The fit, which has {len(model.goal)} weights"
+        left.line(
+            0, 0, f"{2 * line_mark(plot)} {_formula(model)}" if is_line else heading, Ink.STEP
+        )
+        after = right.put(0, 0, f"Its {w} and {b}" if is_line else "Two of them", Ink.STEP) + 1
+        bowl = self._landscape.draw_bowl(right.part(0, 1), fog=False, marks=False)
         marks = (HERE, "now", Ink.HERE), (BEFORE, "a step ago", Ink.STEP)
-        draw_key(right.part(after, 0, 21), *marks)
-        self._draw_fit_beside(left.part(0, 1), name_line=not is_line)
-        self._landscape.draw_bowl(right.part(0, 1), fog=False, marks=False)
+        draw_key(right.part(after, 0, 21), *(if_seen(bowl.has_mark(m[0]), *m) for m in marks))
 
     def draw_fog(self, canvas: Canvas) -> None:
         self._landscape.draw(canvas, fog=True, with_loss=True)
@@ -265,3 +264,9 @@ class RegressionScreen(MachineScreen[Regression]):
             f"In the steepest direction, a step multiplies the miss by {multiplier}. "
             "Below 0 it overshoots, and below -1 each miss is larger than the last."
         ]
+
+
+def _formula(model: Regression) -> str:
+    x, y = clip(model.samples.x_names[0], 10), clip(model.samples.y_name, 8)
+    is_scaled = names(model)[0] == "z"
+    return f"{y} = v·z + c, z = scaled {x}" if is_scaled else f"line: {y} = w·{x} + b"

@@ -20,6 +20,7 @@ from mltui.text import clip, columns, count, number
 FIT_LAYERS = ("line", "misses", "squares", "path", "goal", "unseen", "data")
 FEW_ROWS = 30  # more misses than this would hide the data
 LISTED_ROWS = 8  # the most that a description lists
+FEW_SQUARES = 10  # more would be one heap, however wide the plot
 SQUARE_COLUMNS = 7  # the room that each row needs for its square
 ZOOM_STEP = 1.5
 HEADROOM = 0.1  # beyond the data, as a share of its range
@@ -81,9 +82,10 @@ class Fit:
             self._draw_rows(plot, groups, Ink.STRONG)
         if owners is not None and not leaping:
             write_costs(plot, misses, owners)
+        has_ghost = times == 1 and (is_wide(plot) or not leaping)  # or it would cost too many bytes
         if not self.has_one_feature:
             _name_the_diagonal(plot, misses.xs)
-        elif self.shows("line") and self.shows("path") and times == 1:
+        elif self.shows("line") and self.shows("path") and has_ghost:
             (xs, now), (_, last) = self._line(plot, self.weights), self._line(plot, self.before)
             draw_ghost(plot, xs, now, last)
         if self.model.ask and self.has_one_feature:
@@ -168,7 +170,7 @@ class Fit:
     def _draw_answer(self, plot: Plot, with_number: bool = True) -> None:
         [x] = question = studies.asked(self.model)
         [y] = self.model.land.predict(self.weights, question[None])
-        if self.shows("line") and not plot.pointer(x, y, f"line says {number(y, 3)}", Ink.HERE):
+        if self.shows("line") and not plot.pointer(x, y, f"?: line says {number(y, 3)}", Ink.HERE):
             plot.marks(x, y, "?", Ink.HERE)
             if with_number:
                 plot.label(x, y, number(y, 3), Ink.HERE)
@@ -213,7 +215,11 @@ class Fit:
     def _has_squares(self, plot: Plot) -> bool:
         """Where squares would be crumbs, uprights take their place if they may."""
         rows = len(self.model.samples.y)
-        has_room = rows * SQUARE_COLUMNS <= plot.area.width and (is_wide(plot) or not self.is_aside)
+        has_room = (
+            rows <= FEW_SQUARES
+            and rows * SQUARE_COLUMNS <= plot.area.width
+            and (is_wide(plot) or not self.is_aside)
+        )
         return self.shows("squares") and rows <= FEW_ROWS and (has_room or not self.shows("misses"))
 
     def _draw_rows(self, plot: Plot, groups: list[Misses], ink: Ink) -> None:

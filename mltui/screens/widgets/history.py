@@ -86,7 +86,9 @@ def _draw_race(
     """The key goes under the title, unless it has a row that several plots share."""
     if key:
         room = key.width // math.ceil(len(every) / max(key.height, 1)) - len("A   ")
-        _draw_key(key, [each._replace(label=clip(each.label, room)) for each in every])
+        _draw_key(
+            key, [each._replace(label=clip(without_names(each.label), room)) for each in every]
+        )
         plot = _plot(canvas, x, y, name, compact=True)
     else:
         plot = _plot(canvas.part(0, _draw_key(canvas.part(0, 1), every)), x, y, "", compact=True)
@@ -122,6 +124,8 @@ def _write_latest(plot: Plot, series: Series) -> None:
     """A symbol here would sit in the middle of its row, and seem a jump from the finer curve."""
     if plot.cell(step := series.steps[-1], value := series.values[-1]):
         words = percent(value) if isinstance(plot.y, PercentAxis) else number(value, 3)
+        if len(series.steps) == 1:  # there is no curve yet for the number to stand beside
+            plot.marks(step, value, HERE, Ink.HERE)
         plot.label(step, value, words, Ink.HERE)
 
 

@@ -9,6 +9,7 @@ from mltui.screens.widgets.window import CELL_SHAPE, Window
 from mltui.text import Charset, clip, columns
 
 HERE, BEFORE, GOAL = "●", "○", "◆"
+FEW_TICKS = 4  # the last may lie under the axis's name, so fewer than these give no scale
 USUAL_MARGIN = 4  # columns for the numbers of the y axis
 
 
@@ -52,8 +53,7 @@ class Plot(Window):
             canvas.put(margin - len(label), self._row(share) + 1, label + "┤", Ink.FAINT)
         canvas.put(margin, height + 1, "└" + "─" * area.width, Ink.FAINT)
         x_name = " " + clip(x_name, area.width // 3) if compact else x_name
-        longest = max((len(label) for _, label in x.ticks(x.unit(5))), default=1)
-        for share, label in x.ticks(x.unit(min(area.width // (longest + 4), 10))):
+        for share, label in _ticks_across(x, area.width):
             column = margin + 1 + self._column(share)
             if not compact:
                 canvas.put(column, height + 1, "┬", Ink.FAINT)
@@ -68,6 +68,15 @@ class Plot(Window):
     def key(self, *entries: tuple[str, str, Ink]) -> None:
         """Say what each symbol means, above the plot, as far as there is room."""
         draw_key(self.title, *entries)
+
+
+def _ticks_across(x: Axis, width: int) -> list[tuple[float, str]]:
+    """Ticks that are well apart or, if those would be too few, finer ones that still fit."""
+    longest = max((len(label) for _, label in x.ticks(x.unit(5))), default=1)
+    unit = x.unit(min(width // (longest + 4), 10))
+    finer = x.unit(round(2 * x.span / unit) + 1)
+    is_sparse = len(x.ticks(unit)) < FEW_TICKS and finer / x.span * width >= longest + 5
+    return x.ticks(finer if is_sparse else unit)
 
 
 def _clear_stubs(axis: Canvas) -> None:

@@ -150,7 +150,7 @@ class Window:
         places = [(after, row), (before, row), (middle, row - 1), (middle, row + 1)]
         places += [(left, row + down) for down in (-1, 1) for left in (after - 1, before + 1)]
 
-        def covered(place: tuple[int, int]) -> int:
+        def covered(place: tuple[int, int]) -> float:
             under = [self.under(place[0] + offset, place[1]) for offset in range(size)]
             cost = sum(map(_cost_of_covering, under))
             beside = [self.area.at(place[0] + offset, place[1]) for offset in (-1, size)]
@@ -166,6 +166,13 @@ class Window:
         self.area.put(*place, words, ink)
         if about:
             self.area.part(*place, size, 1).tag(about=about)
+
+    def mark_if_free(self, x: float, y: float, symbol: str, ink: Ink) -> None:
+        """Mark a point, unless that would cover or touch a word or another mark."""
+        if cell := self.cell(x, y):
+            near = [self.area.at(cell[0] + n, cell[1]) or " " for n in (-1, 1)]
+            if max(map(_cost_of_covering, [self.under(*cell), *near])) <= 1:
+                self.area.put(*cell, symbol, ink)
 
     def name_above(self, x: float, y: float, words: str, ink: Ink) -> None:
         """Write just over a point, or else just under it, unless something is written there."""
@@ -233,9 +240,10 @@ class Window:
     def stamp_together(self, lines: Sequence[Stroke]) -> None:
         """Lines take turns at the cells that they share, so that none is hidden."""
         claims = defaultdict(list)
-        for marks, ink, _ in lines:
+        for marks, ink, letter in lines:
+            is_lettered = Charset.ascii and letter.isalpha()  # strokes of several would tangle
             for column, row, character in marks:
-                claims[column, row].append((character, ink))
+                claims[column, row].append((letter.lower() if is_lettered else character, ink))
         for (column, row), rivals in claims.items():
             character, ink = rivals[column // TURN % len(rivals)]
             if not (Charset.ascii or Charset.blocks):  # braille has room for the dots of them all
@@ -322,22 +330,18 @@ class Window:
             self.area.put(0, self._row(up), "─" * self.area.width, ink)
 
 
-def tangent_sample() -> str:
-    """A short piece of the line that `Window.tangent` draws, for a key."""
-    Window(canvas := Canvas(4, 1), Axis(0, 1), Axis(0, 1)).tangent([0, 1], [0, 0], Ink.PLAIN)
-    return canvas.at(1, 0) + canvas.at(2, 0)
-
-
 def arrowhead(across: float, up: float) -> str:
     if abs(across) >= abs(up):
         return "►" if across > 0 else "◄"
     return "▲" if up > 0 else "▼"
 
 
-def _cost_of_covering(character: str) -> int:
+def _cost_of_covering(character: str) -> float:
     """A label should rather cover a shade than a line, and a line than a word or a mark."""
     if not character:
         return 100  # past the edge, or behind the inset
-    if character in " ░▒▓" or (Charset.shades and character == "█"):
+    if character == " ":
         return 0
+    if character in "░▒▓" or (Charset.shades and character == "█"):
+        return 0.7
     return 1 if "⠀" <= character <= "⣿" or character in "─▀▄█:.-_'/|\\" else 10

@@ -9,29 +9,19 @@ from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Ink
 from mltui.screens.widgets.terrain.fog import SIGHT
 from mltui.screens.widgets.window import Window
-from mltui.text import Charset, number, shown
+from mltui.text import number, shown
 
 Curve = Callable[[np.ndarray], np.ndarray]
 
-CRUST = 2  # rows of ground that are seen in fog
 INLAND = 8  # how many columns from the surface a height may be written
 
 
 def draw_hillside(window: Window, curve: Curve, visited: ArrayLike | None = None) -> None:
     """The ground from the side. If there is fog, only the parts near `visited` are seen."""
-    xs = window.x.spread(window.area.width)
-    heights = np.array(curve(xs), dtype=float)
+    heights = np.array(curve(window.x.spread(window.area.width)), dtype=float)
     if visited is not None:
         heights[~_in_sight(window, visited)] = np.nan
-    window.area.stand((rows := _in_rows(window, heights)).tolist(), fills.GROUND)
-    for column in range(window.area.width) if visited is not None else ():
-        # Only the surface is seen. Filled to the foot, a patch would be taken for a bar.
-        window.area.part(column, max(window.area.height - int(rows[column]) + CRUST, 0), 1).clear()
-    if Charset.shades or Charset.ascii:  # whole cells make too rough an edge
-        if visited is None:
-            window.function(curve)
-        else:
-            window.line(xs, heights)
+    window.area.stand(_in_rows(window, heights).tolist(), fills.GROUND)
 
 
 def _in_rows(window: Window, heights: np.ndarray) -> np.ndarray:

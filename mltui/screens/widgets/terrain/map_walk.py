@@ -19,12 +19,14 @@ from mltui.screens.widgets.terrain.bands import (
 )
 from mltui.screens.widgets.terrain.fog import draw_haze, explain_fog
 from mltui.screens.widgets.terrain.trails import (
+    YOUNG,
     Trail,
     draw_trails,
     footprint,
+    is_lettered,
     name_the_runs,
     since_entering,
-    turns_of,
+    swings_of,
 )
 from mltui.screens.widgets.terrain.walk import Walk
 from mltui.screens.widgets.window import Window
@@ -32,8 +34,11 @@ from mltui.text import vector
 
 DOWNHILL = range(2, 7)  # columns in the arrow that shows the way down
 LEVEL = 100  # ground is level if it soon rises by so many times what its slope falls in a column
-NAMED = 2  # the last step whose turn is named
 WIDEST_BOX = 1 / 32  # of the map, to each side; a box that held more would hardly magnify
+SWINGS = "It swings to and fro: steps landed at 1, 2, 3 and so on."
+SWINGS_IN_BRIEF = "Steps landed at 1, 2, 3…"
+LETTERS = "A small letter marks each earlier step of that run."
+LETTERS_IN_BRIEF = "a: earlier steps of A"
 LEFT = "The walk is now off the map"
 
 
@@ -60,6 +65,7 @@ class MapWalk(Walk):
             draw_spot_heights(plot, surface)
 
     def _draw_in(self, window: Window, surface: Surface, whole: Window) -> None:
+        has_downhill = self.shows("slope") and bool(self.fog)
         draw_bands(window, surface, self.fog, whole)
         if self.shows("path"):
             # The swings of a run that has left would cover the paths of the others.
@@ -68,8 +74,11 @@ class MapWalk(Walk):
             if self._leaps_over(window):  # then only its last leap, which joins the two pointers
                 xs, ys = zip(*self._at_the_edges(window)._last_two, strict=True)
                 own = Trail(np.linspace(*xs, 3).tolist(), np.linspace(*ys, 3).tolist())
+            elif window is whole and (swings := self._swings_in(whole)):
+                # Swings are numbered instead. The last is drawn too, unless it would hide an arrow.
+                first = min(swings + 1, len(own.xs) - (1 if has_downhill else 2))
+                own = own._replace(xs=own.xs[first:], ys=own.ys[first:])
             draw_trails(window, [own, *trails])
-        has_downhill = self.shows("slope") and bool(self.fog)
         self._marks(window, with_heading=not has_downhill)  # two arrows would be one too many
         if has_downhill:
             self._draw_downhill(window, surface)
@@ -85,17 +94,22 @@ class MapWalk(Walk):
         trail = self.trail._replace(xs=[*self.trail.xs[-2:-1], x], ys=[*self.trail.ys[-2:-1], y])
         return replace(self, before=before, trail=trail)
 
+    def _swings_in(self, window: Window) -> int:
+        """One swing alone does not hide the path, and in a race digits would have no owner."""
+        swings = 0 if self.rivals or self._leaps_over(window) else swings_of(window, self.trail)
+        return swings if swings > 1 else 0
+
     def _name_footprints(self, plot: Plot) -> None:
-        """Mark the start, and the turns of a path that covers itself."""
-        turns = [] if self.rivals or self._leaps_over(plot) else turns_of(plot, self.trail)
+        """Mark the start, and number the first places of a path that swings."""
+        start, *landings = zip(self.trail.xs[:YOUNG], self.trail.ys[:YOUNG], strict=True)
         taken = [plot.cell(*at) for at in (*self._last_two, *self._landmarks()[2:])]
-        places = {step: (self.trail.xs[step], self.trail.ys[step]) for step in (0, *turns)}
-        free = [n for n, at in places.items() if plot.in_view(*at) and plot.cell(*at) not in taken]
-        for step in free:
-            plot.marks(*places[step], footprint(), Ink.STEP)
-        plot.label(*places[0], "start", Ink.STEP)
-        for step in filter(lambda step: 0 < step <= NAMED, free):
-            plot.name_above(*places[step], f"step {step}", Ink.STEP)
+        if plot.in_view(*start) and plot.cell(*start) not in taken:
+            plot.marks(*start, footprint(), Ink.STEP)
+        if swings := self._swings_in(plot):
+            for step, place in enumerate(landings[: min(swings, 9)], 1):
+                plot.mark_if_free(*place, str(step), Ink.STEP)
+            draw_caption(plot, SWINGS, SWINGS_IN_BRIEF)
+        plot.label(*start, "start", Ink.STEP)
 
     @np.errstate(all="ignore")
     def _draw_downhill(self, window: Window, surface: Surface) -> None:
@@ -131,6 +145,8 @@ class MapWalk(Walk):
         """Say what the bands mean, and name the runs of a race or else the marks."""
         if self.rivals:
             name_the_runs(plot.title, [self._own_trail, *self.rivals])
+            if any(map(is_lettered, self.rivals)) and self.shows("path"):
+                draw_caption(plot, LETTERS, LETTERS_IN_BRIEF)
             draw_scale_in_a_corner(plot, height)
             return
         plot.title = plot.title.part(0, 0, plot.title.width - 1)  # a gap before what follows

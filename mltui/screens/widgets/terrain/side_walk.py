@@ -15,9 +15,15 @@ from mltui.screens.widgets.terrain.hillside import (
     draw_side_heights,
     resting_on_ground,
 )
-from mltui.screens.widgets.terrain.trails import PlotPoint, Trail, footprint, name_the_runs
+from mltui.screens.widgets.terrain.trails import (
+    PlotPoint,
+    Trail,
+    footprint,
+    name_the_runs,
+    spaced_out,
+)
 from mltui.screens.widgets.terrain.walk import Walk
-from mltui.screens.widgets.window import Window, tangent_sample
+from mltui.screens.widgets.window import Window
 from mltui.text import number
 
 TILT = 0.09  # how far the line of the slope reaches each way, as a share of the window
@@ -60,6 +66,7 @@ class SideWalk(Walk):
             plot.label(*resting.trail.end, slope, Ink.HERE)
         if self.fog:
             explain_fog(plot)
+            self._name_ground(plot)
         if self.fog and not self.axes_move:
             draw_haze(plot)
         if self.has_heights:
@@ -69,14 +76,20 @@ class SideWalk(Walk):
         draw_hillside(window, curve, self.fog.xs if self.fog else None)
         walk = self._resting(window)
         if tangent:
-            window.tangent(*walk._tangent(window), Ink.HERE)
+            window.line(*walk._tangent(window), Ink.HERE)
         if self.shows("path"):
             for trail in (*walk.rivals, walk.fog or walk.trail):
-                window.marks(trail.xs, trail.ys, footprint(), trail.ink)
+                window.marks(*spaced_out(window, trail), footprint(), trail.ink)
             if window.cells_between(*walk._last_two) >= LONG_MOVE and not self._has_left(window):
                 xs, ys = zip(*walk._last_two, strict=True)
                 window.line(xs, ys, Ink.STEP)
         walk._marks(window)
+
+    def _name_ground(self, plot: Plot) -> None:
+        """In fog, the first patch might be taken for a bar."""
+        cell, row = plot.cell(self.trail.xs[0], self.trail.ys[0]), plot.area.height - 2
+        if cell and cell[1] + 1 < row:
+            plot.area.centre(cell[0], row, "ground", Ink.FAINT)
 
     def _tangent(self, window: Window) -> tuple[np.ndarray, np.ndarray]:
         return window.through(*self.trail.end, self.gradient[0], TILT / 2 if self.fog else TILT)
@@ -121,6 +134,6 @@ class SideWalk(Walk):
         # The slope has a label of its own, so it is the first to be left out.
         if self.shows("slope") and not self.axes_move:
             seen = any(map(plot.in_view, *self._tangent(plot)))
-            keys.append(if_seen(seen, tangent_sample(), "slope", Ink.HERE))
+            keys.append(if_seen(seen, "⠒⠒", "slope", Ink.HERE))
         plot.title = plot.title.part(0, 0, plot.title.width - 1)  # a gap before what follows
         plot.key(*keys)

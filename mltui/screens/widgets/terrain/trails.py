@@ -14,7 +14,8 @@ from mltui.text import Charset, columns, vector
 PlotPoint = tuple[float, float]
 
 JOINED = 400  # at least so many of the latest steps are joined by lines
-YOUNG, FAR_TURN = 12, 4  # steps, and columns
+YOUNG, MOST_SWINGS = 12, 100  # steps
+STRIDE = 3  # columns; marks that are nearer than this run together
 
 
 class Trail(NamedTuple):
@@ -38,9 +39,15 @@ def footprint() -> str:
 
 
 def draw_trails(window: Window, trails: Sequence[Trail]) -> None:
-    window.stamp_together(
-        [Stroke(_marks_of(window, each), each.ink, each.symbol) for each in trails]
-    )
+    for each in filter(is_lettered, trails):
+        window.marks(each.xs, each.ys, each.symbol.lower(), each.ink)
+    joined = [each for each in trails if not is_lettered(each)]
+    window.stamp_together([Stroke(_marks_of(window, each), each.ink) for each in joined])
+
+
+def is_lettered(trail: Trail) -> bool:
+    """Without both braille and colour, lines would tangle, so a rival's steps are its letter."""
+    return trail.symbol.isalpha() and (Charset.ascii or Charset.blocks or Charset.shades)
 
 
 def _marks_of(window: Window, trail: Trail) -> list[strokes.Mark]:
@@ -65,11 +72,18 @@ def _without_flights(across: np.ndarray, up: np.ndarray) -> tuple[np.ndarray, np
 
 
 @np.errstate(all="ignore")
-def turns_of(window: Window, trail: Trail) -> list[int]:
-    """The steps at which a young path turned back across the map, and so covered itself."""
-    moves = np.diff(window.x.share(trail.xs[:YOUNG])) * window.area.width
-    is_turn = (moves[:-1] * moves[1:] < 0) & (abs(moves[1:]) >= FAR_TURN)
-    return (np.flatnonzero(is_turn) + 1).tolist()
+def swings_of(window: Window, trail: Trail) -> int:
+    """For how many steps, from its start, a path went to and fro and so would cover itself."""
+    moves = np.diff(window.x.share(trail.xs[:MOST_SWINGS])) * window.area.width
+    is_swing = (moves[:-1] * moves[1:] < 0) & (abs(moves[1:]) >= STRIDE)
+    return int(is_swing.cumprod().sum())
+
+
+def spaced_out(window: Window, trail: Trail) -> tuple[np.ndarray, np.ndarray]:
+    """The first place in each stretch of a few columns. A solid row of marks would seem a line."""
+    stretches = np.nan_to_num(window.x.share(trail.xs)).clip(-1, 2) * window.area.width // STRIDE
+    _, firsts = np.unique(stretches, return_index=True)
+    return np.take(trail.xs, firsts), np.take(trail.ys, firsts)
 
 
 def since_entering(window: Window, trail: Trail) -> Trail:

@@ -87,15 +87,16 @@ class Walk:
         plot.pointer(*self.trail.end, f"now{now}")
 
     def _name_bottom(self, plot: Plot) -> None:
-        if self.bottom and self._shows_bottom:
-            cell = plot.cell(*self.bottom)
-            if self.rivals and cell and cell[1] + 1 < plot.area.height:
-                # Beside a rival's letter, the word would read as a phrase: "A bottom".
-                plot.area.centre(cell[0], cell[1] + 1, "bottom", Ink.GOAL)
-            elif cell and cell[1] and not self._is_near(plot, cell[0], cell[1] - 1):
-                plot.area.centre(cell[0], cell[1] - 1, "bottom", Ink.GOAL)  # where it can stay put
-            else:
-                plot.label(*self.bottom, "bottom", Ink.GOAL)
+        if not (self.bottom and self._shows_bottom and (cell := plot.cell(*self.bottom))):
+            return
+        column, row = cell
+        words = "at the bottom" if cell == plot.cell(*self.trail.end) else "bottom"
+        if self.rivals:  # beside a rival's letter, the word would read as a phrase: "A bottom"
+            plot.name_above(*self.bottom, words, Ink.GOAL)
+        elif row and not self._is_near(plot, column, row - 1):
+            plot.area.centre(column, row - 1, words, Ink.GOAL)  # where it can stay put
+        else:
+            plot.label(*self.bottom, words, Ink.GOAL)
 
     def _is_near(self, plot: Plot, column: int, row: int) -> bool:
         """Whether a word about this cell would cover the walker, its ghost or the inset."""
