@@ -291,3 +291,26 @@ def test_with_no_colour_a_units_map_has_no_dots_or_dashes(view, monkeypatch):
 def test_the_key_beside_the_wires_is_not_cut_off():
     text = text_of(drawn(screen_of("network", "circle"), "units_and_weights", (138, 31)))
     assert " over 0 " in text and " zero " in text
+
+
+def test_in_ascii_a_small_window_has_whole_frames_and_words_for_wires(monkeypatch):
+    monkeypatch.setattr(Charset, "ascii", True)
+    text = text_of(drawn(screen_of("network", "circle"), "units_and_weights", (78, 12)))
+    assert "+-#1-+ +-#2-+" in text and "+----+ +----+" in text
+    assert text.count("goes into every unit") == 2 and "x1 across, x2 up" in text
+
+
+def test_a_small_map_marks_only_some_of_a_crowd_and_says_how_many():
+    text = text_of(drawn(screen_of("network", "spiral"), "units_and_weights", (78, 12)))
+    title, *rows = (row[56:] for row in text.split("\n")[:8])
+    marks = re.findall("[ox]", "".join(row[3:] for row in rows).lower())
+    assert set(marks) == {"o", "x"}
+    assert len(marks) <= int(re.search(r"/80 right, (\d+) drawn", title)[1]) <= 20
+
+
+@pytest.mark.parametrize("view", ["units_and_weights", "regions_alone", "regions_and_loss"])
+def test_with_no_colour_the_key_tells_the_answers_from_the_examples(view, monkeypatch):
+    monkeypatch.setattr(Charset, "shades", True)
+    text = text_of(drawn(screen_of("network", "spiral"), view, (78, 12)))
+    assert re.search("blank says A, ▒ says B|A where blank, B where ▒", text)
+    assert "OX" in text and re.search("o +A", text) and "--" not in text

@@ -22,13 +22,14 @@ from mltui.screens.network.sampler import Sampler
 from mltui.screens.network.wiring import Wiring
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.text import number
+from mltui.text import Charset, number
 
 SPAN = 100  # steps on a new plot
 SHORTEST_PLOT = 8  # rows
 ROOM_FOR_A_KEY = 10  # rows
 WIDE = 100  # columns
 KEY = 25  # columns beside a large map
+LOSS = len("loss 0.000123 ")  # columns
 ANSWERS = ("regions", "examples", "held_out")
 
 
@@ -59,9 +60,12 @@ class NetworkScreen(MachineScreen[Network]):
         drawing.draw_units(with_maps=self.shows("unit_maps"))
         if has_caption:
             drawing.draw_caption(caption, with_maps=self.shows("unit_maps"))
+        spare = None
         if self.shows("loss"):
-            right = self._draw_loss_at_the_foot(right)
-        if has_caption and network.classes:
+            right, spare = self._draw_loss_at_the_foot(right)
+        if has_caption and network.classes and Charset.shades:
+            right = self._draw_key_in_shades(right, spare)
+        elif has_caption and network.classes:
             right = self._draw_key_at_the_foot(right, drawing.names_the_classes)
         self._draw_answers(right)
 
@@ -78,14 +82,23 @@ class NetworkScreen(MachineScreen[Network]):
             return 0.4
         return 0.71 if canvas.width < WIDE else 0.66
 
-    def _draw_loss_at_the_foot(self, canvas: Canvas) -> Canvas:
-        """A plot if there is room, or else a number. Returns the rows that are left."""
+    def _draw_loss_at_the_foot(self, canvas: Canvas) -> tuple[Canvas, Canvas | None]:
+        """A plot if it fits, or else a number. Returns the rows left, and any room beside it."""
         rows = min(canvas.width // 2, canvas.height * 2 // 3)
         if canvas.height - rows > SHORTEST_PLOT:
             self._draw_curve(canvas.part(0, rows + 1), "loss")
-            return canvas.part(0, 0, height=rows)
+            return canvas.part(0, 0, height=rows), None
         canvas, row = _without_last_row(canvas)
-        self._draw_loss(row)
+        return canvas, row.part(max(self._draw_loss(row) + 1, LOSS), 0)
+
+    def _draw_key_in_shades(self, canvas: Canvas, spare: Canvas | None = None) -> Canvas:
+        """A row on the fills and one on the letters. Returns the rows that are left."""
+        network, (canvas, letters) = self.algorithm, _without_last_row(canvas)
+        canvas, shades = _without_last_row(canvas)
+        maps.draw_shades_key(shades, network)
+        maps.draw_key_row(letters, network, self._shows_mistakes and spare is None)
+        if self._shows_mistakes and spare is not None:
+            maps.draw_mistakes_key(spare, network)
         return canvas
 
     def _draw_key_at_the_foot(self, canvas: Canvas, classes_are_named: bool) -> Canvas:
@@ -207,31 +220,37 @@ class NetworkScreen(MachineScreen[Network]):
             self.put_marker_on(maps.draw_curve(canvas, network, state, self.shows("examples")))
             return
         plot = maps.map_of_inputs(canvas, network)
+        only = None
+        if self.shows("regions") and self.shows("examples") and not self.shows("held_out"):
+            only = maps.thinned(plot, network, state)
         if self.shows("regions"):
-            maps.fill_regions(plot, network, state, smooth)
-            plot.title.centre(plot.title.width // 2, 0, "" if smooth else self._verdict(plot))
+            maps.fill_regions(plot, network, state, smooth, only)
+            if only is not None or not smooth:
+                plot.title.centre(plot.title.width // 2, 0, self._verdict(plot, only))
         if self.shows("held_out"):
             maps.mark_examples(plot, network, state, held_out=True)
         if self.shows("examples"):
-            maps.mark_examples(plot, network, state)
+            maps.mark_examples(plot, network, state, only=only)
         if network.ask and network.sizes[0] == 2:
             plot.marks(network.ask[0], network.ask[1], "?", Ink.HERE)
         self.put_marker_on(plot)
 
-    def _verdict(self, plot: InputMap) -> str:
+    def _verdict(self, plot: InputMap, only: np.ndarray | None) -> str:
         """The fullest heading that fits over the regions."""
         network, state = self.algorithm, self.machine.state
         score = maps.score_of(network, state)
-        short = f"{math.floor(100 * network.marks(state).accuracy)}% right"
+        percent = f"{math.floor(100 * network.marks(state).accuracy)}%"
+        short, drawn = f"{percent} right", "" if only is None else f", {len(only)} drawn"
         if network.sizes[0] > 2:
-            forms = [f"a slice; {score}", f"a slice; {short}", "a slice"]
+            forms = [f"a slice; {score}", f"a slice; {short}", f"slice; {percent}", "a slice"]
         else:
             forms = [f"its answers: {score}", f"answers: {score}", score]
+            forms += [score.replace(" of ", "/"), short]
         if network.held_out and self.shows("held_out"):
             forms, short = [f"training: {score}"], f"training: {short}"
-        return fullest(plot.title.width, *forms, short)
+        return fullest(plot.title.width, *(form + drawn for form in forms), short)
 
-    def _draw_loss(self, canvas: Canvas, curve: str = "loss", name: str = "loss") -> None:
+    def _draw_loss(self, canvas: Canvas, curve: str = "loss", name: str = "loss") -> int:
         network, state = self.algorithm, self.machine.state
         # Unlike the curve, this leaves out any units that are switched off.
         now = network.marks(state, held_out=curve != "loss").loss
@@ -239,7 +258,7 @@ class NetworkScreen(MachineScreen[Network]):
             now -= float(penalised(0.0, network.in_use(state), network.l2))
             name = "training loss"
         x = canvas.put(0, 0, name, Ink.FAINT) + 1
-        canvas.put(x, 0, number(now, 3))
+        return canvas.put(x, 0, number(now, 3))
 
     def draw_regions_alone(self, canvas: Canvas) -> None:
         network = self.algorithm
@@ -304,7 +323,10 @@ class NetworkScreen(MachineScreen[Network]):
 
     def draw_regions_and_loss(self, canvas: Canvas) -> None:
         left, right = canvas.halves(0.5)
-        if self.algorithm.classes and canvas.height >= ROOM_FOR_A_KEY:
+        has_key = self.algorithm.classes and canvas.height >= ROOM_FOR_A_KEY
+        if has_key and Charset.shades:
+            left = self._draw_key_in_shades(left)
+        elif has_key:
             left, key = _without_last_row(left)
             maps.draw_key_row(key, self.algorithm, self._shows_mistakes)
         self._draw_answers(left)

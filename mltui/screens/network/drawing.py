@@ -109,7 +109,8 @@ class NetworkDrawing(ABC):
         ends = [(x, y, canvas.at(x, y)) for x in range(left, right) for y in (top, bottom)]
         draw_wires(canvas, [outline], ink)
         canvas.stamp((end for end in ends if end[2] != " "), ink)
-        self._draw_name(left, top, k, n, "#")
+        # In ASCII a corner is only a +, and a frame that lacked one would not be seen as a box.
+        self._draw_name(left + 2 if Charset.ascii else left, top, k, n, "#")
 
     def _draw_name(self, x: int, y: int, k: int, n: int, mark: str = "") -> None:
         end = self.canvas.put(x, y, f"{mark}{self._number(k, n)}", Ink.STRONG)

@@ -8,7 +8,7 @@ from mltui.screens.network.unit_row import LONGEST_NAME, UnitRow
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.wires import draw_wires
-from mltui.text import clip, columns
+from mltui.text import Charset, clip, columns
 
 MARGIN = 10  # columns for the names of the inputs
 SHORTEST, TALLEST = 2, 8  # rows inside a frame
@@ -47,30 +47,53 @@ class Funnel(UnitRow):
         return self.boxes[1][0].y + self.boxes[1][0].height + 1
 
     def draw_weights(self, with_numbers: bool) -> None:
-        canvas, (inputs, units, _), y = self.canvas, self.boxes, self._arrow_row
         if with_numbers:
             self._choose_unit()
+        if Charset.ascii:
+            self._draw_arrows()
+        else:
+            self._draw_wires()
+
+    @property
+    def _total(self) -> str:
+        return "sum" if self.network.squared else "votes"
+
+    def _draw_arrows(self) -> None:
+        """Words stand for the wires, since so many of +, - and | could not be told from frames."""
+        for box in self.boxes[0]:
+            self.canvas.line(box.width + 1, box.y, "──► goes into every unit below", Ink.FAINT)
+        row = self.canvas.part(MARGIN, self._arrow_row, height=1)
+        x = row.line(0, 0, f"the units' weighted {self._total}", Ink.FAINT) + 1
+        row.put(x, 0, "─" * (row.width - x - 1) + "►", Ink.FAINT)
+
+    def _draw_wires(self) -> None:
+        canvas, (inputs, units, _), y = self.canvas, self.boxes, self._arrow_row
         self._draw_branches(inputs, least_apart=2)
         drops = [box.x + box.width - 1 for n, box in enumerate(units) if not self._is_off(1, n)]
         tip = canvas.width - 1
         draw_wires(canvas, ([(x, y - 1), (x, y), (tip, y)] for x in drops), Ink.FAINT)
         canvas.stamp(((x, y - 1, "┬") for x in drops), Ink.FAINT)
         canvas.put(tip, y, "►", Ink.STRONG)
-        total = "sum" if self.network.squared else "votes"
         label = canvas.part(0, y, units[0].x + units[0].width - 2)
-        label.right(0, fullest(label.width, f"weighted {total}", total), Ink.FAINT)
+        label.right(0, fullest(label.width, f"weighted {self._total}", self._total), Ink.FAINT)
 
     def draw_units(self, with_maps: bool) -> None:
         canvas, units, y = self.canvas, self.boxes[1], self._arrow_row
         self._draw_inputs_and_units(with_maps)
         canvas.part(0, units[0].y, MARGIN - 3).paragraph(0, "hidden units", Ink.FAINT)
         if with_maps and self.mapped:
-            self._name_axes()
-            point = ", ".join(clip(name, LONGEST_NAME) for name in self.network.samples.x_names)
-            canvas.line(0, y + 1, f"Each box maps what one unit gives at every ({point}):")
+            self._explain_maps(canvas.part(0, y + 1))
             fills.draw_swatches(canvas, 2, y + 2, *maps.unit_key(self.network.activation))
         elif self.example:
             canvas.line(0, y + 1, f"Each box holds what one unit gives for {self.example.name}.")
+
+    def _explain_maps(self, row: Canvas) -> None:
+        if Charset.ascii:  # a name on a frame would be read as part of it
+            row.line(0, 0, f"Each box maps one unit's output ({maps.axes_in_words(self.network)}):")
+            return
+        self._name_axes()
+        point = ", ".join(clip(name, LONGEST_NAME) for name in self.network.samples.x_names)
+        row.line(0, 0, f"Each box maps what one unit gives at every ({point}):")
 
     def _name_axes(self) -> None:
         across, *up = names = self.network.samples.x_names

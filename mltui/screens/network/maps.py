@@ -1,5 +1,6 @@
 """What a network answers, and what each of its units does, over the plane of its inputs."""
 
+import math
 from collections.abc import Sequence
 from string import ascii_lowercase
 
@@ -15,7 +16,7 @@ from mltui.screens.widgets.canvas import Canvas, Fill, Ink
 from mltui.screens.widgets.plot import Plot
 from mltui.screens.widgets.plot import draw_key as draw_symbols
 from mltui.screens.widgets.window import Window
-from mltui.text import clip, columns, number
+from mltui.text import Charset, clip, columns, number
 
 LETTERS = "oxv" + "".join(letter for letter in ascii_lowercase if letter not in "oxv")
 # A unit is grey, since the colours stand for classes. It is lighter where it gives more.
@@ -30,10 +31,18 @@ FEW = 8  # examples
 LONE_REACH = 5.0  # round a single example, a map must reach this far for a unit to change on it
 LONE_MARK = "●"
 MOST_MARKS = 400  # more examples than this would hide the regions under them
+SMALL_MAP = 250  # cells
+CROWDED, SPARSE = 4, 9  # cells for each example: too few on a small map, and enough
 
 
 def letter_of(index: int) -> str:
     return LETTERS[index % len(LETTERS)]
+
+
+def fill_of(index: int) -> Fill:
+    """With no colour the first class is bare ground, so that the border is the edge of a shape."""
+    fill = fills.of_class(index)
+    return fill if index else fill._replace(shade=" ")
 
 
 def axes_of(network: Network) -> tuple[Axis, Axis]:
@@ -95,30 +104,51 @@ def map_of_inputs(canvas: Canvas, network: Network) -> InputMap:
     return InputMap(canvas, *axes_of(network), across, up)
 
 
-def fill_regions(plot: Window, network: Network, state: Training, smooth: bool) -> None:
+def thinned(plot: Window, network: Network, state: Training) -> np.ndarray | None:
+    """Which of the measured rows to mark, if all of them would hide a small map's regions."""
+    classes, cells = network.classes_in(network.measured), plot.area.width * plot.area.height
+    if cells >= SMALL_MAP or len(classes) <= max(cells // CROWDED, FEW):
+        return None
+    stride = math.ceil(len(classes) / max(cells // SPARSE, FEW))
+    kept = np.concatenate([np.flatnonzero(classes == n)[::stride] for n in np.unique(classes)])
+    hits = network.marks(state).hits
+    if hits[kept].all() and not hits.all():  # the map must not look perfect before it is
+        kept = np.append(kept, hits.argmin())
+    return kept
+
+
+def fill_regions(
+    plot: Window, network: Network, state: Training, smooth: bool, only: np.ndarray | None
+) -> None:
     """Each place takes the hue of the class that the network gives there."""
     across, up = plot.grid(halves=smooth)
     if network.sizes[0] == 2:
         # An example's cell is judged at the example, so that a right one lies in its own colour.
-        x, y = network.parts.seen.x[network.measured.places[:MOST_MARKS]].T
+        places = network.measured.places[slice(MOST_MARKS) if only is None else only]
+        x, y = network.parts.seen.x[places].T
         column, row = _cells(plot.area, plot.x, plot.y, x, y)
         for half in (2 * row, 2 * row + 1) if smooth else (row,):
             across[half, column], up[half, column] = x, y
     out = network.layers_at(state, points_of(network, across, up))[-1].h
     odds = np.nan_to_num(network.odds(out))
-    hues = [fills.of_class(n) for n in range(len(network.classes))]
+    hues = [fill_of(n) for n in range(len(network.classes))]
     plot.fill(odds.argmax(axis=1).reshape(across.shape), hues)
 
 
-def mark_examples(plot: Window, network: Network, state: Training, held_out: bool = False) -> None:
+def mark_examples(
+    plot: Window,
+    network: Network,
+    state: Training,
+    held_out: bool = False,
+    only: np.ndarray | None = None,
+) -> None:
     """A letter for each example's class. It is a capital, picked out, if the network is wrong."""
     samples = network.parts.unseen if held_out else network.parts.seen
     if samples is None:
         return
-    rows, every = network.tested if held_out else network.measured, slice(MOST_MARKS)
+    rows = network.tested if held_out else network.measured
     x, classes = samples.x[rows.places], network.classes_in(rows)
-    if len(x) > MOST_MARKS:
-        every = slice(None, None, len(x) // MOST_MARKS + 1)
+    every = slice(None, None, math.ceil(len(x) / MOST_MARKS)) if only is None else only
     x, classes, hits = x[every], classes[every], network.marks(state, held_out).hits[every]
     up = x[:, 1] if x.shape[1] > 1 else classes
     for right in True, False:
@@ -178,7 +208,7 @@ def _cells(
 
 def draw_class(canvas: Canvas, x: int, y: int, index: int, name: str) -> int:
     """A class's letter on its colour, and then its name. Returns the column after it."""
-    canvas.fill(x, y, 3, 1, fills.of_class(index))
+    canvas.fill(x, y, 3, 1, fill_of(index))
     canvas.put(x + 1, y, letter_of(index), Ink.STRONG)
     return canvas.put(x + 4, y, name)
 
@@ -195,9 +225,17 @@ def tight_class_name(network: Network, index: int) -> str:
 
 def draw_key(canvas: Canvas, network: Network, scores: list[str], with_mistakes: bool) -> int:
     """The classes and the scores, down the side of a map. Returns the row after them."""
-    listed = min(len(network.classes), max(canvas.height - 6, 1))
-    for n in range(listed):
-        draw_class(canvas, 0, n, n, class_name(network, n))
+    headings = 2 if Charset.shades else 0
+    listed = min(len(network.classes), max(canvas.height - headings - 6, 1))
+    if Charset.shades:
+        draw_shades_key(canvas, network)
+        canvas.line(0, 1, "letters are examples:", Ink.FAINT)
+        for n in range(listed):
+            canvas.line(1, n + headings, f"{letter_of(n)}  {class_name(network, n)}")
+        listed += headings
+    else:
+        for n in range(listed):
+            draw_class(canvas, 0, n, n, class_name(network, n))
     if with_mistakes:
         draw_mistakes_key(canvas.part(0, listed), network)
     for y, score in enumerate(scores, listed + 2):
@@ -205,9 +243,35 @@ def draw_key(canvas: Canvas, network: Network, scores: list[str], with_mistakes:
     return listed + 2 + len(scores)
 
 
+def draw_shades_key(canvas: Canvas, network: Network) -> None:
+    """With no colour, a letter on its fill is no key: the fills need a row of their own."""
+    classes = range(len(network.classes))
+    shades = [fill_of(n).shade.strip() or "blank" for n in classes]
+    names, letters = [tight_class_name(network, n) for n in classes], map(letter_of, classes)
+    by_name, by_letter = (list(zip(shades, each, strict=True)) for each in (names, letters))
+    forms = [
+        "it answers " + ", ".join(f"{name} where {shade}" for shade, name in by_name),
+        ", ".join(f"{shade} says {name}" for shade, name in by_name),
+        ", ".join(f"{shade} says {letter}" for shade, letter in by_letter),
+        "says " + " ".join(f"{shade}={letter}" for shade, letter in by_letter),
+    ]
+    canvas.line(0, 0, fullest(canvas.width, *forms))
+
+
 def draw_key_row(canvas: Canvas, network: Network, with_mistakes: bool) -> None:
     """The key under a map: as many classes as leave room to say what a capital means."""
-    x, kept = 0, len(f"{_capitals(network)} {BRIEF_MISTAKES}") + GAP if with_mistakes else 0
+    kept = len(f"{_capitals(network)} {BRIEF_MISTAKES}") + GAP if with_mistakes else 0
+    if Charset.shades:
+        x = _draw_letters_key(canvas.part(0, 0, canvas.width - kept), network) + GAP
+    else:
+        x = _draw_classes(canvas, network, kept)
+    if with_mistakes:
+        draw_mistakes_key(canvas.part(x, 0), network)
+
+
+def _draw_classes(canvas: Canvas, network: Network, kept: int) -> int:
+    """Each letter on its colour, short of the last `kept` columns. Returns the column after."""
+    x = 0
     for n in range(len(network.classes)):
         name = class_name(network, n)
         if canvas.width < NARROW_KEY:
@@ -216,13 +280,20 @@ def draw_key_row(canvas: Canvas, network: Network, with_mistakes: bool) -> None:
         if x + 4 + columns(name) + kept > canvas.width:
             break
         x = draw_class(canvas, x, 0, n, name) + (1 if canvas.width < NARROW_KEY else GAP)
-    if with_mistakes:
-        draw_mistakes_key(canvas.part(x, 0), network)
+    return x
+
+
+def _draw_letters_key(canvas: Canvas, network: Network) -> int:
+    classes = range(len(network.classes))
+    entries = [f"{letter_of(n)} {tight_class_name(network, n)}" for n in classes]
+    whole, share = ", ".join(entries), max((canvas.width + 1) // len(entries) - 1, 4)
+    cut = " ".join(clip(entry, share) for entry in entries)
+    return canvas.line(0, 0, fullest(canvas.width, f"examples: {whole}", whole, cut))
 
 
 def draw_mistakes_key(canvas: Canvas, network: Network) -> None:
     capitals, ink = _capitals(network), _mistakes_ink(network)
-    words = MISTAKES if len(capitals) + len(MISTAKES) < canvas.width else BRIEF_MISTAKES
+    words = fullest(canvas.width - len(capitals) - 1, MISTAKES, BRIEF_MISTAKES, "wrong")
     canvas.fill(0, 0, len(capitals), 1, fills.NOTHING)  # on a fill, the ink is as on the map
     canvas.line(canvas.put(0, 0, capitals, ink) + 1, 0, words)
 

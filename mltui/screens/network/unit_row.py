@@ -4,7 +4,7 @@ from mltui.screens.network import maps
 from mltui.screens.network.drawing import NetworkDrawing, UnitBox, written
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.wires import draw_wires
-from mltui.text import clip, columns, number
+from mltui.text import Charset, clip, columns, number
 
 LONGEST_NAME = 6
 
@@ -43,6 +43,8 @@ class UnitRow(NetworkDrawing):
         """Join the inputs to the tops of the units, or the outputs to their bottoms."""
         first = self.boxes[1][0]
         edge, tip = (first.y - 1, "▼") if ends[0].y < first.y else (first.y + first.height, "┬")
+        if Charset.ascii and tip == "▼":  # on the frame, a v would be read with the unit's number
+            edge -= 1
         branches = {
             (unit, i): x
             for unit, box in enumerate(self.boxes[1])

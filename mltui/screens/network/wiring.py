@@ -106,7 +106,7 @@ class Wiring(NetworkDrawing):
             tile.line(0, 0, network.outputs[n], Ink.STRONG)
             self._draw_value(tile, len(self.boxes) - 1, n)
             return
-        tile.fill(0, 0, tile.width, tile.height, fills.of_class(n))
+        tile.fill(0, 0, tile.width, tile.height, maps.fill_of(n))
         lines = [(maps.letter_of(n), Ink.STRONG), (self._output_name(n), Ink.PLAIN)]
         if tile.height < (3 if self.values else 2):
             lines = [(f"{maps.letter_of(n)} {network.classes[n]}", Ink.STRONG)]
