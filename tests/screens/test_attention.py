@@ -136,7 +136,7 @@ def test_before_there_are_weights_the_bars_show_the_latest_stage(preset, at, rul
 def test_a_score_below_0_has_a_bar_that_goes_left(monkeypatch):
     monkeypatch.setattr("mltui.text.Charset.shades", True)
     text = text_of(drawn(screen_of("attention", "find-a-word", at=3), "every_score"))
-    assert re.search("cat: +-3 +=+│", text) and re.search("drank: +4 +│▓", text)
+    assert re.search("cat: +-3 +▓+│", text) and re.search("drank: +4 +│▓", text)
 
 
 def test_the_table_beside_the_values_lists_them_and_marks_what_is_to_come():
@@ -189,3 +189,9 @@ def test_an_axis_on_the_last_row_has_its_numbers_over_it():
     plane.number_axes()
     *_, numbers, axis = text_of(canvas).splitlines()
     assert "┼" in axis and re.search("2 +4", numbers)
+
+
+def test_the_top_score_once_shifted_to_0_is_called_the_best():
+    text = text_of(drawn(screen_of("attention", "huge-scores", at=4), "every_score"))
+    assert re.search("key 1: 3000 → +0 +best fit", text) and text.count("best fit") == 1
+    assert "score < 0" not in text

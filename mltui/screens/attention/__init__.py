@@ -225,7 +225,8 @@ class AttentionScreen(MachineScreen[Attention]):
         if self._suits_bars(below):
             bars = scores_so_far(attention, self.machine.state)
             canvas.line(0, 0, f"{heading} {bars.rule}", Ink.FAINT)
-            self._draw_bars(canvas.part(0, 1), bars, shaded=True)
+            # The shade is for scores below 0, and would seem to speak of the shifted ones.
+            self._draw_bars(canvas.part(0, 1), bars, shaded=not bars.from_best)
             return
         rule = SCORE if attention.divisor == 1 else "query·key, undivided"
         x = canvas.line(0, 0, f"{heading} {rule}", Ink.FAINT)
@@ -250,7 +251,7 @@ class AttentionScreen(MachineScreen[Attention]):
 
     def _draw_bars(self, canvas: Canvas, bars: Bars, shaded: bool) -> None:
         left, right = canvas.halves(0.53)
-        draw_bars(left, self._key_names, bars)
+        draw_bars(left.part(0, 0, left.width - GAP), self._key_names, bars)
         self._draw_keys(right, shaded=shaded)
 
     def _describe_bars(self, bars: Bars) -> list[str]:

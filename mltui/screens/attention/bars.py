@@ -10,7 +10,9 @@ from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.text import clip, columns, entry_name, number
 
-ALONG, AGAINST = fills.BLUE[2], fills.ORANGE[2]
+ALONG = fills.BLUE[2]
+AGAINST = fills.ORANGE[2]._replace(shade=ALONG.shade)  # the way that a bar goes tells its sign
+BEST = "best fit"
 DIGITS = 5  # columns for a number
 LONGEST_NAME = 12
 
@@ -22,13 +24,14 @@ class Bars(NamedTuple):
     known: int  # how many of them have been worked out
     span: np.ndarray  # the numbers that the scale must hold
     before: np.ndarray | None = None  # what the rule made them from
+    from_best: bool = False  # they are measured from the top score, which so has no bar
 
 
 def scores_so_far(attention: Attention, state: int) -> Bars:
     worked, rules, keys = attention.worked, adjustments(attention, 0), len(attention.keys)
     if attention.done(state, "shift"):
         shifted = worked.scaled - worked.shift
-        return Bars(rules["shift"], "", shifted, keys, shifted, worked.scaled)
+        return Bars(rules["shift"], "", shifted, keys, shifted, worked.scaled, from_best=True)
     # One scale serves before and after dividing, so that the bars are seen to change.
     span = np.append(worked.scores, worked.scaled)
     if attention.done(state, "divide"):
@@ -65,11 +68,11 @@ def draw_bars(canvas: Canvas, names: list[str], bars: Bars) -> None:
     head.put(zero, 0, "0", Ink.FAINT)
     if (bars.values[: bars.known] < 0).any():  # or the longest bar would be taken for the best
         head.part(0, 0, zero - 2).right(0, "◄ worse", Ink.FAINT)
+    canvas.stamp(((zero, y, "│") for y in range((len(names) - 1) * pitch + tall)), Ink.FAINT)
     for n, (name, value) in enumerate(zip(names, bars.values.tolist(), strict=True)):
         row = canvas.part(0, n * pitch, height=tall)
         line = row.part(0, (tall - 1) // 2, height=1)
         line.put(0, 0, f"{clip(name, LONGEST_NAME)}:", Ink.STRONG)
-        row.stamp(((zero, y, "│") for y in range(tall)), Ink.FAINT)
         written = line.part(value_x, 0, DIGITS)
         if n >= bars.known:
             written.right(0, "?", Ink.FAINT)
@@ -79,7 +82,10 @@ def draw_bars(canvas: Canvas, names: list[str], bars: Bars) -> None:
         written.right(0, fitted(value, DIGITS))
         written.tag(entry_name(bars.name, (1, len(names)), 0, n) if bars.name else "")
         length = round(abs(value) * per_unit)
-        if value > 0:
+        if bars.from_best and value == 0:
+            x = zero - len(BEST) - 1
+            line.line(x if x >= bar_x else zero + 2, 0, BEST, Ink.GOAL)
+        elif value > 0:
             row.fill(zero + 1, 0, length, tall, ALONG)
         else:
             row.fill(zero - length, 0, length, tall, AGAINST)

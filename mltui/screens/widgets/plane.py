@@ -8,7 +8,7 @@ from mltui.screens.widgets.window import CELL_SHAPE, Window
 from mltui.text import Charset, columns, shown
 
 TICK_COLUMNS, MOST_TICKS = 3, 10
-BARE = {"", " ", "░"}
+BARE = {"", " "}  # not a shade, which numbers and names would chop into pieces
 POINTS = "■●"
 RAY_DOTS = 400
 STEEP = 4  # a line that rises this many times as far as it goes across is drawn upright
