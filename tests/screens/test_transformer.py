@@ -149,3 +149,10 @@ def test_every_stretch_of_thin_odds_has_a_label(monkeypatch):
     text = text_of(drawn(screen_of("transformer", "no-residual", at=30), "writing", (78, 11)))
     lumps = [piece for piece in text.splitlines()[-2].split("│") if "." in piece]
     assert lumps and all("others" in lump or "+" in lump for lump in lumps)
+
+
+async def test_sorting_says_why_the_sample_may_differ_from_the_picture():
+    async with opened("transformer", "no-positions", at=1) as student:
+        assert "drawn by luck" in student.text
+    picture = text_of(drawn(screen_of("transformer", "no-positions"), "samples", (78, 12)))
+    assert "likeliest letter" in picture

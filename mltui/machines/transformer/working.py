@@ -19,12 +19,20 @@ SORTS_WELL = 0.9
 
 def introduce(model: TransformerModel, state: Training) -> list[Line]:
     rule = f"h comes from {count(model.layers, 'block')} with {count(model.heads, 'head')}"
-    return [*introduction(model, rule, model.layout.size), sample_line(model, state)]
+    return [*introduction(model, rule, model.layout.size), _sample(model, state)]
 
 
 def explain(model: TransformerModel, before: Training, after: Training) -> list[Line]:
     # The last answer of a line is always its end, so the working follows the one before.
-    return [*worked_step(model, before, after, back=1), sample_line(model, after)]
+    return [*worked_step(model, before, after, back=1), _sample(model, after)]
+
+
+def _sample(model: TransformerModel, state: Training) -> Line:
+    """Sorting is marked on the likeliest letters, so the same list may get another answer there."""
+    line = sample_line(model, state)
+    if not model.sort:
+        return line
+    return Line(line.label, *line.parts, "letters drawn by luck, not always its likeliest")
 
 
 def has_learned(model: TransformerModel, state: Training) -> bool:

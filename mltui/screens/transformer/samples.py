@@ -53,7 +53,10 @@ def describe_texts(model: Transformer, state: Training) -> list[str]:
 
 
 def draw_sorting(canvas: Canvas, title: Canvas, model: Transformer, state: Training) -> None:
-    title.line(0, 0, "Lists that it has never seen, and how it sorts them")
+    heading = "Lists that it has never seen, sorted by always taking its likeliest letter"
+    if len(heading) > title.width:
+        heading = "Unseen lists, sorted by its likeliest letters"
+    title.line(0, 0, heading)
     across, down = max(canvas.width // LIST_WIDTH, 1), max((canvas.height - 2) // 2, 1)
     width = canvas.width // across
     for n, (given, answer, right) in enumerate(inside.quiz(model, state, across * down)):
@@ -76,7 +79,10 @@ def _draw_letters(canvas: Canvas, x: int, model: Transformer, tokens: Iterable[i
 
 
 def describe_sorting(model: Transformer, state: Training) -> list[str]:
-    lines, decode = ["Lists that it never learned from, and its answers:"], model.task.decode
+    lines, decode = (
+        ["Lists that it never learned from, and its likeliest answers:"],
+        model.task.decode,
+    )
     for given, answer, right in inside.quiz(model, state, DESCRIBED):
         lines.append(f"  {decode(given)} → {decode(answer)}  {'right' if right.all() else 'wrong'}")
     total, (_, accuracy) = len(model.task.held_out.tokens), model.marks(state)
