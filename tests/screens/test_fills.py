@@ -113,9 +113,9 @@ def test_with_no_colour_no_shade_shares_a_row_with_a_number(monkeypatch):
     assert rows_of(canvas) == [" 1.00   -0.50 ", "██████ ~~~~~~ "]
 
 
-def test_the_lowest_ground_is_neither_black_nor_blank():
+def test_the_lowest_ground_is_not_black():
     lowest = fills.HEIGHT[0]
-    assert luminance(lowest.colour) > 2 * luminance(234) and lowest.shade != " "
+    assert luminance(lowest.colour) > 2 * luminance(234)
 
 
 def test_a_scale_stands_clear_of_the_map_under_it():

@@ -72,7 +72,7 @@ def test_the_key_leaves_out_squares_that_are_too_small_to_see():
 
 def test_the_key_is_whole_when_the_picture_has_zoomed_out():
     rows = rows_of("line_and_landscape", "unscaled")
-    assert "miss²" in rows[1] and row_with("zoomed out", rows)
+    assert ": miss" in rows[1] and row_with("zoomed out", rows)
 
 
 def test_a_curve_in_ascii_is_one_unbroken_mark(monkeypatch):

@@ -184,7 +184,7 @@ def test_both_ends_of_a_leap_over_the_whole_map_are_pointed_to():
     """The odd steps of this run land far to the right, and the even ones far to the left."""
     odd, even = (drawn(screen_of("regression", "unscaled", at), "bowl") for at in (5, 6))
     assert "◄ before" in odd and "now ►" in odd and "at (4.64e19, " in odd
-    assert "◄ now" in even and "before ►" in even and "off the map" in even
+    assert "◄ now" in even and "before ►" in even and "leapt right over" in even
 
 
 @pytest.mark.parametrize("preset", ["too-large", "unscaled", "unseen"])
@@ -218,7 +218,7 @@ def test_a_box_on_a_map_has_the_shades_of_the_map():
     rows = drawn(screen_of("regression", "bowl", at=60), "bowl").split("\n")
     [top] = [n for n, row in enumerate(rows) if "zoomed in" in row]
     inside = "".join(row[rows[top].index("┌") : rows[top].index("┐")] for row in rows[top:][:5])
-    assert "●" in inside and "░" in inside and not set("▒▓█") & set(inside)
+    assert "●" in inside and not set("░▒▓") & set(inside)
 
 
 def test_in_fog_a_walk_that_has_come_to_rest_is_shown_no_way_down():

@@ -14,13 +14,14 @@ from mltui.screens.regression.squares import NOBODY, Misses, draw_patches, draw_
 from mltui.screens.widgets.axis import LIMIT, Axis, finite
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.plot import USUAL_MARGIN, Plot, if_seen
+from mltui.screens.widgets.window import CELL_SHAPE
 from mltui.text import clip, columns, count, number
 
 # The data is always drawn. A page names it to ask for a picture with nothing else in it.
 FIT_LAYERS = ("line", "misses", "squares", "path", "goal", "unseen", "data")
 FEW_ROWS = 30  # more misses than this would hide the data
 LISTED_ROWS = 8  # the most that a description lists
-FEW_SQUARES = 10  # more would be one heap, however wide the plot
+OVERLAP = 2.4  # times the plot's width; squares that would need more than this are one heap
 SQUARE_COLUMNS = 7  # the room that each row needs for its square
 ZOOM_STEP = 1.5
 HEADROOM = 0.1  # beyond the data, as a share of its range
@@ -213,14 +214,18 @@ class Fit:
         return of_a_file and self.model.land.quadratic and self.shows("goal")
 
     def _has_squares(self, plot: Plot) -> bool:
-        """Where squares would be crumbs, uprights take their place if they may."""
-        rows = len(self.model.samples.y)
-        has_room = (
-            rows <= FEW_SQUARES
-            and rows * SQUARE_COLUMNS <= plot.area.width
-            and (is_wide(plot) or not self.is_aside)
-        )
-        return self.shows("squares") and rows <= FEW_ROWS and (has_room or not self.shows("misses"))
+        """Where squares would be crumbs, or one heap, uprights take their place if they may."""
+        if not self.shows("squares") or len(self.model.samples.y) > FEW_ROWS:
+            return False
+        return not self.shows("misses") or (self.has_one_feature and self._has_room(plot))
+
+    def _has_room(self, plot: Plot) -> bool:
+        """It goes by the data and not by the line, so squares do not come and go as it learns."""
+        if not is_wide(plot) and (self.is_aside or self._zoom > 1):
+            return False
+        heights, width = plot.y.share(self.model.samples.y) * plot.area.height, plot.area.width
+        side_by_side = CELL_SHAPE * heights.sum()
+        return bool(len(heights) * SQUARE_COLUMNS <= width and side_by_side <= OVERLAP * width)
 
     def _draw_rows(self, plot: Plot, groups: list[Misses], ink: Ink) -> None:
         for rows, look in zip(groups, [("o", ink), ("x", Ink.GOAL)], strict=False):

@@ -41,7 +41,6 @@ class Fill(NamedTuple):
     shade: str
     ink: Ink = Ink.PLAIN  # the colour of the shade
     light: bool = False  # whether what is written on it must be dark
-    in_ascii: str = ""  # the shade there, if its usual stand-in would be too heavy
 
 
 # The theme's inks may not show on a fixed colour. These do: on a dark fill, and on a light one.
@@ -163,8 +162,7 @@ class Canvas:
         canvas.fill(2, 1, 8, 3, fills.amount(0.7))
         canvas.centre(6, 2, "0.7")
         """
-        shade = fill.in_ascii if Charset.ascii and fill.in_ascii else shown(fill.shade)
-        blank = (shade, fill.ink) if Charset.shades else _cell(" ", Ink.PLAIN, fill)
+        blank = (shown(fill.shade), fill.ink) if Charset.shades else _cell(" ", Ink.PLAIN, fill)
         under = None if Charset.shades else fill
         first, last = self._left + max(x, 0), self._left + min(x + width, self.width)
         for row in range(self._top + max(y, 0), self._top + min(y + height, self.height)):
@@ -263,6 +261,10 @@ class Canvas:
         for row in self.rows[self._top : self._top + self.height]:
             for x in range(self._left, self._left + self.width):
                 row[x] = row[x][0], ink
+
+    def is_filled(self, x: int, y: int) -> bool:
+        """Whether a cell has a fill for its background."""
+        return bool(self.at(x, y) and self._fills[self._top + y][self._left + x])
 
     def at(self, x: int, y: int) -> str:
         inside = 0 <= x < self.width and 0 <= y < self.height

@@ -32,12 +32,7 @@ MISTAKE = Fill(231, " ", light=True)  # behind a wrong answer, so that it stands
 BLUE = _scale((24, 25, 32, 39), "░▒▓█", Ink.STEP)
 ORANGE = _scale((94, 130, 166, 208), ".~==", Ink.TROUBLE)
 # The lowest ground is darkest, but not so dark as to be taken for fog or a hole.
-HEIGHT = tuple(
-    fill._replace(in_ascii=mark)
-    for fill, mark in zip(
-        _scale((236, 238, 240, 242, 244), "░▒▒▓█", Ink.FAINT), ".::%&", strict=True
-    )
-)
+HEIGHT = _scale((236, 238, 240, 242, 244), " ░░▒▓", Ink.FAINT)
 AMOUNT = (NOTHING, *BLUE)
 SIGNED = (*reversed(ORANGE), NOTHING, *BLUE)
 

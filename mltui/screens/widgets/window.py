@@ -16,6 +16,7 @@ CELL_SHAPE = 2  # a cell is about twice as tall as it is wide
 FAR = 1e9  # in windows; whatever is further off is drawn as if it were here
 JUST_PAST = 1.01  # times the way from the middle to the edge
 MOST_TAGGED = 100
+ON_A_FILL = 0.7  # what it costs a label to cover a cell of a fill, where a line's costs 1
 LETTERED = 5  # cells from one letter on a line to the next
 TURN = 3  # columns for each line in turn, where several lie together
 MARKS = frozenset("●○◆×")
@@ -153,6 +154,9 @@ class Window:
         def covered(place: tuple[int, int]) -> float:
             under = [self.under(place[0] + offset, place[1]) for offset in range(size)]
             cost = sum(map(_cost_of_covering, under))
+            cost += ON_A_FILL * sum(
+                self.area.is_filled(place[0] + n, place[1]) for n in range(size)
+            )
             beside = [self.area.at(place[0] + offset, place[1]) for offset in (-1, size)]
             cost += 5 * sum(each.isalnum() for each in beside)  # two labels would read as one
             cost += 6 * sum(each in MARKS for each in beside)  # it would seem to name that one
@@ -342,6 +346,6 @@ def _cost_of_covering(character: str) -> float:
         return 100  # past the edge, or behind the inset
     if character == " ":
         return 0
-    if character in "░▒▓" or (Charset.shades and character == "█"):
-        return 0.7
+    if character in "░▒▓":
+        return ON_A_FILL
     return 1 if "⠀" <= character <= "⣿" or character in "─▀▄█:.-_'/|\\" else 10

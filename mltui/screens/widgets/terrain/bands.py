@@ -10,15 +10,16 @@ from mltui.screens.widgets import fills
 from mltui.screens.widgets.axis import Axis, finite, quantiles
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.plot import Plot
-from mltui.screens.widgets.terrain.fog import SIGHT
+from mltui.screens.widgets.terrain.fog import SIGHT_ON_A_MAP
 from mltui.screens.widgets.terrain.trails import Trail
 from mltui.screens.widgets.window import CELL_SHAPE, Window
-from mltui.text import number, shown
+from mltui.text import Charset, number, shown
 
 Surface = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
-GROUND = " .░▒▓█▀▄"  # what may be written over
+GROUND = " ░▒▓▀▄"  # what may be written over
 FINE_ROWS = 16  # a window this tall is not an 80x24 one, and can afford smoother bands
+WIDE = 150  # columns
 SAME_HEIGHT = 1e-9  # a share of the map's range; a smaller difference is only rounding error
 
 
@@ -38,15 +39,18 @@ def draw_bands(window: Window, surface: Surface, visited: Trail | None, whole: W
         rows, across_all = np.mgrid[0 : height : height / len(bands), 0:width]
         seen = np.zeros(bands.shape, dtype=bool)
         for column, row in set(zip(across.round().tolist(), down.round().tolist(), strict=True)):
-            seen |= np.hypot(across_all - column, CELL_SHAPE * (rows - row)) < SIGHT + 1
-        bands = np.where(seen, bands, len(fills.HEIGHT))
+            seen |= np.hypot(across_all - column, CELL_SHAPE * (rows - row)) < SIGHT_ON_A_MAP
+        # With no colour the lowest band is blank, and would be taken for fog.
+        bands = np.where(seen, bands.clip(1 if Charset.shades else 0), len(fills.HEIGHT))
     window.fill(bands, [*fills.HEIGHT, None])
 
 
 @lru_cache(maxsize=4)
 def _heights(surface: Surface, x: Axis, y: Axis, width: int, height: int) -> np.ndarray:
     """The lower of each cell's two halves, or a thin valley would fall between the rows."""
-    halves = surface(*Window(Canvas(width, height), x, y).grid(halves=True))
+    xs, ys = Window(Canvas(width, height), x, y).grid(halves=True)
+    stride = 1 + width // WIDE  # a loss over many rows is slow to work out
+    halves = surface(xs[:, ::stride], ys[:, ::stride]).repeat(stride, axis=1)[:, :width]
     return halves if height >= FINE_ROWS else np.fmin(halves[::2], halves[1::2])
 
 

@@ -9,6 +9,7 @@ from mltui.screens.widgets.terrain.trails import PlotPoint, Trail
 from mltui.screens.widgets.window import Window
 
 SIGHT = 3.5  # how many columns a walker in fog can see
+SIGHT_ON_A_MAP = 6.5  # any less, and the path would cover most of what can be seen
 HAZE = "~ fog ~"
 WHY_HAZE = "Fog hides all ground but where you have stood."
 

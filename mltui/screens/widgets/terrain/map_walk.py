@@ -35,11 +35,12 @@ from mltui.text import vector
 DOWNHILL = range(2, 7)  # columns in the arrow that shows the way down
 LEVEL = 100  # ground is level if it soon rises by so many times what its slope falls in a column
 WIDEST_BOX = 1 / 32  # of the map, to each side; a box that held more would hardly magnify
-SWINGS = "It swings to and fro: steps landed at 1, 2, 3 and so on."
-SWINGS_IN_BRIEF = "Steps landed at 1, 2, 3…"
+FEW_SWINGS = 2  # so few can still be followed as a line
+SWINGS = "It swung to and fro. The digits on the map count its steps."
+SWINGS_IN_BRIEF = "Digits count the steps."
 LETTERS = "A small letter marks each earlier step of that run."
 LETTERS_IN_BRIEF = "a: earlier steps of A"
-LEFT = "The walk is now off the map"
+LEFT, LEAPT = "The walk is now off the map", "It leapt right over the map"
 
 
 class MapWalk(Walk):
@@ -53,11 +54,12 @@ class MapWalk(Walk):
         if axes and (inset := draw_inset(plot, *axes, self._landmarks(), self.trail)):
             replace(self, trail=since_entering(inset, self.trail))._draw_in(inset, surface, plot)
         self._name_bottom(plot)
-        if self.shows("path") and len(self.trail.xs) > 1:
+        if self.shows("path") and len(self.trail.xs) > 1 and not self._leaps_over(plot):
             self._name_footprints(plot)
         self._at_the_edges(plot)._point_outside(plot, "", "")
         if not plot.cell(*self.trail.end):
-            draw_caption(plot, f"{LEFT}, at {vector(self.trail.end, 3)}.", f"{LEFT}.")
+            words = LEAPT if self._leaps_over(plot) else LEFT
+            draw_caption(plot, f"{words}. It is at {vector(self.trail.end, 3)}.", f"{words}.")
         if self.fog:
             explain_fog(plot)
             draw_haze(plot)
@@ -71,14 +73,12 @@ class MapWalk(Walk):
             # The swings of a run that has left would cover the paths of the others.
             trails = [trail for trail in self.rivals if window.cell(*trail.end)]
             own = self._own_trail
-            if self._leaps_over(window):  # then only its last leap, which joins the two pointers
-                xs, ys = zip(*self._at_the_edges(window)._last_two, strict=True)
-                own = Trail(np.linspace(*xs, 3).tolist(), np.linspace(*ys, 3).tolist())
-            elif window is whole and (swings := self._swings_in(whole)):
+            if window is whole and (swings := self._swings_in(whole)) > FEW_SWINGS:
                 # Swings are numbered instead. The last is drawn too, unless it would hide an arrow.
                 first = min(swings + 1, len(own.xs) - (1 if has_downhill else 2))
                 own = own._replace(xs=own.xs[first:], ys=own.ys[first:])
-            draw_trails(window, [own, *trails])
+            # A leap has only its two pointers. A line would seem to visit the bottom on its way.
+            draw_trails(window, trails if self._leaps_over(window) else [own, *trails])
         self._marks(window, with_heading=not has_downhill)  # two arrows would be one too many
         if has_downhill:
             self._draw_downhill(window, surface)
@@ -95,9 +95,9 @@ class MapWalk(Walk):
         return replace(self, before=before, trail=trail)
 
     def _swings_in(self, window: Window) -> int:
-        """One swing alone does not hide the path, and in a race digits would have no owner."""
-        swings = 0 if self.rivals or self._leaps_over(window) else swings_of(window, self.trail)
-        return swings if swings > 1 else 0
+        """In a race digits would have no owner, and off the map they could not be seen."""
+        in_view = all(map(window.cell, self.trail.xs[:3], self.trail.ys[:3]))
+        return swings_of(window, self.trail) if in_view and not self.rivals else 0
 
     def _name_footprints(self, plot: Plot) -> None:
         """Mark the start, and number the first places of a path that swings."""
@@ -105,10 +105,13 @@ class MapWalk(Walk):
         taken = [plot.cell(*at) for at in (*self._last_two, *self._landmarks()[2:])]
         if plot.in_view(*start) and plot.cell(*start) not in taken:
             plot.marks(*start, footprint(), Ink.STEP)
-        if swings := self._swings_in(plot):
+        if (swings := self._swings_in(plot)) > FEW_SWINGS:
             for step, place in enumerate(landings[: min(swings, 9)], 1):
                 plot.mark_if_free(*place, str(step), Ink.STEP)
             draw_caption(plot, SWINGS, SWINGS_IN_BRIEF)
+        elif swings and plot.cell(*landings[0]) not in taken:
+            plot.marks(*landings[0], footprint(), Ink.STEP)
+            plot.name_above(*landings[0], "step 1", Ink.STEP)
         plot.label(*start, "start", Ink.STEP)
 
     @np.errstate(all="ignore")

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Ink
 from mltui.screens.widgets.inset import around, draw_inset
@@ -18,13 +16,14 @@ from mltui.screens.widgets.terrain.hillside import (
 from mltui.screens.widgets.terrain.trails import (
     PlotPoint,
     Trail,
+    draw_trails,
     footprint,
     name_the_runs,
     spaced_out,
 )
 from mltui.screens.widgets.terrain.walk import Walk
 from mltui.screens.widgets.window import Window
-from mltui.text import number
+from mltui.text import Charset, number
 
 TILT = 0.09  # how far the line of the slope reaches each way, as a share of the window
 LONG_MOVE = 6  # columns; a shorter one needs no line to join its ends
@@ -48,7 +47,7 @@ class SideWalk(Walk):
 
     def draw(self, plot: Plot, curve: Curve, name: str) -> None:
         x, height = self.trail.end
-        self._draw_in(plot, curve, tangent=self.shows("slope") and not self.axes_move)
+        self._draw_in(plot, curve, tangent=self._has_tangent(plot))
         if self._wants_inset(plot) and (across := self._across_step()):
             heights = curve(across.spread(21))
             up = around(heights.min(), heights.max(), 0.1)
@@ -75,14 +74,14 @@ class SideWalk(Walk):
     def _draw_in(self, window: Window, curve: Curve, tangent: bool = False) -> None:
         draw_hillside(window, curve, self.fog.xs if self.fog else None)
         walk = self._resting(window)
-        if tangent:
-            window.line(*walk._tangent(window), Ink.HERE)
         if self.shows("path"):
             for trail in (*walk.rivals, walk.fog or walk.trail):
                 window.marks(*spaced_out(window, trail), footprint(), trail.ink)
             if window.cells_between(*walk._last_two) >= LONG_MOVE and not self._has_left(window):
                 xs, ys = zip(*walk._last_two, strict=True)
                 window.line(xs, ys, Ink.STEP)
+        if tangent:
+            draw_trails(window, [Trail(*walk._tangent(window), ink=Ink.HERE)])
         walk._marks(window)
 
     def _name_ground(self, plot: Plot) -> None:
@@ -91,8 +90,12 @@ class SideWalk(Walk):
         if cell and cell[1] + 1 < row:
             plot.area.centre(cell[0], row, "ground", Ink.FAINT)
 
-    def _tangent(self, window: Window) -> tuple[np.ndarray, np.ndarray]:
-        return window.through(*self.trail.end, self.gradient[0], TILT / 2 if self.fog else TILT)
+    def _has_tangent(self, window: Window) -> bool:
+        return self.shows("slope") and not self.axes_move and bool(window.cell(*self.trail.end))
+
+    def _tangent(self, window: Window) -> tuple[list[float], list[float]]:
+        xs, ys = window.through(*self.trail.end, self.gradient[0], TILT / 2 if self.fog else TILT)
+        return xs.tolist(), ys.tolist()
 
     def _resting(self, window: Window) -> "SideWalk":
         """This walk with its marks sitting on the hillside, where many would be sunk in it."""
@@ -133,7 +136,7 @@ class SideWalk(Walk):
             keys.append(if_seen(plot.has_mark(GOAL), GOAL, "bottom", Ink.GOAL))
         # The slope has a label of its own, so it is the first to be left out.
         if self.shows("slope") and not self.axes_move:
-            seen = any(map(plot.in_view, *self._tangent(plot)))
-            keys.append(if_seen(seen, "⠒⠒", "slope", Ink.HERE))
+            sample = "──" if Charset.blocks else "⠒⠒"
+            keys.append(if_seen(self._has_tangent(plot), sample, "slope", Ink.HERE))
         plot.title = plot.title.part(0, 0, plot.title.width - 1)  # a gap before what follows
         plot.key(*keys)

@@ -39,10 +39,10 @@ def footprint() -> str:
 
 
 def draw_trails(window: Window, trails: Sequence[Trail]) -> None:
-    for each in filter(is_lettered, trails):
-        window.marks(each.xs, each.ys, each.symbol.lower(), each.ink)
     joined = [each for each in trails if not is_lettered(each)]
     window.stamp_together([Stroke(_marks_of(window, each), each.ink) for each in joined])
+    for each in filter(is_lettered, trails):
+        window.marks(each.xs, each.ys, each.symbol.lower(), each.ink)
 
 
 def is_lettered(trail: Trail) -> bool:
