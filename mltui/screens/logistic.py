@@ -10,7 +10,7 @@ from mltui.machines.logistic.algorithm import Confusion, log_odds
 from mltui.machines.logistic.working import equation_of
 from mltui.maths.operations import sigmoid
 from mltui.screens.base import MachineScreen
-from mltui.screens.widgets import fills, outcomes
+from mltui.screens.widgets import fills, outcomes, strokes
 from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.outcomes import MARKS, SIDES, mistake_ink
@@ -110,6 +110,8 @@ class LogisticScreen(MachineScreen[Logistic]):
             return self._scores(places[:, None]) if single else places
 
         says_yes = self._says_yes(score_at(axis.spread(plot.area.width)))
+        # The border may cross a row's own column, and the row must stand on its own side.
+        says_yes[strokes.dot(axis.share(across), plot.area.width, 1)] = self._says_yes(scores)
         cell = plot.cell(axis.low, self.algorithm.threshold) if self.shows("threshold") else None
         if cell:
             plot.fill(np.tile(says_yes.astype(int), (plot.area.height, 1)), SIDES)

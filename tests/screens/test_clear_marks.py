@@ -94,7 +94,7 @@ def test_the_slope_is_in_the_key_and_passes_through_the_walker(monkeypatch, bloc
     canvas = drawn(screen_of("descent", at=3, layers=["ground", "slope"]), "the_walk")
     stroke = re.search(r"(\S)\1 slope", text_of(canvas).split("\n")[0])
     [row] = [row for row in text_of(canvas).split("\n")[1:] if "●" in row]
-    assert stroke and re.search("[─⠁-⣿]{3}●[─⠁-⣿]{3}", row)
+    assert stroke and re.search("[▀▄⠁-⣿]{3}●[▀▄⠁-⣿]{3}", row)
 
 
 def test_a_step_downhill_is_drawn_lower():
@@ -170,3 +170,11 @@ def test_the_threshold_never_hides_the_names_of_the_regions(threshold):
 def test_a_sentence_writes_a_beavers_blank_as_the_tape_does():
     machine = screen_of("turing", "beaver-4", at=11).machine
     assert machine.algorithm.remark(machine.before, machine.state) == 'The tape now holds "10101".'
+
+
+def test_a_row_on_the_border_stands_on_the_side_of_its_own_answer():
+    """After three steps b is below 0, so the pond at 0 degrees is said not to have thawed."""
+    top = drawn(screen_of("logistic", "thaw", at=3), "fit").rows[1]
+    column = [text for text, _ in top].index("X")
+    below = drawn(screen_of("logistic", "thaw", at=3), "fit").rows[2]
+    assert below[column] == below[column - 1] != below[column + 1]

@@ -79,7 +79,9 @@ class RegressionScreen(MachineScreen[Regression]):
     def _draw_timing(self, area: Canvas) -> None:
         """Say why the picture's numbers differ from the working's, in a corner that is free."""
         if self.run.layers is None and self.machine.index:  # a page has words of its own
-            write_in_a_corner(area, [TIMING], Ink.FAINT)
+            for rows in area, area.part(0, area.height - 1):
+                if write_in_a_corner(rows, [TIMING], Ink.FAINT):
+                    break
 
     def _draw_fit_beside(self, canvas: Canvas, name_line: bool = True, aside: bool = False) -> Plot:
         """The key stops short of the edge, or it would run into the next picture's title."""

@@ -22,6 +22,7 @@ FIT_LAYERS = ("line", "misses", "squares", "path", "goal", "unseen", "data")
 FEW_ROWS = 30  # more misses than this would hide the data
 LISTED_ROWS = 8  # the most that a description lists
 OVERLAP = 2.4  # times the plot's width; squares that would need more than this are one heap
+FEW_SQUARES = 10  # with more, it is hard to say whose each is
 SQUARE_COLUMNS = 7  # the room that each row needs for its square
 ZOOM_STEP = 1.5
 HEADROOM = 0.1  # beyond the data, as a share of its range
@@ -225,7 +226,8 @@ class Fit:
             return False
         heights, width = plot.y.share(self.model.samples.y) * plot.area.height, plot.area.width
         side_by_side = CELL_SHAPE * heights.sum()
-        return bool(len(heights) * SQUARE_COLUMNS <= width and side_by_side <= OVERLAP * width)
+        most = min(width // SQUARE_COLUMNS, FEW_SQUARES)
+        return bool(len(heights) <= most and side_by_side <= OVERLAP * width)
 
     def _draw_rows(self, plot: Plot, groups: list[Misses], ink: Ink) -> None:
         for rows, look in zip(groups, [("o", ink), ("x", Ink.GOAL)], strict=False):
@@ -271,8 +273,8 @@ class Fit:
         return lines
 
 
-def write_in_a_corner(area: Canvas, lines: list[str], ink: Ink = Ink.PLAIN) -> None:
-    """Write at the top, if there is a place where nothing has been drawn."""
+def write_in_a_corner(area: Canvas, lines: list[str], ink: Ink = Ink.PLAIN) -> bool:
+    """Write at the top, in a place where nothing has been drawn. Returns whether there was one."""
     size = max(map(columns, lines), default=0)
     spare = area.width - size
     for left in (1, spare, spare // 2) if spare > 0 else ():
@@ -280,7 +282,8 @@ def write_in_a_corner(area: Canvas, lines: list[str], ink: Ink = Ink.PLAIN) -> N
         if is_empty(corner):
             for row, words in enumerate(lines):
                 corner.put(0, row, words, ink)
-            return
+            return True
+    return False
 
 
 def _draw_uprights(plot: Plot, misses: Misses) -> bool:

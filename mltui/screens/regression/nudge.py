@@ -129,7 +129,10 @@ class Nudge:
             rows.append([h, "lost", "in rounding"] if self._is_lost(h) else [h, slope * h, slope])
         title = "As h shrinks, the chord's slope nears the tangent's."
         if self._is_lost(self.usual):
-            title, rows = f"Beside so large a {self.ground.name}, h is too small to add.", rows[:1]
+            title, rows = (
+                f"Beside so large a {self.ground.name}, a nudge h is too small to add.",
+                rows[:1],
+            )
         rows.append(["tangent", " ", self.ground.slope])
         notes = ["v and c are w and b, scaled."] if self.ground.name[0] in "vc" else []
         return Study(title, ["h", "rise", "slope = rise/h"], rows, notes, digits=4)

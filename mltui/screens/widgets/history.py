@@ -73,6 +73,8 @@ def draw_together(canvas: Canvas, x: Axis, y: Axis, name: str, own: list[Series]
     """The curves of one run, each named at its end."""
     plot = _plot(canvas, x, y, name, compact=canvas.height < SHORT)
     _draw_curves(plot, own)
+    for series in own if len(own[0].steps) == 1 else ():  # there is no curve yet to be named
+        plot.marks(series.steps, series.values, HERE, series.ink)
     if own[1:]:
         _name_ends(plot, own)
     else:
@@ -124,8 +126,6 @@ def _write_latest(plot: Plot, series: Series) -> None:
     """A symbol here would sit in the middle of its row, and seem a jump from the finer curve."""
     if plot.cell(step := series.steps[-1], value := series.values[-1]):
         words = percent(value) if isinstance(plot.y, PercentAxis) else number(value, 3)
-        if len(series.steps) == 1:  # there is no curve yet for the number to stand beside
-            plot.marks(step, value, HERE, Ink.HERE)
         plot.label(step, value, words, Ink.HERE)
 
 

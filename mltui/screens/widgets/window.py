@@ -171,12 +171,14 @@ class Window:
         if about:
             self.area.part(*place, size, 1).tag(about=about)
 
-    def mark_if_free(self, x: float, y: float, symbol: str, ink: Ink) -> None:
-        """Mark a point, unless that would cover or touch a word or another mark."""
-        if cell := self.cell(x, y):
-            near = [self.area.at(cell[0] + n, cell[1]) or " " for n in (-1, 1)]
-            if max(map(_cost_of_covering, [self.under(*cell), *near])) <= 1:
-                self.area.put(*cell, symbol, ink)
+    def mark_if_free(self, x: float, y: float, symbol: str, ink: Ink) -> bool:
+        """Mark a point, unless that would cover a mark or touch a word. Returns whether it did."""
+        if (cell := self.cell(x, y)) is None or _cost_of_covering(self.under(*cell)) > 1:
+            return False
+        if any(self.area.at(cell[0] + n, cell[1]).isalnum() for n in (-1, 1)):
+            return False
+        self.area.put(*cell, symbol, ink)
+        return True
 
     def name_above(self, x: float, y: float, words: str, ink: Ink) -> None:
         """Write just over a point, or else just under it, unless something is written there."""
@@ -244,10 +246,9 @@ class Window:
     def stamp_together(self, lines: Sequence[Stroke]) -> None:
         """Lines take turns at the cells that they share, so that none is hidden."""
         claims = defaultdict(list)
-        for marks, ink, letter in lines:
-            is_lettered = Charset.ascii and letter.isalpha()  # strokes of several would tangle
+        for marks, ink, _ in lines:
             for column, row, character in marks:
-                claims[column, row].append((letter.lower() if is_lettered else character, ink))
+                claims[column, row].append((character, ink))
         for (column, row), rivals in claims.items():
             character, ink = rivals[column // TURN % len(rivals)]
             if not (Charset.ascii or Charset.blocks):  # braille has room for the dots of them all

@@ -30,7 +30,7 @@ from mltui.screens.widgets.terrain.trails import (
 )
 from mltui.screens.widgets.terrain.walk import Walk
 from mltui.screens.widgets.window import Window
-from mltui.text import vector
+from mltui.text import Charset, vector
 
 DOWNHILL = range(2, 7)  # columns in the arrow that shows the way down
 LEVEL = 100  # ground is level if it soon rises by so many times what its slope falls in a column
@@ -38,7 +38,7 @@ WIDEST_BOX = 1 / 32  # of the map, to each side; a box that held more would hard
 FEW_SWINGS = 2  # so few can still be followed as a line
 SWINGS = "It swung to and fro. The digits on the map count its steps."
 SWINGS_IN_BRIEF = "Digits count the steps."
-LETTERS = "A small letter marks each earlier step of that run."
+LETTERS = "A small letter marks an earlier step of that run."
 LETTERS_IN_BRIEF = "a: earlier steps of A"
 LEFT, LEAPT = "The walk is now off the map", "It leapt right over the map"
 
@@ -54,9 +54,9 @@ class MapWalk(Walk):
         if axes and (inset := draw_inset(plot, *axes, self._landmarks(), self.trail)):
             replace(self, trail=since_entering(inset, self.trail))._draw_in(inset, surface, plot)
         self._name_bottom(plot)
-        if self.shows("path") and len(self.trail.xs) > 1 and not self._leaps_over(plot):
-            self._name_footprints(plot)
         self._at_the_edges(plot)._point_outside(plot, "", "")
+        if self.shows("path") and len(self.trail.xs) > 1:
+            self._name_footprints(plot)
         if not plot.cell(*self.trail.end):
             words = LEAPT if self._leaps_over(plot) else LEFT
             draw_caption(plot, f"{words}. It is at {vector(self.trail.end, 3)}.", f"{words}.")
@@ -103,8 +103,7 @@ class MapWalk(Walk):
         """Mark the start, and number the first places of a path that swings."""
         start, *landings = zip(self.trail.xs[:YOUNG], self.trail.ys[:YOUNG], strict=True)
         taken = [plot.cell(*at) for at in (*self._last_two, *self._landmarks()[2:])]
-        if plot.in_view(*start) and plot.cell(*start) not in taken:
-            plot.marks(*start, footprint(), Ink.STEP)
+        is_marked = plot.cell(*start) in taken or plot.mark_if_free(*start, footprint(), Ink.STEP)
         if (swings := self._swings_in(plot)) > FEW_SWINGS:
             for step, place in enumerate(landings[: min(swings, 9)], 1):
                 plot.mark_if_free(*place, str(step), Ink.STEP)
@@ -112,7 +111,8 @@ class MapWalk(Walk):
         elif swings and plot.cell(*landings[0]) not in taken:
             plot.marks(*landings[0], footprint(), Ink.STEP)
             plot.name_above(*landings[0], "step 1", Ink.STEP)
-        plot.label(*start, "start", Ink.STEP)
+        if is_marked:
+            plot.label(*start, "start", Ink.STEP)
 
     @np.errstate(all="ignore")
     def _draw_downhill(self, window: Window, surface: Surface) -> None:
@@ -122,17 +122,19 @@ class MapWalk(Walk):
         way = downhill / abs(downhill / spans).max()
         if np.isfinite(way).all() and window.cell(*here):
             column = way / window.cells_between(here.tolist(), (here + way).tolist())
-            tips = [(here + n * column).tolist() for n in DOWNHILL]
+            # With no braille a shaft would be a knot of scraps, so the arrow is only a head.
+            lengths = DOWNHILL[:1] if Charset.ascii or Charset.blocks else DOWNHILL
+            tips = [(here + n * column).tolist() for n in lengths]
             tips = [each for each in tips if window.cell(*each)] or [here.tolist()]
             rises = surface(*np.transpose(tips)) - surface(*here[:, None])
             if rises.min() > LEVEL * (downhill @ column):
                 window.label(*self.trail.end, "level here", Ink.HERE)
                 return
             tip = tips[rises.argmin()]
-            draw_trails(window, [Trail([here[0], tip[0]], [here[1], tip[1]], ink=Ink.HERE)])
-            window.arrowhead(self.trail.end, tip, Ink.HERE)
+            draw = window.arrow if lengths is DOWNHILL else window.arrowhead
+            draw(self.trail.end, tip, Ink.HERE)
             window.marks(*self.trail.end, HERE, Ink.HERE)
-            window.label(tip[0], tip[1], "downhill", Ink.HERE, level=True)
+            window.label(tip[0], tip[1], "downhill from here", Ink.HERE, level=True)
 
     @np.errstate(all="ignore")
     def _round_step(self, plot: Plot) -> tuple[Axis, Axis] | None:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from mltui.screens.widgets.axis import Axis
 from mltui.screens.widgets.canvas import Ink
 from mltui.screens.widgets.inset import around, draw_inset
@@ -16,14 +18,13 @@ from mltui.screens.widgets.terrain.hillside import (
 from mltui.screens.widgets.terrain.trails import (
     PlotPoint,
     Trail,
-    draw_trails,
     footprint,
     name_the_runs,
     spaced_out,
 )
 from mltui.screens.widgets.terrain.walk import Walk
 from mltui.screens.widgets.window import Window
-from mltui.text import Charset, number
+from mltui.text import number
 
 TILT = 0.09  # how far the line of the slope reaches each way, as a share of the window
 LONG_MOVE = 6  # columns; a shorter one needs no line to join its ends
@@ -81,7 +82,7 @@ class SideWalk(Walk):
                 xs, ys = zip(*walk._last_two, strict=True)
                 window.line(xs, ys, Ink.STEP)
         if tangent:
-            draw_trails(window, [Trail(*walk._tangent(window), ink=Ink.HERE)])
+            window.line(*walk._tangent(window), Ink.HERE)
         walk._marks(window)
 
     def _name_ground(self, plot: Plot) -> None:
@@ -93,9 +94,8 @@ class SideWalk(Walk):
     def _has_tangent(self, window: Window) -> bool:
         return self.shows("slope") and not self.axes_move and bool(window.cell(*self.trail.end))
 
-    def _tangent(self, window: Window) -> tuple[list[float], list[float]]:
-        xs, ys = window.through(*self.trail.end, self.gradient[0], TILT / 2 if self.fog else TILT)
-        return xs.tolist(), ys.tolist()
+    def _tangent(self, window: Window) -> tuple[np.ndarray, np.ndarray]:
+        return window.through(*self.trail.end, self.gradient[0], TILT / 2 if self.fog else TILT)
 
     def _resting(self, window: Window) -> "SideWalk":
         """This walk with its marks sitting on the hillside, where many would be sunk in it."""
@@ -136,7 +136,6 @@ class SideWalk(Walk):
             keys.append(if_seen(plot.has_mark(GOAL), GOAL, "bottom", Ink.GOAL))
         # The slope has a label of its own, so it is the first to be left out.
         if self.shows("slope") and not self.axes_move:
-            sample = "──" if Charset.blocks else "⠒⠒"
-            keys.append(if_seen(self._has_tangent(plot), sample, "slope", Ink.HERE))
+            keys.append(if_seen(self._has_tangent(plot), "⠒⠒", "slope", Ink.HERE))
         plot.title = plot.title.part(0, 0, plot.title.width - 1)  # a gap before what follows
         plot.key(*keys)

@@ -40,9 +40,17 @@ def footprint() -> str:
 
 def draw_trails(window: Window, trails: Sequence[Trail]) -> None:
     joined = [each for each in trails if not is_lettered(each)]
-    window.stamp_together([Stroke(_marks_of(window, each), each.ink) for each in joined])
+    window.stamp_together(lines := [Stroke(_marks_of(window, each), each.ink) for each in joined])
     for each in filter(is_lettered, trails):
-        window.marks(each.xs, each.ys, each.symbol.lower(), each.ink)
+        window.marks(*_clear_of(window, each, lines), each.symbol.lower(), each.ink)
+
+
+def _clear_of(window: Window, trail: Trail, lines: list[Stroke]) -> tuple[np.ndarray, np.ndarray]:
+    """The places of a trail that are clear of these lines. Beside one they would be a clump."""
+    busy = {(x + n, y) for line in lines for x, y, _ in line.marks for n in (-1, 0, 1)}
+    xs, ys = np.array(trail.xs[-JOINED:]), np.array(trail.ys[-JOINED:])
+    is_clear = [window.cell(x, y) not in busy for x, y in zip(xs, ys, strict=True)]
+    return xs[is_clear], ys[is_clear]
 
 
 def is_lettered(trail: Trail) -> bool:
