@@ -94,7 +94,7 @@ def test_the_slope_is_in_the_key_and_passes_through_the_walker(monkeypatch, bloc
     canvas = drawn(screen_of("descent", at=3, layers=["ground", "slope"]), "the_walk")
     stroke = re.search(r"(\S)\1 slope", text_of(canvas).split("\n")[0])
     [row] = [row for row in text_of(canvas).split("\n")[1:] if "●" in row]
-    assert stroke and re.search("[▀▄⠁-⣿]{3}●[▀▄⠁-⣿]{3}", row)
+    assert stroke and re.search("[·⠁-⣿]{3}●[·⠁-⣿]{3}", row)
 
 
 def test_a_step_downhill_is_drawn_lower():

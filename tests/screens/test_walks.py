@@ -234,7 +234,7 @@ def test_fog_grows_to_hold_a_runaway_and_hides_the_other_runs():
 
 def test_with_no_colour_a_kept_run_has_its_letter_along_it():
     [*_, plots] = drawn(screen_of("descent", "optimisers", 18), "position_by_step").split("\n", 2)
-    assert {"a", "b"} <= set(plots)
+    assert plots.count("A") > 4 and plots.count("B") > 4
 
 
 @pytest.mark.parametrize(("look", "level"), [("ascii", "-"), ("blocks", "─")])
@@ -248,3 +248,18 @@ def test_with_no_braille_a_path_is_joined_up(monkeypatch, look, level):
 def test_a_walk_that_slides_off_one_edge_keeps_its_path_and_has_one_pointer():
     text = drawn(screen_of("descent", "saddle", 40)).split("\n", 1)[1]
     assert "now" in text and "bef" not in text and len(re.findall("[⠁-⣿]", text)) > 10
+
+
+def test_with_no_colour_the_slope_leaves_the_ground_whole():
+    plain, sloped = (
+        drawn(screen_of("descent", at=2, layers=layers), size=(138, 30)).count("░")
+        for layers in (["ground"], ["ground", "slope"])
+    )
+    assert plain == sloped
+
+
+def test_in_ascii_a_race_that_zigzags_has_one_mark_for_each_step(monkeypatch):
+    """sgd's y is multiplied by -0.8 at each step. Its last place has the walker's mark instead."""
+    monkeypatch.setattr(Charset, "ascii", True)
+    rows = drawn(screen_of("descent", "optimisers", 12), "position_by_step").split("\n")
+    assert "".join(row[40:] for row in rows[2:]).count("*") == 12

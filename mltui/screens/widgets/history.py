@@ -10,9 +10,10 @@ from mltui.screens.widgets.axis import PERCENT, Axis, PercentAxis, StepAxis, fin
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.plot import HERE, USUAL_MARGIN, Plot, rows_apart, without_names
 from mltui.screens.widgets.window import Stroke
-from mltui.text import clip, columns, number, percent
+from mltui.text import Charset, clip, columns, number, percent
 
 KEPT_LOOKS = ("A", Ink.KEPT), ("B", Ink.KEPT_TOO), ("C", Ink.PLAIN)
+STEP_MARKS = "* and small letters are steps"
 SHORT = 12  # with fewer rows than this, the steps are numbered on the axis itself
 LOG_MARGIN = 5  # columns for 0.001 or 1e100, so that the plot stays put as its axis grows
 ROOMY_DECADE = 6  # rows; a decade so tall has a tick in its middle
@@ -95,9 +96,22 @@ def _draw_race(
     else:
         plot = _plot(canvas.part(0, _draw_key(canvas.part(0, 1), every)), x, y, "", compact=True)
         canvas.line(0, 0, name)
-    _draw_curves(plot, every)
+    if Charset.ascii and x.span <= plot.area.width and any(map(_zigzags, every)):
+        for series in reversed(every):  # strokes would be a tangle, so each step is one mark
+            mark = series.symbol.lower() if series.symbol.isalpha() else "*"
+            plot.marks(series.steps, series.values, mark, series.ink)
+        canvas.part(columns(name) + 2, 0).right(0, STEP_MARKS, Ink.FAINT)
+    else:
+        _draw_curves(plot, every)
     _mark_ends(plot, every)
     return plot
+
+
+@np.errstate(all="ignore")
+def _zigzags(series: Series) -> bool:
+    """Whether it turns back at each of its first few steps."""
+    moves = np.sign(np.diff(series.values[:5]))
+    return len(moves) > 2 and bool((moves[:-1] == -moves[1:]).all() and moves.all())
 
 
 def _draw_key(canvas: Canvas, every: list[Series]) -> int:

@@ -257,7 +257,7 @@ class Window:
         for marks, ink, letter in lines:
             if Charset.shades and letter.isalpha():  # there may be no colour to tell them by
                 alone = sorted(mark[:2] for mark in marks if len(claims[mark[:2]]) == 1)
-                self.area.stamp([(*cell, letter.lower()) for cell in alone[2::LETTERED]], ink)
+                self.area.stamp([(*cell, letter) for cell in alone[2::LETTERED]], ink)
 
     def line_marks(self, xs: ArrayLike, ys: ArrayLike) -> Sequence[strokes.Mark]:
         return strokes.line(self.x.share(xs), self.y.share(ys), self.area.width, self.area.height)

@@ -9,7 +9,7 @@ from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Ink
 from mltui.screens.widgets.terrain.fog import SIGHT
 from mltui.screens.widgets.window import Window
-from mltui.text import number, shown
+from mltui.text import Charset, number, shown
 
 Curve = Callable[[np.ndarray], np.ndarray]
 
@@ -33,6 +33,16 @@ def _in_sight(window: Window, visited: ArrayLike) -> np.ndarray:
     places = np.clip(window.x.share(visited), -1, 2) * (window.area.width - 1)
     gaps = np.arange(window.area.width)[:, None] - np.unique_counts(places.round()).values
     return np.asarray((abs(gaps) < SIGHT).any(axis=1))
+
+
+def draw_along(window: Window, xs: ArrayLike, ys: ArrayLike, ink: Ink) -> None:
+    """A thin line that runs near the ground. Where that is coarse, it must not dig a pit in it."""
+    marks = window.line_marks(xs, ys)
+    if Charset.blocks:
+        marks = [(column, row, "·") for column, row, _ in marks]
+    if Charset.blocks or Charset.shades:
+        marks = [mark for mark in marks if window.area.at(*mark[:2]) == " "]
+    window.stamp(marks, ink)
 
 
 def resting_on_ground(window: Window, heights: ArrayLike) -> np.ndarray:

@@ -11,6 +11,7 @@ from mltui.screens.widgets.plot import GOAL, Plot, if_seen
 from mltui.screens.widgets.terrain.fog import draw_haze, explain_fog
 from mltui.screens.widgets.terrain.hillside import (
     Curve,
+    draw_along,
     draw_hillside,
     draw_side_heights,
     resting_on_ground,
@@ -24,7 +25,7 @@ from mltui.screens.widgets.terrain.trails import (
 )
 from mltui.screens.widgets.terrain.walk import Walk
 from mltui.screens.widgets.window import Window
-from mltui.text import number
+from mltui.text import Charset, number
 
 TILT = 0.09  # how far the line of the slope reaches each way, as a share of the window
 LONG_MOVE = 6  # columns; a shorter one needs no line to join its ends
@@ -80,9 +81,9 @@ class SideWalk(Walk):
                 window.marks(*spaced_out(window, trail), footprint(), trail.ink)
             if window.cells_between(*walk._last_two) >= LONG_MOVE and not self._has_left(window):
                 xs, ys = zip(*walk._last_two, strict=True)
-                window.line(xs, ys, Ink.STEP)
+                draw_along(window, xs, ys, Ink.STEP)
         if tangent:
-            window.line(*walk._tangent(window), Ink.HERE)
+            draw_along(window, *walk._tangent(window), Ink.HERE)
         walk._marks(window)
 
     def _name_ground(self, plot: Plot) -> None:
@@ -136,6 +137,7 @@ class SideWalk(Walk):
             keys.append(if_seen(plot.has_mark(GOAL), GOAL, "bottom", Ink.GOAL))
         # The slope has a label of its own, so it is the first to be left out.
         if self.shows("slope") and not self.axes_move:
-            keys.append(if_seen(self._has_tangent(plot), "⠒⠒", "slope", Ink.HERE))
+            sample = "··" if Charset.blocks else "⠒⠒"
+            keys.append(if_seen(self._has_tangent(plot), sample, "slope", Ink.HERE))
         plot.title = plot.title.part(0, 0, plot.title.width - 1)  # a gap before what follows
         plot.key(*keys)
