@@ -137,6 +137,11 @@ def _start_of(text: str, width: int) -> str:
     return text[: bisect_right(lengths, width, key=lambda length: columns(text[:length]))]
 
 
+def fullest(room: int, *forms: str) -> str:
+    """The first form of some words that fits so many columns, or else the last."""
+    return next((form for form in forms if columns(form) <= room), forms[-1])
+
+
 def wrap(text: str, width: int) -> list[str]:
     """The text as shown, in lines that each fit in this width."""
     text, width = shown(text), max(width, 1)

@@ -13,7 +13,7 @@ from mltui.screens.widgets.axis import PERCENT, Axis
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.heat_map import FITS_A_NUMBER, draw_heat_key, draw_heat_map
 from mltui.screens.widgets.plot import Plot
-from mltui.text import Charset, clip, columns, number
+from mltui.text import Charset, clip, columns, fullest, number
 
 SPAN = 200  # steps on a new plot
 MARGIN = 16  # for the names of the rows under a prompt
@@ -257,7 +257,7 @@ class LanguageScreen(MachineScreen[Language]):
             name = _name(self.algorithm.task.name(token))
             room = end - start - 1
             wordings = f" {name} {odds[token]:.0%} ", name, name.replace("space", "_")
-            words = next((each for each in wordings if columns(each) <= room), "")
+            words = fullest(room, *wordings, "")
             spare = room - columns(words)
             words = " " * (spare // 2) + words + " " * (spare - spare // 2)
             canvas.put(start + 1, 0, words, Ink.LIT if token == draw.token else Ink.PLAIN)

@@ -8,7 +8,7 @@ from mltui.machines.attention import Attention
 from mltui.machines.attention.working import SCORE, adjustments
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.text import clip, columns, entry_name, number
+from mltui.text import clip, columns, entry_name, fullest, number
 
 ALONG = fills.BLUE[2]
 AGAINST = fills.ORANGE[2]._replace(shade=ALONG.shade)  # the way that a bar goes tells its sign
@@ -95,4 +95,4 @@ def fitted(value: float, room: int) -> str:
     """A number with as many digits as fit, or else as one digit and a power of ten."""
     forms = (number(value, digits) for digits in range(4, 0, -1))
     shortest = np.format_float_scientific(value, 0, trim="-", exp_digits=1).replace("+", "")
-    return next((form for form in forms if len(form) <= room), shortest)
+    return fullest(room, *forms, shortest)

@@ -13,7 +13,6 @@ from mltui.machines.working import LABEL_WIDTH, Equation, Line, format_line
 from mltui.maths.weights import penalised
 from mltui.screens.base import MachineScreen
 from mltui.screens.network import gallery, maps, passes, unit, words
-from mltui.screens.network.captions import fullest
 from mltui.screens.network.crossbar import Crossbar
 from mltui.screens.network.drawing import Example, NetworkDrawing
 from mltui.screens.network.funnel import Funnel
@@ -22,7 +21,7 @@ from mltui.screens.network.sampler import Sampler
 from mltui.screens.network.wiring import Wiring
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.text import Charset, number
+from mltui.text import Charset, fullest, number
 
 SPAN = 100  # steps on a new plot
 SHORTEST_PLOT = 8  # rows

@@ -3,10 +3,9 @@
 import math
 from collections.abc import Callable, Sequence
 
-from mltui.screens.network.captions import fullest
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.text import Charset, columns, number, shown
+from mltui.text import Charset, columns, fullest, number, shown
 
 NARROWEST, WIDEST = 6, 9  # columns for a cell, with the gap after it
 SMALL = 0.1  # under this, two places would keep only one digit, or none

@@ -2,13 +2,12 @@
 
 from mltui.machines.network import Network
 from mltui.screens.network import maps
-from mltui.screens.network.captions import fullest
 from mltui.screens.network.drawing import FRAME, UnitBox
 from mltui.screens.network.unit_row import LONGEST_NAME, UnitRow
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.wires import draw_wires
-from mltui.text import Charset, clip, columns
+from mltui.text import Charset, clip, columns, fullest
 
 MARGIN = 10  # columns for the names of the inputs
 SHORTEST, TALLEST = 2, 8  # rows inside a frame

@@ -7,9 +7,8 @@ import numpy as np
 from mltui.machines.network import Network
 from mltui.machines.training import Training
 from mltui.screens.network import maps
-from mltui.screens.network.captions import fullest
 from mltui.screens.widgets.canvas import Canvas, Fill, Ink
-from mltui.text import count
+from mltui.text import count, fullest
 
 # These maps have no frames, so where there is no colour their shades must be solid.
 SCALE = (Fill(238, "░"), Fill(242, "▒"), Fill(252, "█", light=True))

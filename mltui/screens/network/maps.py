@@ -8,7 +8,6 @@ import numpy as np
 
 from mltui.machines.network import Network
 from mltui.machines.training import Training
-from mltui.screens.network.captions import fullest
 from mltui.screens.network.input_map import InputMap
 from mltui.screens.widgets import fills, strokes
 from mltui.screens.widgets.axis import Axis
@@ -16,7 +15,7 @@ from mltui.screens.widgets.canvas import Canvas, Fill, Ink
 from mltui.screens.widgets.plot import Plot
 from mltui.screens.widgets.plot import draw_key as draw_symbols
 from mltui.screens.widgets.window import Window
-from mltui.text import Charset, clip, columns, number
+from mltui.text import Charset, clip, columns, fullest, number
 
 LETTERS = "oxv" + "".join(letter for letter in ascii_lowercase if letter not in "oxv")
 # A unit is grey, since the colours stand for classes. It is lighter where it gives more.

@@ -4,11 +4,10 @@ import math
 
 from mltui.machines.network import Network
 from mltui.screens.network import maps
-from mltui.screens.network.captions import fullest
 from mltui.screens.network.drawing import FRAME, NetworkDrawing, UnitBox
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.text import clip, count, number
+from mltui.text import clip, count, fullest, number
 
 MARGIN, ARROW = 6, 4  # columns for the inputs, and for each arrow
 NARROWEST, WIDEST, SHORTEST = 6, 14, 3  # columns and rows inside a frame

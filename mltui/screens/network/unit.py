@@ -6,12 +6,11 @@ from mltui.machines.network import Network
 from mltui.machines.training import Training
 from mltui.maths.operations import ACTIVATIONS
 from mltui.screens.network import maps
-from mltui.screens.network.captions import fullest
 from mltui.screens.widgets import fills
 from mltui.screens.widgets.axis import Axis, finite
 from mltui.screens.widgets.canvas import Canvas, Fill, Ink
 from mltui.screens.widgets.plot import Plot
-from mltui.text import clip, number, round_up
+from mltui.text import clip, fullest, number, round_up
 
 MOST_TERMS = 4
 REACH = 4.0  # the bends do all of their bending within this of 0

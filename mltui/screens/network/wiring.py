@@ -8,7 +8,6 @@ import numpy as np
 
 from mltui.glyphs import in_ascii
 from mltui.screens.network import maps
-from mltui.screens.network.captions import fullest
 from mltui.screens.network.drawing import (
     NUMBER,
     NetworkDrawing,
@@ -18,7 +17,7 @@ from mltui.screens.network.drawing import (
 )
 from mltui.screens.widgets import fills, strokes
 from mltui.screens.widgets.canvas import Canvas, Ink
-from mltui.text import Charset, clip, columns, number
+from mltui.text import Charset, clip, columns, fullest, number
 
 TALLEST, IN_A_GRID = 7, 3  # rows for a unit
 NARROWEST = 7  # columns for a unit that has wires

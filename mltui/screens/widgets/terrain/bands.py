@@ -13,7 +13,7 @@ from mltui.screens.widgets.plot import Plot
 from mltui.screens.widgets.terrain.fog import SIGHT_ON_A_MAP
 from mltui.screens.widgets.terrain.trails import Trail
 from mltui.screens.widgets.window import CELL_SHAPE, Window
-from mltui.text import Charset, number, shown
+from mltui.text import Charset, fullest, number, shown
 
 Surface = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
@@ -85,7 +85,7 @@ def draw_spot_heights(window: Window, surface: Surface) -> None:
 def draw_caption(window: Window, words: str, in_brief: str) -> None:
     """Write along the bottom of a map or else the top, where that covers only ground."""
     area, ground = window.area, set(shown(GROUND))
-    words = words if len(words) < area.width else in_brief
+    words = fullest(area.width - 1, words, in_brief)
     for row in (area.height - 1, 0):
         if {window.under(column, row) for column in range(len(words) + 1)} <= ground:
             area.part(0, row, len(words) + 1, 1).clear()
