@@ -207,14 +207,18 @@ class BackpropScreen(MachineScreen[Backprop]):
             lines.append(words + ".")
         return lines
 
-    def sliders_graph(self) -> Sequence[Slider]:
+    def usual_sliders(self) -> Sequence[Slider]:
         sliders = []
         for name, value in self.algorithm.given.items():
             reach = round_up(max(1.5 * abs(value), 5))
             sliders.append(Slider(f"values[{name}]", -reach, reach))
+        return sliders[:MOST_SLIDERS]
+
+    def sliders_graph(self) -> Sequence[Slider]:
+        sliders = self.usual_sliders()
         if (nodes := len(self.algorithm.graph)) > ALWAYS_FIT:
             return [Slider("node", 0, nodes, label="close-up"), *sliders[: MOST_SLIDERS - 1]]
-        return sliders[:MOST_SLIDERS]
+        return sliders
 
 
 @lru_cache(maxsize=3)

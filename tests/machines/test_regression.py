@@ -313,3 +313,8 @@ def test_a_polynomial_is_reported_in_the_tables_units():
 
 def test_with_several_features_the_working_shows_shapes():
     assert "(4, 3) @ (3,) -> (4,)" in str(at(1, "vectors").working[0])
+
+
+def test_a_weight_that_is_only_rounding_error_is_called_so():
+    assert at(5, "wrong-shape", w0=1e-16).remark.endswith("The tiny v is only rounding error.")
+    assert "rounding" not in at(5, "wrong-shape", w0=1e-3).remark

@@ -284,3 +284,8 @@ def test_the_threshold_is_named_at_the_end_of_its_own_line():
 def test_a_layers_notes_are_true_of_a_bend_and_of_a_flattened_square():
     assert "h[1] = tanh(sum)" in drawn(pictures("layer", "bend", at=1), "grid")
     assert "keep" not in drawn(pictures("layer", "flatten", at=1), "grid")
+
+
+def test_backprops_code_has_sliders_for_the_formulas_values():
+    sliders = screen_of("backprop").sliders_of("code")
+    assert [slider.name for slider in sliders] == [f"values[{name}]" for name in "abcf"]

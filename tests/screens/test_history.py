@@ -51,7 +51,7 @@ def test_a_shared_label_leaves_the_curves_whole():
         return canvas
 
     named = drawn_with("training", "held out")
-    assert "training and held out" in text_of(named)
+    assert "training" in text_of(named) and "and held out" in text_of(named)
     assert len(dots(named)) == len(dots(drawn_with("training")))
 
 
@@ -62,3 +62,10 @@ def test_a_reading_that_has_hardly_changed_has_no_block_of_bars():
 
 def test_newtons_error_says_what_it_is_measured_from():
     assert "from the root" in text_of(drawn(screen_of("newton", at=2), "error_by_step"))
+
+
+def test_a_shared_label_with_no_room_beside_the_curves_stands_on_their_end():
+    own = [Series([0, 5, 6, 10], [4, 3, 0, 0], label) for label in ("training", "held out")]
+    plot = draw_history(canvas := Canvas(40, 10), "loss", own, [], False, span=10)
+    rows, end = text_of(canvas).split("\n"), 1 + plot.cell(10, 0)[1]
+    assert rows[end - 2].endswith("training") and rows[end - 1].endswith("and held out")

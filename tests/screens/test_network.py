@@ -91,13 +91,13 @@ def test_one_unit_writes_each_examples_sum_and_result():
 @pytest.mark.parametrize("view", ["units_and_weights", "regions_alone", "regions_and_loss"])
 def test_every_map_of_regions_says_what_a_capital_means(preset, view):
     text = text_of(drawn(screen_of("network", preset), view, (78, 12)))
-    assert re.search("OX (are wrong|capitals are mistakes)", text)
+    assert re.search("O X (are wrong|capitals are mistakes)", text)
 
 
 @pytest.mark.parametrize("view", ["units_and_weights", "regions_alone", "regions_and_loss"])
 def test_a_map_with_no_mistakes_has_no_key_to_them(view):
     text = text_of(drawn(screen_of("network", at=300), view, (78, 12)))
-    assert "4 of 4 right" in text and "OX" not in text
+    assert "4 of 4 right" in text and "O X" not in text
 
 
 @pytest.mark.parametrize("view", ["every_unit", "one_unit"])
@@ -177,7 +177,7 @@ def test_the_bend_is_described_by_what_it_does():
 def test_the_key_names_both_classes_in_a_small_window():
     screen = screen_of("network")
     key = text_of(drawn(screen, "regions_and_loss", (78, 12))).split("\n")[-1]
-    assert "xor = 0" in key and "xor = 1" in key
+    assert re.search("xor ?= ?0 .* xor ?= ?1", key)
 
 
 def test_the_units_say_which_row_they_show():
@@ -313,4 +313,4 @@ def test_with_no_colour_the_key_tells_the_answers_from_the_examples(view, monkey
     monkeypatch.setattr(Charset, "shades", True)
     text = text_of(drawn(screen_of("network", "spiral"), view, (78, 12)))
     assert re.search("blank says A, ▒ says B|A where blank, B where ▒", text)
-    assert "OX" in text and re.search("o +A", text) and "--" not in text
+    assert "O X" in text and re.search("o +A", text) and "--" not in text

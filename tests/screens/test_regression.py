@@ -175,3 +175,10 @@ def test_a_nudge_that_is_lost_in_rounding_says_so(preset, values):
 def test_the_key_to_the_squares_is_whole_in_ascii(monkeypatch):
     monkeypatch.setattr(Charset, "ascii", True)
     assert "miss^2" in rows_of("the_line")[0]
+
+
+def test_the_key_has_a_second_tone_only_when_the_squares_do():
+    apart, *_ = rows_of("the_line", at=1)
+    touching, *picture = rows_of("the_line", "cliff", size=(44, 12))
+    assert "░░ miss²" in apart
+    assert "░▒ miss²" in touching and "▒" in "".join(picture)

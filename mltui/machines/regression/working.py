@@ -32,11 +32,15 @@ def terms(weights: Sequence[float], labels: Sequence[str], digits: int = 4) -> s
     return " + ".join(written).replace("+ -", "- ")
 
 
+def _are_rounding_error(weights: np.ndarray) -> np.ndarray:
+    """Which of them are not 0, but so small beside the largest that they should be."""
+    return np.asarray((weights != 0) & (abs(weights) < 1e-13 * abs(weights).max()))
+
+
 @np.errstate(all="ignore")
 def equation_of(model: LinearModel, weights: np.ndarray, digits: int = 6) -> str:
     """The fitted line in the table's own names and units: price = 2·rooms + 1."""
-    weights = np.where(abs(weights) < 1e-13 * abs(weights).max(), 0, weights)
-    *w, b = model.land.features.to_line @ weights
+    *w, b = model.land.features.to_line @ np.where(_are_rounding_error(weights), 0, weights)
     b = 0 if abs(b) < 1e-12 * abs(model.samples.y).max() else b  # only rounding error
     powers = ["", *(str(n).translate(RAISE) for n in range(2, model.degree + 1))]
     labels = [f"·{clip(name, 18)}{power}" for power in powers for name in model.samples.x_names]
@@ -198,6 +202,8 @@ def remark(model: LinearModel, before: Training, after: Training) -> str:
     several = len(after.weights) > 2
     if _rescaled(model) or several or momentum or model.optimiser != "sgd":
         line = equation_of(model, after.weights, 3 if several else 4)
+        if not several and _are_rounding_error(after.weights)[0]:
+            return f"{outcome} Now {line}. The tiny {names(model)[1]} is only rounding error."
         return f"{outcome} Now {abridged(line, LONGEST_REMARK)}."
     moves = np.sign(after.weights - before.weights)
     if moves[0] == moves[1] != 0:

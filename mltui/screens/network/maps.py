@@ -270,11 +270,12 @@ def draw_key_row(canvas: Canvas, network: Network, with_mistakes: bool) -> None:
 
 def _draw_classes(canvas: Canvas, network: Network, kept: int) -> int:
     """Each letter on its colour, short of the last `kept` columns. Returns the column after."""
-    x = 0
-    for n in range(len(network.classes)):
-        name = class_name(network, n)
+    x, classes = 0, range(len(network.classes))
+    is_tight = sum(4 + columns(class_name(network, n)) + GAP for n in classes) + kept > canvas.width
+    for n in classes:
+        name = tight_class_name(network, n) if is_tight else class_name(network, n)
         if canvas.width < NARROW_KEY:
-            share = (canvas.width + 1 - x) // (len(network.classes) - n)
+            share = (canvas.width + 1 - x) // (len(classes) - n)
             name = clip(tight_class_name(network, n), max(share - 5, 2))
         if x + 4 + columns(name) + kept > canvas.width:
             break
@@ -293,12 +294,15 @@ def _draw_letters_key(canvas: Canvas, network: Network) -> int:
 def draw_mistakes_key(canvas: Canvas, network: Network) -> None:
     capitals, ink = _capitals(network), _mistakes_ink(network)
     words = fullest(canvas.width - len(capitals) - 1, MISTAKES, BRIEF_MISTAKES, "wrong")
-    canvas.fill(0, 0, len(capitals), 1, fills.NOTHING)  # on a fill, the ink is as on the map
-    canvas.line(canvas.put(0, 0, capitals, ink) + 1, 0, words)
+    for x in range(0, len(capitals), 2):
+        canvas.fill(x, 0, 1, 1, fills.NOTHING)  # on a fill, the ink is as on the map
+        canvas.put(x, 0, capitals[x], ink)
+    canvas.line(len(capitals) + 1, 0, words)
 
 
 def _capitals(network: Network) -> str:
-    return LETTERS[: min(len(network.classes), 3)].upper()
+    """They stand apart, or they would be read as a word."""
+    return " ".join(LETTERS[: min(len(network.classes), 3)].upper())
 
 
 def score_of(network: Network, state: Training, held_out: bool = False) -> str:

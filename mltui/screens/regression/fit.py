@@ -1,6 +1,6 @@
 """The examples, the line through them, and what each miss costs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,9 +10,9 @@ import numpy as np
 from mltui.machines.regression import Regression, studies
 from mltui.machines.regression.working import equation_of
 from mltui.screens.regression.lines import draw_ghost, draw_line, is_empty, is_wide, line_mark
-from mltui.screens.regression.squares import NOBODY, Misses, draw_patches, draw_swatch, write_costs
+from mltui.screens.regression.squares import Misses, draw_patches, draw_swatch, write_costs
 from mltui.screens.widgets.axis import LIMIT, Axis, finite
-from mltui.screens.widgets.canvas import Canvas, Ink
+from mltui.screens.widgets.canvas import Canvas, Fill, Ink
 from mltui.screens.widgets.plot import USUAL_MARGIN, Plot, if_seen
 from mltui.screens.widgets.window import CELL_SHAPE
 from mltui.text import clip, columns, count, number
@@ -38,7 +38,9 @@ class Fit:
     before: np.ndarray  # the weights one step ago
     shows: Callable[[str], bool]  # whether a layer is wanted
     is_aside: bool = False  # whether the picture beside it is the subject
-    misses_seen: bool = False  # whether `draw` found any that were large enough to show
+    # What `draw` found large enough to show, for the key.
+    uprights_seen: bool = False
+    tones_seen: Sequence[Fill] = ()
 
     @property
     def has_one_feature(self) -> bool:
@@ -72,18 +74,18 @@ class Fit:
         squares = self._has_squares(plot)
         moved = finite(land.predict(self.weights) - land.predict(self.before))
         leaping = times > 1 or abs(moved).max(initial=0) > LEAP * y.span
-        owners = draw_patches(plot, misses, land.quadratic) if squares else None
+        patches = draw_patches(plot, misses, land.quadratic) if squares else None
         if not few:  # a crowd goes under the line, and a few go over it
             self._draw_rows(plot, groups, Ink.PLAIN)
         self._draw_lines(plot)
-        if owners is not None:
-            self.misses_seen = bool((owners != NOBODY).any())
+        if patches:
+            self.tones_seen = patches.tones
         elif few and self.shows("misses"):
-            self.misses_seen = _draw_uprights(plot, misses)
+            self.uprights_seen = _draw_uprights(plot, misses)
         if few:
             self._draw_rows(plot, groups, Ink.STRONG)
-        if owners is not None and not leaping:
-            write_costs(plot, misses, owners)
+        if patches and not leaping:
+            write_costs(plot, misses, patches.owners)
         has_ghost = times == 1 and (is_wide(plot) or not leaping)  # or it would cost too many bytes
         if not self.has_one_feature:
             _name_the_diagonal(plot, misses.xs)
@@ -113,9 +115,9 @@ class Fit:
             keys.append(("+", "best line", Ink.GOAL))
         if self._has_squares(plot):
             meaning = "miss²" if land.quadratic else "cost"
-            plot.title = draw_swatch(plot.title, meaning, self.misses_seen)
+            plot.title = draw_swatch(plot.title, meaning, self.tones_seen)
         elif self.shows("misses") and len(self.model.samples.y) <= FEW_ROWS:
-            keys.append(if_seen(self.misses_seen, ":", "miss", Ink.TROUBLE))
+            keys.append(if_seen(self.uprights_seen, ":", "miss", Ink.TROUBLE))
         plot.key(*keys)
 
     @property

@@ -1,5 +1,6 @@
 """Each miss as a patch whose area is what it costs. For the usual loss, that is a square."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -24,12 +25,14 @@ class Misses(NamedTuple):
     costs: np.ndarray
 
 
-@np.errstate(all="ignore")
-def draw_patches(plot: Plot, misses: Misses, square: bool) -> np.ndarray:
-    """Each has a miss for one side, and lies if it can on the side that a rising line leaves free.
+class Patches(NamedTuple):
+    owners: np.ndarray  # for each cell, the place in `Misses` of the patch that is seen there
+    tones: list[Fill]  # those that are seen
 
-    Returns, for each cell, the place in `misses` of the patch that is seen there.
-    """
+
+@np.errstate(all="ignore")
+def draw_patches(plot: Plot, misses: Misses, square: bool) -> Patches:
+    """Each has a miss for one side, and lies if it can where a rising line leaves room."""
     width, height = plot.area.width, plot.area.height
     owners, widths = np.full((height, width), NOBODY), _widths(plot, misses, square)
     tones: dict[int, Fill] = {}
@@ -49,7 +52,8 @@ def draw_patches(plot: Plot, misses: Misses, square: bool) -> np.ndarray:
         tones[place] = next((tone for tone in TONES if tone not in taken), TONES[0])
         owners[_span(top, tall), _span(left, wide)] = place
         plot.area.fill(left, top, wide, tall, tones[place])
-    return owners
+    seen = {tones.get(place) for place in np.unique(owners).tolist()}
+    return Patches(owners, [tone for tone in TONES if tone in seen])
 
 
 def _widths(plot: Plot, misses: Misses, square: bool) -> np.ndarray:
@@ -67,13 +71,15 @@ def _span(first: int, size: int) -> slice:
     return slice(max(first, 0), max(first + size, 0))
 
 
-def draw_swatch(title: Canvas, meaning: str, seen: bool) -> Canvas:
+def draw_swatch(title: Canvas, meaning: str, tones: Sequence[Fill]) -> Canvas:
     """The key to the patches, at the right, whole or not at all. Returns the room that is left."""
     left = title.width - columns(f"## {meaning}")
     if left < 0:
         return title
-    if seen:
-        fills.draw_swatches(title, left, 0, (fills.MISS, meaning))
+    if tones:
+        fills.draw_swatches(title, left, 0, (tones[0], meaning))
+    if tones[1:]:  # it shows that a second tone means the same
+        title.fill(left + 1, 0, 1, 1, tones[1])
     return title.part(0, 0, left - 2)
 
 

@@ -173,9 +173,23 @@ def _name_together(area: Canvas, column: int, row: int, every: list[Series]) -> 
     x = max(min(column + 2, area.width - size), 0)
     upwards_first = [*range(row, -1, -1), *range(row + 1, area.height)]
     y = _clearest_row(area, x, size, upwards_first)
+    if abs(y - row) > 1 and _name_in_a_stack(area, column, row, every):  # or it would float
+        return
     area.put(x, y, words, Ink.FAINT)
     for series in every:
         x = area.put(x, y, series.label, series.ink) + len(" and ")
+
+
+def _name_in_a_stack(area: Canvas, column: int, row: int, every: list[Series]) -> bool:
+    """One name over another, standing on the curves' end. Returns whether there was room."""
+    lines = [every[0].label, *(f"and {series.label}" for series in every[1:])]
+    size, top = max(map(columns, lines)), row - len(lines)
+    left = max(min(column + 2, area.width - size), 0)
+    if top < 0 or any(_covered(area, left, y, size) for y in range(top, row)):
+        return False
+    for y, (line, series) in enumerate(zip(lines, every, strict=True), top):
+        area.put(left + size - columns(line), y, line, series.ink)
+    return True
 
 
 def _clearest_row(area: Canvas, left: int, size: int, rows: Sequence[int]) -> int:

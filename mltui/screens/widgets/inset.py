@@ -1,16 +1,11 @@
 """A box on a picture, for a step that is too small to see there or has left by the edge."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from mltui.screens.widgets.axis import LIMIT, Axis
 from mltui.screens.widgets.canvas import Ink
-from mltui.screens.widgets.terrain.hillside import Curve
-from mltui.screens.widgets.terrain.trails import (
-    YOUNG,
-    Trail,
-)
 from mltui.screens.widgets.window import Window
 from mltui.text import number
 
@@ -34,7 +29,11 @@ def around(one: float, other: float, margin: float = 0.5) -> Axis | None:
 
 
 def draw_inset(
-    picture: Window, x: Axis, y: Axis, avoid: Iterable[Sequence[float]], line: Curve | Trail
+    picture: Window,
+    x: Axis,
+    y: Axis,
+    avoid: Iterable[Sequence[float]],
+    line: Callable[[np.ndarray], np.ndarray] | Iterable[Sequence[float]],
 ) -> Window | None:
     """Clear a box where it hides fewest of these points, and then least of a curve or a path.
 
@@ -44,15 +43,13 @@ def draw_inset(
     area = picture.area
     if area.width < SMALLEST_PICTURE[0] or area.height < SMALLEST_PICTURE[1]:
         return None
-    width, height = area.width // 3, max(5 if isinstance(line, Trail) else 6, area.height // 2)
+    width, height = area.width // 3, max(6 if callable(line) else 5, area.height // 2)
     # A point that is outside has a pointer at the edge, which must not be hidden either.
     edges = [picture.x.low, picture.y.low], [picture.x.high, picture.y.high]
     avoid = np.clip(list(avoid), *edges).tolist()
-    if isinstance(line, Trail):  # only its beginning, or the box would move as the path grew
-        outline = zip(line.xs[:YOUNG], line.ys[:YOUNG], strict=True)
-    else:
-        outline = zip(xs := picture.x.spread(area.width // 3), line(xs), strict=True)
-    groups = [[cell for at in points if (cell := picture.cell(*at))] for points in (avoid, outline)]
+    if callable(line):
+        line = zip(xs := picture.x.spread(area.width // 3), line(xs), strict=True)
+    groups = [[cell for at in points if (cell := picture.cell(*at))] for points in (avoid, line)]
 
     def hidden(corner: tuple[int, int]) -> list[int]:
         across, down = (

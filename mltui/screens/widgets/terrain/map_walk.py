@@ -51,7 +51,7 @@ class MapWalk(Walk):
         # A runaway has only its pointers, since a box would show nothing but high ground.
         wanted = self._wants_inset(plot) and plot.cell(*self.before)
         axes = self._round_step(plot) if wanted else None
-        if axes and (inset := draw_inset(plot, *axes, self._landmarks(), self.trail)):
+        if axes and (inset := draw_inset(plot, *axes, self._landmarks(), self._beginning)):
             replace(self, trail=since_entering(inset, self.trail))._draw_in(inset, surface, plot)
         self._name_bottom(plot)
         self._at_the_edges(plot)._point_outside(plot, "", "")
@@ -101,7 +101,7 @@ class MapWalk(Walk):
 
     def _name_footprints(self, plot: Plot) -> None:
         """Mark the start, and number the first places of a path that swings."""
-        start, *landings = zip(self.trail.xs[:YOUNG], self.trail.ys[:YOUNG], strict=True)
+        start, *landings = self._beginning
         taken = [plot.cell(*at) for at in (*self._last_two, *self._landmarks()[2:])]
         is_marked = plot.cell(*start) in taken or plot.mark_if_free(*start, footprint(), Ink.STEP)
         if (swings := self._swings_in(plot)) > FEW_SWINGS:
@@ -135,6 +135,11 @@ class MapWalk(Walk):
             draw(self.trail.end, tip, Ink.HERE)
             window.marks(*self.trail.end, HERE, Ink.HERE)
             window.label(tip[0], tip[1], "downhill from here", Ink.HERE, level=True)
+
+    @property
+    def _beginning(self) -> list[tuple[float, float]]:
+        """The path's first places. What keeps clear of only these stays put as the path grows."""
+        return list(zip(self.trail.xs[:YOUNG], self.trail.ys[:YOUNG], strict=True))
 
     @np.errstate(all="ignore")
     def _round_step(self, plot: Plot) -> tuple[Axis, Axis] | None:
