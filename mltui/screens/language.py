@@ -15,7 +15,7 @@ from mltui.screens.widgets.heat_map import FITS_A_NUMBER, draw_heat_key, draw_he
 from mltui.screens.widgets.plot import Plot
 from mltui.text import Charset, clip, columns, fullest, number
 
-SPAN = 200  # steps on a new plot
+SPAN = 50  # steps on a new plot
 MARGIN = 16  # for the names of the rows under a prompt
 DRAW_COLUMNS, BAND = 9, 8  # columns and rows for each token that is written out with its odds
 INVITATION = 30  # columns at the bottom left, before any key

@@ -215,6 +215,16 @@ def test_a_race_shows_the_chosen_memory_as_if_it_ran_alone():
     assert [raced[name] for name in ("x", "loss")] == [alone[name] for name in ("x", "loss")]
 
 
+def test_a_race_leaves_out_the_clipping_of_a_rivals_gradient(monkeypatch):
+    """With the limit just over the shortest gradient, only the other memories are clipped."""
+    machine = mltui.load("language", "race")
+    spans, gradient = machine.algorithm.spans, machine.state.gradient
+    lengths = {kind: np.linalg.norm(gradient[span]) for kind, span in spans.items()}
+    shortest = min(lengths, key=lengths.get)
+    monkeypatch.setattr("mltui.maths.optimisers.STEEPEST", 1.001 * lengths[shortest])
+    assert not any("STEEPEST" in row.code for row in rows_of("language", "race", memory=shortest))
+
+
 def test_the_start_of_the_way_back_is_not_called_a_given_value():
     machine = mltui.load("backprop")
     machine.seek(7)

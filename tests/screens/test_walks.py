@@ -263,3 +263,16 @@ def test_in_ascii_a_race_that_zigzags_has_one_mark_for_each_step(monkeypatch):
     monkeypatch.setattr(Charset, "ascii", True)
     rows = drawn(screen_of("descent", "optimisers", 12), "position_by_step").split("\n")
     assert "".join(row[40:] for row in rows[2:]).count("*") == 12
+
+
+def test_with_no_colour_a_step_and_the_slope_are_drawn_differently():
+    picture = drawn(screen_of("descent", "bounce", 1)).split("\n", 1)[1]
+    [row] = [row for row in picture.split("\n") if "○" in row]
+    assert re.search("·{30,}○", row) and len(re.findall("[⠁-⣿]", picture)) > 5
+
+
+def test_a_slice_says_that_it_shifts_only_if_the_other_weight_moves():
+    free, held = (
+        drawn(screen_of("regression", "cliff", 3, hold=hold), "landscape") for hold in ("none", "b")
+    )
+    assert "shifts the curve" in free and "shifts" not in held

@@ -28,9 +28,15 @@ class LanguageRecipe(WriterRecipe[Language]):
         memory = self.algorithm.memory
         shut = {"backward", *FUNCTIONS.values()} - {FUNCTIONS.get(memory)}
         lines = [line for line in super().lines() if line.function not in shut]
+        lines = [line for line in lines if not self._clips_a_rival(line)]
         if memory in LOOPS:  # the loop's own h is the same
             return [line for line in lines if (line.function, line.variable) != ("predict", "h")]
         return lines
+
+    def _clips_a_rival(self, line: CodeLine) -> bool:
+        """Only a large gradient is clipped, so in a race that line may run for a rival alone."""
+        own = self.algorithm.layouts[self.algorithm.memory]
+        return line.function == "clipped" and self.given(line).size != own.size
 
     def parts(self) -> dict[str, str]:
         remember = dict.fromkeys(["show", "h", "query"], REMEMBER[self.algorithm.memory])

@@ -25,6 +25,7 @@ from mltui.text import clip
 
 FIRST_STEPS = 10  # how many the axis of the loss has room for, until the run outgrows it
 TIMING = "Drawn after the update below."
+SHIFTED = "Each update shifts the curve."  # since it moves the other weight too
 HEADED_ROWS = 12  # with fewer, two pictures cannot spare a row to say how they are linked
 
 
@@ -76,9 +77,11 @@ class RegressionScreen(MachineScreen[Regression]):
         fit.draw_key(plot)
         self._draw_timing(plot.area)
 
-    def _draw_timing(self, area: Canvas) -> None:
+    def _draw_timing(self, area: Canvas, more: str = "") -> None:
         """Say why the picture's numbers differ from the working's, in a corner that is free."""
         if self.run.layers is None and self.machine.index:  # a page has words of its own
+            if more and write_in_a_corner(area, [TIMING, more], Ink.FAINT):
+                return
             for rows in area, area.part(0, area.height - 1):
                 if write_in_a_corner(rows, [TIMING], Ink.FAINT):
                     break
@@ -165,7 +168,8 @@ class RegressionScreen(MachineScreen[Regression]):
 
     def draw_landscape(self, canvas: Canvas) -> None:
         left = self._beside_table(canvas, "landscape", 0.6)
-        self._draw_timing(self._landscape.draw_slice(left, fog=False).area)
+        plot = self._landscape.draw_slice(left, fog=False)
+        self._draw_timing(plot.area, SHIFTED if self.algorithm.hold == "none" else "")
 
     def draw_nudging(self, canvas: Canvas) -> None:
         self._nudge.draw(self._beside_table(canvas, "nudging", 0.54))

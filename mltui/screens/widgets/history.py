@@ -96,8 +96,12 @@ def _draw_race(
     else:
         plot = _plot(canvas.part(0, _draw_key(canvas.part(0, 1), every)), x, y, "", compact=True)
         canvas.line(0, 0, name)
-    if Charset.ascii and x.span <= plot.area.width and any(map(_zigzags, every)):
-        for series in reversed(every):  # strokes would be a tangle, so each step is one mark
+    if (
+        (Charset.ascii or Charset.shades)
+        and x.span <= plot.area.width
+        and any(map(_zigzags, every))
+    ):
+        for series in reversed(every):  # lines would be a tangle, so each step is one mark
             mark = series.symbol.lower() if series.symbol.isalpha() else "*"
             plot.marks(series.steps, series.values, mark, series.ink)
         canvas.part(columns(name) + 2, 0).right(0, STEP_MARKS, Ink.FAINT)

@@ -168,6 +168,9 @@ class Window:
 
         place = min(places, key=covered)
         self.area.put(*place, words, ink)
+        for beside in place[0] - 1, place[0] + size:
+            if self.area.at(beside, place[1]) == "·":  # it would be read as part of a number
+                self.area.put(beside, place[1], " ")
         if about:
             self.area.part(*place, size, 1).tag(about=about)
 
@@ -257,7 +260,8 @@ class Window:
         for marks, ink, letter in lines:
             if Charset.shades and letter.isalpha():  # there may be no colour to tell them by
                 alone = sorted(mark[:2] for mark in marks if len(claims[mark[:2]]) == 1)
-                self.area.stamp([(*cell, letter) for cell in alone[2::LETTERED]], ink)
+                # The last cells are left bare, since the line ends in its letter.
+                self.area.stamp([(*cell, letter) for cell in alone[2:-2:LETTERED]], ink)
 
     def line_marks(self, xs: ArrayLike, ys: ArrayLike) -> Sequence[strokes.Mark]:
         return strokes.line(self.x.share(xs), self.y.share(ys), self.area.width, self.area.height)

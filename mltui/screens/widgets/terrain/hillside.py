@@ -1,11 +1,11 @@
 """The ground from the side."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mltui.screens.widgets import fills
+from mltui.screens.widgets import fills, strokes
 from mltui.screens.widgets.canvas import Ink
 from mltui.screens.widgets.terrain.fog import SIGHT
 from mltui.screens.widgets.window import Window
@@ -14,6 +14,7 @@ from mltui.text import Charset, number, shown
 Curve = Callable[[np.ndarray], np.ndarray]
 
 INLAND = 8  # how many columns from the surface a height may be written
+LIFTS, MOSTLY = (0, 1 / 4, 1 / 2), 0.75  # rows that a tangent may be raised, until this much shows
 
 
 def draw_hillside(window: Window, curve: Curve, visited: ArrayLike | None = None) -> None:
@@ -35,19 +36,50 @@ def _in_sight(window: Window, visited: ArrayLike) -> np.ndarray:
     return np.asarray((abs(gaps) < SIGHT).any(axis=1))
 
 
-def draw_along(window: Window, xs: ArrayLike, ys: ArrayLike, ink: Ink) -> None:
-    """A thin line that runs near the ground. Where that is coarse, it must not dig a pit in it."""
+def draw_move(window: Window, xs: ArrayLike, ys: ArrayLike) -> None:
+    """A step. On coarse ground it is of single dots, so as not to be taken for the tangent."""
     marks = window.line_marks(xs, ys)
-    if Charset.blocks:
-        marks = [(column, row, "·") for column, row, _ in marks]
-    if Charset.blocks or Charset.shades:
-        marks = [mark for mark in marks if window.area.at(*mark[:2]) == " "]
-    window.stamp(marks, ink)
+    if _is_coarse():
+        marks = _in_the_air(window, _as_dots(marks))
+    window.stamp(marks, Ink.STEP)
+
+
+def draw_tangent(window: Window, xs: np.ndarray, ys: np.ndarray) -> bool:
+    """Returns whether it was drawn. It must not dig into coarse ground, so there it is raised.
+
+    If most of it is sunk even so, it is left out: the rest would be only stray dots.
+    """
+    if not _is_coarse():
+        window.line(xs, ys, Ink.HERE)
+        return True
+    for lift in LIFTS:
+        marks = window.line_marks(xs, ys + lift * _one_row(window))
+        if len(clear := _in_the_air(window, marks)) > MOSTLY * len(marks):
+            window.stamp(_as_dots(clear) if Charset.blocks else clear, Ink.HERE)
+            return True
+    return False
+
+
+def _one_row(window: Window) -> float:
+    return window.y.span / max(window.area.height - 1, 1)
+
+
+def _as_dots(marks: Sequence[strokes.Mark]) -> list[strokes.Mark]:
+    return [(column, row, "·") for column, row, _ in marks]
+
+
+def _is_coarse() -> bool:
+    """Whether the ground's top is drawn in whole or half cells."""
+    return Charset.blocks or Charset.shades
+
+
+def _in_the_air(window: Window, marks: Sequence[strokes.Mark]) -> list[strokes.Mark]:
+    return [mark for mark in marks if window.area.at(*mark[:2]) in (" ", "·")]
 
 
 def resting_on_ground(window: Window, heights: ArrayLike) -> np.ndarray:
     """Heights raised by a third of a row, so that a mark is not sunk in the ground."""
-    lifted = np.asarray(heights) + window.y.span / 3 / max(window.area.height - 1, 1)
+    lifted = np.asarray(heights) + _one_row(window) / 3
     return np.asarray(np.where(lifted > window.y.high, heights, lifted))
 
 

@@ -11,9 +11,10 @@ from mltui.screens.widgets.plot import GOAL, Plot, if_seen
 from mltui.screens.widgets.terrain.fog import draw_haze, explain_fog
 from mltui.screens.widgets.terrain.hillside import (
     Curve,
-    draw_along,
     draw_hillside,
+    draw_move,
     draw_side_heights,
+    draw_tangent,
     resting_on_ground,
 )
 from mltui.screens.widgets.terrain.trails import (
@@ -36,6 +37,7 @@ CROWDED = 10  # columns; so near the walker, the bottom's name would seem to be 
 @dataclass
 class SideWalk(Walk):
     axes_move: bool = False  # then there are no bytes to spare for a tangent, or for haze
+    _tangent_seen: bool = False  # for the key
 
     key_columns = 50
 
@@ -81,9 +83,9 @@ class SideWalk(Walk):
                 window.marks(*spaced_out(window, trail), footprint(), trail.ink)
             if window.cells_between(*walk._last_two) >= LONG_MOVE and not self._has_left(window):
                 xs, ys = zip(*walk._last_two, strict=True)
-                draw_along(window, xs, ys, Ink.STEP)
+                draw_move(window, xs, ys)
         if tangent:
-            draw_along(window, *walk._tangent(window), Ink.HERE)
+            self._tangent_seen = draw_tangent(window, *walk._tangent(window))
         walk._marks(window)
 
     def _name_ground(self, plot: Plot) -> None:
@@ -138,6 +140,6 @@ class SideWalk(Walk):
         # The slope has a label of its own, so it is the first to be left out.
         if self.shows("slope") and not self.axes_move:
             sample = "··" if Charset.blocks else "⠒⠒"
-            keys.append(if_seen(self._has_tangent(plot), sample, "slope", Ink.HERE))
+            keys.append(if_seen(self._tangent_seen, sample, "slope", Ink.HERE))
         plot.title = plot.title.part(0, 0, plot.title.width - 1)  # a gap before what follows
         plot.key(*keys)
