@@ -28,6 +28,10 @@ class Unturned(NamedTuple):
     def of(cls, run: Run) -> "Unturned":
         return cls(run.setup, run.machine, max(run.wanted, run.place))
 
+    def restore(self, run: Run) -> None:
+        run.setup, run.player.machine = self.setup, self.machine
+        run.seek(self.step)
+
 
 def _chosen_number(run: Run) -> Number | None:
     kind = run.chosen_setting.kind if run.chosen_setting else None
@@ -51,8 +55,7 @@ def begin(run: Run, key: str, unturned: Unturned | None) -> None:
     if run.holding == "sliders" and key == "-":
         run.entry = LoneMinus(key)
     elif unturned and signed and not run.holding:
-        run.setup, run.player.machine = unturned.setup, unturned.machine
-        run.seek(unturned.step)
+        unturned.restore(run)
         sliders.begin_typing(run, f"-{key}")
     else:
         sliders.begin_typing(run, key)

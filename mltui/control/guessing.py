@@ -65,15 +65,19 @@ class Guessing:
         marker.hand_over(self.run)
         raise InputError("First move the marker with the arrows, or type its place.")
 
+    @property
+    def _has_right_number(self) -> bool:
+        verdict = self.sitting.verdict
+        return bool(verdict and verdict.right) and not isinstance(self.question, Landing)
+
     def _guess(self) -> Point:
         given = [attempt for attempt in self.sitting.attempts if not attempt.skipped]
-        if not isinstance(self.question, Landing):  # a right number is where the machine goes
-            right = self.sitting.verdict and self.sitting.verdict.right
-            given = given[:-1] if right else given
+        given = given[:-1] if self._has_right_number else given
         return closeness.numbers_meant(self.sitting.page, given[-1].text) if given else ()
 
     def _pins(self) -> tuple[Pin, ...]:
-        pins = self._pin(self._guess(), "your guess", real=False)
+        is_earlier = self._has_right_number  # that is where the machine goes, and needs no pin
+        pins = self._pin(self._guess(), "earlier guess" if is_earlier else "your guess", real=False)
         if self.sitting.answer_known and (pins or isinstance(self.question, Landing)):
             answer = self.sitting.page.answer
             if not isinstance(answer, str):

@@ -13,7 +13,7 @@ from mltui.control.dialogs import Choose, ChooseOption, Item, Outbox
 from mltui.control.guessing import Guessing
 from mltui.control.run import Run
 from mltui.control.scroll import Scroll
-from mltui.control.sitting import Sitting
+from mltui.control.sitting import Sitting, Tone
 from mltui.control.walking import Walking
 from mltui.engine.setups import Setup
 from mltui.errors import InputError
@@ -57,6 +57,7 @@ class OpenLesson:
             self.outbox.tell(sitting.reminder)
         self.scroll = Scroll()
         self._said = ""  # the student's own answer, in words, to go before the reply to it
+        self._checked: Attempt | None = None  # the machine, as it was at the last answer
         self.guessing: Guessing | None = None
         self.walking: Walking | None = None
         if machine := sitting.machine():
@@ -89,8 +90,27 @@ class OpenLesson:
     def feedback(self) -> str:
         """A hint, or the reply to an answer, which begins with that answer."""
         reply = self.sitting.reply
+        if self._is_outdated:
+            return wording.outdated(reply)
         judged = reply and self.sitting.tone in ("right", "wrong")
         return f"{self._said} {reply}".strip() if judged else reply
+
+    @property
+    def tone(self) -> Tone:
+        return "hint" if self._is_outdated else self.sitting.tone
+
+    @property
+    def _is_outdated(self) -> bool:
+        """Whether the reply tells of a missed goal, and the machine has been changed since."""
+        is_a_miss = self.sitting.reply.startswith(wording.NOT_YET) and self.sitting.tone == "wrong"
+        return is_a_miss and self._machine_as_answer != self._checked
+
+    @property
+    def _machine_as_answer(self) -> Attempt | None:
+        if self.run and isinstance(self.page.question, Goal | Build):
+            with contextlib.suppress(InputError):
+                return from_machine(self.page, self.run.setup, self.run.place)
+        return None
 
     @property
     def words(self) -> str:
@@ -138,6 +158,10 @@ class OpenLesson:
         return self.has_box and begun and not self.handed_over
 
     @property
+    def wants_a_number(self) -> bool:
+        return isinstance(self.page.question, NumberQuestion)
+
+    @property
     def feeds(self) -> str:
         """The parameter that is set to what the student types, if there is one."""
         return self.page.question.feeds if isinstance(self.page.question, Written) else ""
@@ -151,7 +175,7 @@ class OpenLesson:
         if not self.has_box:
             return False
         if self.handed_over:
-            return key.isdigit() and not is_command
+            return (key.isdigit() or (key == "." and self.wants_a_number)) and not is_command
         return self.typing or not is_command or self._begins_an_option(key)
 
     def _begins_an_option(self, key: str) -> bool:
@@ -250,6 +274,7 @@ class OpenLesson:
             )
             for cause in question.cause
         ]
+        self.sitting.reply = ""  # it was about an earlier try
         self.outbox.dialog = Choose("That mends it. What was wrong?", items, over_page=True)
 
     def _choose_several(self, question: Several, typed: str) -> None:
@@ -281,14 +306,14 @@ class OpenLesson:
         try:
             self.sitting.answer(attempt, self.run.machine if self.run else None)
         except InputError as error:
-            self.box.selected = isinstance(self.page.question, NumberQuestion)
+            self.box.selected = self.wants_a_number
             if self.has_box:
                 raise InputError(f"Not recorded: {error}.") from error
             raise
         self.box, self.handed_over = AnswerBox(self._given), False
         if self.sitting.week and self.sitting.week.overdue:
             self.outbox.tell(self.sitting.reminder)
-        self._said = self._in_words(attempt)
+        self._said, self._checked = self._in_words(attempt), self._machine_as_answer
         if self.run and self.run.direction and self.sitting.answer_known:
             showing.play_prediction(self.page, self.run)
             if self.sitting.tone == "right":

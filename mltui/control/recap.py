@@ -60,7 +60,8 @@ def _state(sitting: Sitting, page: Page, can_earn: bool) -> str:
     if sitting.progress.has_unsent(page):
         return "not submitted"
     if not can_earn:
-        return "mark given up"
+        was_skipped = any(each.skipped for each in sitting.progress.answers.get(page.id, []))
+        return "mark given up" if was_skipped else "missed its one try"
     if sitting.progress.has_answered(page.id):
         return "missed"
     return "skipped" if sitting.progress.answers.get(page.id) else "not tried"

@@ -93,7 +93,7 @@ class Router:
                 self._obey(name, *bound)
             elif run and run.entry and name != "ctrl+c":
                 entry.press(run, name)
-            elif self._typed_into_box(name, is_command=bound is not None):
+            elif self._typed_into_box(name, bound is not None, unturned):
                 pass
             elif run and (run.holding or not bound) and entry.begins_with(run, name):
                 entry.begin(run, name, unturned)
@@ -131,10 +131,13 @@ class Router:
             with self._seat.command():
                 self.lesson.type(text)
 
-    def _typed_into_box(self, name: str, is_command: bool) -> bool:
+    def _typed_into_box(self, name: str, is_command: bool, unturned: entry.Unturned | None) -> bool:
         if (lesson := self.lesson) is None:
             return False
         if len(name) == 1 and lesson.takes(name, is_command):
+            if unturned and lesson.run and lesson.handed_over and lesson.wants_a_number:
+                unturned.restore(lesson.run)  # the minus before this was a sign, and no nudge
+                name = f"-{name}"
             lesson.type(name)
             return True
         if name == "enter" and lesson.feeds and lesson.typing and not lesson.goes_on:
@@ -166,7 +169,8 @@ class Router:
                 run.wanted = 0
                 run.player.interrupt()
         elif run and not key.steady:
-            run.wanted = 0
+            if subject is not self.lesson:  # checking an answer leaves the run where it is
+                run.wanted = 0
             if run.player.interrupt():
                 return
         elif run and not key.turns:

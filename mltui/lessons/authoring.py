@@ -153,6 +153,12 @@ class _Checker:
         layers = dict.fromkeys(layer for view in views for layer in offer.layers[view])
         self._among("layers", direction.layers or (), layers)
         self._among("layers_after", direction.layers_after, layers)
+        if direction.layers:
+            named_layers = {*direction.layers, *direction.layers_after}
+            for view in views[1:]:
+                if (own := offer.layers[view]) and named_layers.isdisjoint(own):
+                    parts = ", ".join(own)
+                    self.say("layers", f"it names no part of {view}, whose parts are {parts}")
         self._among("keys", direction.keys, offer.keys)
         self._working(setup, direction.working or ())
         settings = settings_of(setup)

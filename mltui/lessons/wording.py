@@ -11,6 +11,7 @@ from mltui.lessons.format import (
     Landing,
     Mend,
     NumberQuestion,
+    OneTry,
     Several,
     ShortText,
     Walk,
@@ -22,6 +23,7 @@ from mltui.lessons.page import Page
 from mltui.text import columns, count, shown, wrap
 
 WIDTH = 78
+NOT_YET = "Not yet: "
 ROWS_WITH_A_MACHINE, ROWS_ALONE = 7, 20  # for the text and the question together, at 80x24
 
 
@@ -46,6 +48,8 @@ def question_rows(page: Page, width: int) -> list[str]:
     closeness = tolerance_of(page) if isinstance(question, NumberQuestion) else ""
     if isinstance(question, Several):
         closeness = "choose all that apply"
+    elif isinstance(question, OneTry) and not question.withheld:
+        closeness = "; ".join(filter(None, [closeness, "one try"]))
     asked = page.filled(question.ask)
     found = rows(f"{asked} ({closeness})" if closeness else asked, width)
     if isinstance(question, ChoiceQuestion):
@@ -100,13 +104,18 @@ def reply(page: Page, verdict: Verdict) -> str:
     if verdict.right:
         return " ".join(filter(None, ["Right.", said, explanation]))
     if isinstance(page.question, Goal | Build):
-        return f"Not yet: {said}" if said.endswith(("?", "!")) else f"Not yet: {said.rstrip('.')}."
+        return NOT_YET + (said if said.endswith(("?", "!")) else f"{said.rstrip('.')}.")
     looking = (
         "Press → and see, then try again."
         if page.setup and page.last_open_step is not None
         else "Try again."
     )
     return f"Not quite. {said or looking}"
+
+
+def outdated(missed: str) -> str:
+    """The reply to a missed goal, once the student has changed what it was about."""
+    return f"Last check: {missed.removeprefix(NOT_YET)} Enter checks again."
 
 
 def solution(page: Page) -> str:

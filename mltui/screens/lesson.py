@@ -78,7 +78,7 @@ def _rows(lesson: OpenLesson, width: int) -> tuple[list[Row], list[Row], list[Ro
     return (
         [(row, Ink.PLAIN) for row in text],
         [(row, Ink.STRONG) for row in wording.question_rows(page, width)],
-        [(row, INKS[lesson.sitting.tone]) for row in feedback],
+        [(row, INKS[lesson.tone]) for row in feedback],
     )
 
 

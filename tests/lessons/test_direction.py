@@ -200,3 +200,37 @@ def test_the_template_can_be_made_to_direct_the_screen(tmp_path):
 async def test_a_machine_of_rules_has_layers_too(lesson, machine, layer, there, gone):
     async with opened(lesson=lesson(f'machine = "{machine}"\nlayers = ["{layer}"]')) as student:
         assert there in student.text and not [word for word in gone if word in student.text]
+
+
+def test_a_miss_is_called_the_last_check_once_the_machine_has_changed(lesson):
+    controller = press(started(lesson=lesson(SQUARES)), "enter")
+    missed = "the loss is 41, and needs to be below 0.01."
+    assert controller.lesson.feedback == f"Not yet: {missed}"
+    assert press(controller, "right").lesson.feedback == f"Last check: {missed} Enter checks again."
+    assert controller.lesson.tone == "hint"
+    assert press(controller, "left").lesson.feedback == f"Not yet: {missed}"
+
+
+@pytest.mark.parametrize("typed", ["-3.5", "-.5", ".5", "3"])
+@pytest.mark.parametrize("directing", ["", "layers = []", 'settings = ["eta"]'])
+def test_a_number_typed_at_the_machine_reaches_the_box_whole(lesson, directing, typed):
+    question = '[page.question]\nkind = "number"\nask = "Where is x?"\nvalue = "x"\nat = 0'
+    controller = started(lesson=lesson(f'machine = "descent"\n{directing}\n{question}'))
+    before = controller.run.setup
+    assert press(controller, "tab", *typed).lesson.box.text == typed
+    assert controller.run.setup == before
+
+
+def test_a_check_on_a_run_that_ended_early_does_not_lose_the_pages_step(lesson):
+    """η = 0.5 lands on the bottom in one step, and η = 0.01 needs hundreds."""
+    goal = 'kind = "goal"\nask = "Go."\nvary = ["eta"]\nrequire = ["x > 9"]\nsolution = {}'
+    page = f'machine = "descent"\nstep = 10\nsettings = ["eta"]\n[page.question]\n{goal}'
+    controller = press(started(lesson=lesson(page)), *"0.5", "enter", "enter")
+    assert controller.run.place < 10
+    assert press(controller, *"0.01", "enter").run.place == 10
+
+
+def test_check_names_another_view_that_would_be_empty(lesson):
+    page = SQUARES.replace("working =", 'other_views = ["bowl"]\nworking =')
+    [mistake] = authoring.check(lesson(page), offer_for)[1]
+    assert mistake.startswith("page 1, layers: it names no part of bowl")

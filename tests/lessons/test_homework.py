@@ -1,5 +1,6 @@
 """Homework: no key and no feedback until it is released, and the last answer in time counts."""
 
+import re
 import tomllib
 from pathlib import Path
 
@@ -55,7 +56,11 @@ def test_the_students_copy_asks_the_same_questions(name):
     whole = load_whole(built_in()[name])
     copy = homework.students_copy(whole)
     for page, public in zip(whole.pages, copy.pages, strict=True):
-        assert wording.question_rows(page, 78) == wording.question_rows(public, 78)
+        # Homework can be changed until it is due, so there no question has only one try.
+        asked = [
+            re.sub(r"; one try| \(one try\)", "", row) for row in wording.question_rows(page, 78)
+        ]
+        assert asked == wording.question_rows(public, 78)
         assert (page.setup and page.last_open_step) == (public.setup and public.last_open_step)
     keys = {key for page in tomllib.loads(copy.text)["page"] for key in page.get("question", ())}
     assert not keys & {"explain", "hints", "slip", "study", "params"}

@@ -91,7 +91,7 @@ async def test_a_wrong_number_is_drawn_without_giving_the_answer_away():
         await student.press(*lines("4.5"))
         assert "your guess 4.5" in student.text and "2.8" not in student.text
         await student.press(*lines("2.8"))
-        assert "your guess 4.5" in student.text and "really 2.8" in student.text
+        assert "earlier guess 4.5" in student.text and "really 2.8" in student.text
 
 
 def test_a_marker_that_moves_only_up_takes_one_number():
