@@ -5,7 +5,7 @@ from mltui.machines.algorithm import Preset
 PRESETS = {
     "slant": Preset(
         "a matrix meets a vector",
-        "Each row of W makes one entry of y. The whole grid moves as x does.",
+        "Each row of W makes one entry of y. The whole square moves as x does.",
         w="2,1; -1,1",
         x="1,2",
         b="1,0",
@@ -30,12 +30,12 @@ PRESETS = {
     ),
     "two-layers": Preset(
         "two layers act as one",
-        "After both layers the grid's lines are still straight, so one layer could do it.",
+        "After both layers the square's edges are still straight, so one layer could do it.",
         w="1,1; 0,1", b="1,0", w2="0,-1; 1,0", b2="0,-1", x="1,1",
     ),
     "bend": Preset(
         "two layers and a bend",
-        "With tanh between the layers, the grid's lines curve. No single layer can do that.",
+        "With tanh between the layers, the square's edges curve. No single layer can do that.",
         w="0.4,0.4; -0.4,0.4", w2="3,0; 0,3", x="2,1", bend="tanh",
     ),
     "tower": Preset(

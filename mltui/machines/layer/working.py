@@ -70,7 +70,7 @@ def verdict(layers: Layers) -> str:
     """What the whole does to space, and whether it can be undone."""
     effect = layers.effect
     if effect is None:
-        return f"With {layers.bend} between them, the layers can bend the grid. One layer cannot."
+        return f"With {layers.bend} between them, the layers can bend the square. One layer cannot."
     W = "W3" if layers.w2 else "W"
     if effect.rank == 0:
         return f"{W} is all zeros, so every x gives the same y. It cannot be undone."

@@ -1,4 +1,4 @@
-"""A layer: its arithmetic beside the grid that it moves, and the binary and gates beneath it."""
+"""A layer: its arithmetic beside the square that it moves, and the binary and gates beneath it."""
 
 from collections.abc import Iterable, Sequence
 
@@ -25,7 +25,7 @@ LISTED = 8  # entries of a vector that are put into words
 
 class LinearLayerScreen(MachineScreen[LinearLayer]):
     views = ("grid", "columns", "gates")
-    titles = {"grid": "the grid", "columns": "an addition in binary", "gates": "a column's gates"}
+    titles = {"grid": "the square", "columns": "an addition in binary", "gates": "a column's gates"}
     layers = {"grid": ("equation", "grid", "point")}
 
     @property
@@ -143,15 +143,15 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
         before, after = moved_square.side_by_side(inside, [limits[0], limits[last]])
         # A student guesses where y is. At any other time the marker moves x.
         self.put_marker_on(after if self.run.overlay.view or self.run.overlay.pins else before)
-        unit = _unit(after)
-        _number_side(canvas, before, unit)
+        unit = after.margin_unit
+        before.number_side(canvas, unit)
         moved = "after both layers" if self.algorithm.w2 else "after the layer"
         for stage, plane, title in (0, before, "before"), (last, after, moved):
             strip = canvas.part(plane.area.corner[0] - canvas.corner[0], 0, plane.area.width)
             if self._sizes[stage] > 2:
                 title = f"{self._names[stage]}: 2 of {self._sizes[stage]}"
             strip.centre(plane.column_of(0), 0, title, Ink.STRONG)
-            _number_foot(strip.part(0, strip.height - 1), plane, unit, "")
+            plane.number_foot(strip.part(0, strip.height - 1), unit)
             plane.draw_axes()
             moved_square.fill_quarters(plane, squares[stage])
             self._name_axes(plane, stage)
@@ -179,8 +179,8 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
         canvas.line(up, 0, title, Ink.STRONG)
         plot.draw_axes()
         self.put_marker_on(plot)
-        _number_side(canvas, plot, _unit(plot))
-        _number_foot(canvas.part(MARGIN, canvas.height - 1), plot, _unit(plot), f"{name}[1]")
+        plot.number_side(canvas, plot.margin_unit)
+        plot.number_foot(canvas.part(MARGIN, canvas.height - 1), plot.margin_unit, f"{name}[1]")
         if done < len(self.algorithm.layers):
             self._draw_first_entry(plot)
         if done and plot.cell(*points[done - 1]) == plot.cell(*points[done]):
@@ -218,11 +218,11 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
             moves = [("h", layer.worked.h), ("y", layer.worked.y)][-len(layer.layers) :]
             lines += [f"It moves to {n} = {_in_words(at)}." for n, at in moves[: self._layers_done]]
         if self.shows("grid") and step == layer.last_step:
-            lines.append(f"A square grid moves with it. {working.verdict(layer)}")
+            lines.append(f"A square moves with it. {working.verdict(layer)}")
         elif self.shows("grid") and self._layers_done:
             shape = "are still straight" if layer.bend == "none" else "have been through the bend"
-            lines.append(f"A square grid has moved, and its lines {shape}.")
-        return lines or ["A square grid lies on the plane, and has not yet moved."]
+            lines.append(f"A square has moved, and its edges {shape}.")
+        return lines or ["A square lies on the plane, and has not yet moved."]
 
     def usual_sliders(self) -> Sequence[Slider]:
         rows, across = (range(1, min(size, 2) + 1) for size in self.algorithm.layers[0].W.shape)
@@ -270,25 +270,6 @@ class LinearLayerScreen(MachineScreen[LinearLayer]):
 
     def sliders_gates(self) -> Sequence[Slider]:
         return self.sliders_columns()
-
-
-def _unit(plot: Plane) -> float:
-    return plot.x.unit(min(plot.area.width // 4, 10))
-
-
-def _number_side(canvas: Canvas, plot: Plane, unit: float) -> None:
-    """The scale goes in the margins, since the square may cover any part of the plane."""
-    area = plot.area
-    for share, label in plot.y.ticks(unit):
-        canvas.put(0, 1 + round((1 - share) * (area.height - 1)), label.rjust(2), Ink.FAINT)
-
-
-def _number_foot(foot: Canvas, plot: Plane, unit: float, across: str) -> None:
-    width, end = plot.area.width, plot.area.width - len(across)
-    for share, label in plot.x.ticks(unit):
-        if len(label) // 2 <= (column := round(share * (width - 1))) <= end - len(label):
-            foot.centre(column, 0, label, Ink.FAINT)
-    foot.right(0, across)
 
 
 def _in_words(entries: Iterable[float]) -> str:

@@ -166,7 +166,9 @@ class Listing:
             canvas.put(values, y, _abridged(row.value, canvas.width - values), Ink.STEP)
             y += 1
         if marked >= 0:
-            words = f"► is {self.rows[marked].words}."
+            name = self.rows[marked].code.partition(" = ")[0]
+            is_alone = sum(row.marked for row in self.rows) == 1
+            words = f"{'►' if is_alone else name} is {self.rows[marked].words}."
         elif room < len(self.rows):
             words = f"{count(len(self.rows) - room, 'more line')}: press j to go through them."
         else:

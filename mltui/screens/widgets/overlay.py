@@ -44,10 +44,11 @@ def _name_the_racers(plot: Window, path: Sequence[Point], machine: Point | None)
     """Two who stand together share one label."""
     x, y = path[-1]
     together = machine and plot.cell(x, y) and plot.cells_between(machine, (x, y)) < TOGETHER
-    if machine:
-        plot.label(machine[0], machine[1], "you and machine" if together else "machine", Ink.HERE)
+    if machine:  # near each other, a bare name could be taken for the other's
+        words = "you and machine" if together else f"machine ({HERE})"
+        plot.label(machine[0], machine[1], words, Ink.HERE)
     if path[1:] and not together and not plot.pointer(x, y, "you", YOURS):
-        plot.label(x, y, "you", YOURS)
+        plot.label(x, y, f"you ({len(path) - 1})", YOURS)
 
 
 def _number_the_steps(plot: Window, places: Sequence[Point]) -> None:

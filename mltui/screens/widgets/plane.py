@@ -183,6 +183,22 @@ class Plane(Window):
             if x >= 0 and area.at(column, y) == shown("│") and set(around) <= BARE:
                 area.put(x, y, label, Ink.FAINT)
 
+    @property
+    def margin_unit(self) -> float:
+        return self.x.unit(min(self.area.width // (TICK_COLUMNS + 1), MOST_TICKS))
+
+    def number_side(self, canvas: Canvas, unit: float) -> None:
+        """Write the scale in the left margin, for a plane on which any part may be covered."""
+        for share, label in self.y.ticks(unit):
+            canvas.put(0, 1 + self._row(share), label.rjust(2), Ink.FAINT)
+
+    def number_foot(self, foot: Canvas, unit: float, name: str = "") -> None:
+        end = self.area.width - len(name) - bool(name)
+        for share, label in self.x.ticks(unit):
+            if len(label) // 2 <= (column := self._column(share)) <= end - len(label):
+                foot.centre(column, 0, label, Ink.FAINT)
+        foot.right(0, name)
+
 
 def _is_word_or_mark(character: str) -> bool:
     return character.isalnum() or character in map(shown, POINTS + "▲▼◄►┼%()")
