@@ -12,6 +12,8 @@ from mltui.errors import InputError
 from mltui.machines.params import Number, Vector, read_number
 from mltui.text import number, round_up
 
+ON_A_NOTCH = 0.1  # of a notch; a place on a log axis is rounded, and so is a little off one
+
 
 def _purpose(run: Run) -> Marker:
     if (purpose := run.marker_purpose) is None:
@@ -67,7 +69,9 @@ def _moved(value: float, by: int, span: Span, precision: float | None) -> float:
     if span.log:
         value = math.log10(value) if value > 0 else span.low
     notches = min(max(value / notch, first - 1), last + 1)
-    place = min(max(round(notches) + by, first), last) * notch
+    # From between two notches, the first move is to the next one that way, and skips none.
+    start = math.floor(notches + ON_A_NOTCH) if by > 0 else math.ceil(notches - ON_A_NOTCH)
+    place = min(max(start + by, first), last) * notch
     return float(number(10**place, 3) if span.log else f"{place:.14g}")
 
 

@@ -75,7 +75,7 @@ def table(sources: Sequence[Source]) -> list[str]:
     """A row for each number: its name, its value, its term in a long sum, and its meaning."""
     names = max((columns(each.name) for each in sources), default=0)
     values = max((len(number(each.value)) for each in sources), default=0)
-    terms = ["" if each.term is None else f"adds {number(each.term, 3)}" for each in sources]
+    terms = ["" if each.term is None else f"term {number(each.term, 3)}" for each in sources]
     if all(each.term in (None, each.value) for each in sources):  # each is its own term
         terms = [""] * len(sources)
     room = max(map(len, terms), default=0)

@@ -3,7 +3,7 @@
 import pytest
 
 from mltui.control import marker, sliders
-from mltui.control.views import Marker
+from mltui.control.views import Marker, Span
 from mltui.engine.machine import Machine
 from mltui.machines import MACHINES
 from mltui.screens import screen_for
@@ -127,6 +127,16 @@ async def test_the_marker_moves_over_the_picture_and_chooses_a_start():
         await student.press("enter")
         assert (run.setup.values["x0"], run.setup.values["y0"]) == run.marker
         assert student.step == 0
+
+
+@pytest.mark.parametrize(
+    ("start", "key", "end"), [(-0.2, "up", 0), (0.2, "down", 0), (0, "up", 0.5)]
+)
+def test_a_marker_between_two_notches_skips_neither(start, key, end):
+    run = (controller := started("descent", "ravine")).run
+    marker.take_out(run)
+    run.marker, run.window = (0, start), [Span(-2, 2, 9, log=False)] * 2
+    assert press(controller, key).run.marker == (0, end)
 
 
 def test_the_marker_stays_within_the_picture():

@@ -48,5 +48,6 @@ class Reader(Dialog):
         for y, (row, ink) in enumerate(rows[self._page * room :][:room]):
             canvas.put(0, y, row, ink)
         if pages > 1:
-            more = f"page {self._page + 1} of {pages}: {self.TURNING_KEY} for the next"
+            then = "next" if self._page + 1 < pages else "first"
+            more = f"page {self._page + 1} of {pages}: {self.TURNING_KEY} for the {then}"
             canvas.right(room, more, Ink.FAINT)

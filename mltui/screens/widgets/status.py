@@ -30,7 +30,7 @@ def _doing(player: Player, judging: bool) -> tuple[str, Ink]:
         return "running" if math.isinf(player.target) else f"going {share:.0%}", Ink.STEP
     if stop := player.machine.stop:
         if not judging:
-            return "ended", Ink.FAINT
+            return "ended" if player.machine.index else "waiting", Ink.FAINT
         return stop.reason, Ink.TROUBLE if stop.trouble else Ink.GOAL
     if player.playing:
         return "flat out" if math.isinf(player.speed) else f"play {player.speed}/s", Ink.STEP
