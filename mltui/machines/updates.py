@@ -93,7 +93,8 @@ def went(before: float, after: float, noise: float = 0.0) -> str:
     """How a loss changed, for a sentence: "fell to 3". A change within rounding is no change."""
     if abs(after - before) <= max(noise, 1e-13 * min(abs(before), abs(after))):
         return f"stayed at {number(after)}"
-    return f"{'fell' if after < before else 'rose'} to {number(after)}"
+    barely = " a little," if number(after) == number(before) else ""  # the digits do not show it
+    return f"{'fell' if after < before else 'rose'}{barely} to {number(after)}"
 
 
 def largest_safe_eta(curvature: float, momentum: float) -> float:

@@ -73,8 +73,10 @@ class DescentScreen(MachineScreen[Descent]):
             rows = 1 + len(self.run.comparison.kept) // 3  # three runs fit in a row
             key, canvas = canvas.part(0, 0, height=rows), canvas.part(0, rows)
         parts = canvas.halves(0.5) if self._is_map else [canvas]
-        for part, curve, name in zip(parts, "xy", self.algorithm.ground.names, strict=False):
-            self.draw_history(part, curve, name, span=FIRST_STEPS, key=key)
+        for place, (part, name) in enumerate(zip(parts, self.algorithm.ground.names, strict=True)):
+            if (bottom := self.algorithm.bottom) is not None:
+                name += f" (best: {number(round(bottom[place], 9))})"
+            self.draw_history(part, "xy"[place], name, span=FIRST_STEPS, key=key)
 
     @property
     def _is_map(self) -> bool:

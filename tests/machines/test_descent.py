@@ -157,6 +157,11 @@ def test_rounding_noise_is_not_called_a_rise():
     assert not any("rose" in sentence for sentence, _, _ in said)
 
 
+def test_a_fall_that_the_digits_do_not_show_is_called_little():
+    [(sentence, _, _)] = remarks(1, f="x^2 + 100", x0=0.01, eta=0.25)
+    assert sentence.endswith("f fell a little, to 100.")
+
+
 def test_swings_are_not_said_to_grow_where_there_are_none():
     said = remarks(5, "ravine", y0=0, eta=0.05)
     assert all("went downhill" in sentence for sentence, _, _ in said)

@@ -258,11 +258,20 @@ def test_with_no_colour_the_slope_leaves_the_ground_whole():
     assert plain == sloped
 
 
-def test_in_ascii_a_race_that_zigzags_has_one_mark_for_each_step(monkeypatch):
-    """sgd's y is multiplied by -0.8 at each step. Its last place has the walker's mark instead."""
+def test_in_ascii_runs_that_zigzag_have_a_strip_each(monkeypatch):
+    """sgd's y starts at 1.5 and is multiplied by -0.8 at each step: 1.5(0.8^12) = 0.103."""
     monkeypatch.setattr(Charset, "ascii", True)
     rows = drawn(screen_of("descent", "optimisers", 12), "position_by_step").split("\n")
-    assert "".join(row[40:] for row in rows[2:]).count("*") == 12
+    assert rows[1].count("(best: 0)") == 2
+    strips = re.findall(r"([@AB]) \|.* (\S+) *$", "\n".join(row[38:] for row in rows[2:]), re.M)
+    assert [symbol for symbol, _ in strips] == ["@", "A", "B"] and strips[0][1] == "0.103"
+
+
+@pytest.mark.parametrize(("step", "words"), [(7, "near the bottom"), (12, "at the bottom")])
+def test_a_walker_that_hides_the_bottom_is_not_said_to_be_there_too_soon(step, words):
+    """Each step halves x and y, so they are 0.03 at step 7 and 0.001 at step 12."""
+    screen = screen_of("descent", None, step, f="x^2 + y^2", x0=4, y0=4, eta=0.25)
+    assert words in drawn(screen, "the_walk")
 
 
 def test_with_no_colour_a_step_and_the_slope_are_drawn_differently():

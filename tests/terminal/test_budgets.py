@@ -9,6 +9,7 @@ from mltui import Setup
 from mltui.machines import MACHINES
 from mltui.opening import controller_for
 from mltui.screens import views_of
+from tests.support import press
 
 FIRST_STEPS = 3  # the steps near the limit are among these; the benchmarks take 20
 
@@ -47,6 +48,20 @@ BUSIEST = [
 @pytest.mark.parametrize(("name", "preset", "view", "steps"), BUSIEST)
 def test_the_busiest_presets_keep_to_the_same_budgets(name, preset, view, steps):
     check(on_view(name, view, preset), steps)
+
+
+@pytest.mark.parametrize(
+    ("name", "preset", "view", "step"),
+    [
+        ("turing", "beaver-5", "recent_steps", 160),
+        ("descent", "blow-up", "fog", 226),
+        ("regression", "too-large", "nudging", 80),
+    ],
+)
+def test_so_does_a_late_step_at_which_the_whole_picture_moves(name, preset, view, step):
+    controller = controller_for(Setup.of(name, preset), step - 2)
+    controller.run.view = view
+    check(press(controller))
 
 
 @pytest.mark.parametrize("preset", ["sentences", "no-positions"])

@@ -48,11 +48,12 @@ def predict(weights: Weights, design: Design, tokens: np.ndarray, trail: Activat
     """The scores for what follows each token."""
     E, W_out, b_out = weights["E"], weights["W_out"], weights["b_out"]
     embedding = embed(E, tokens)  # the numbers that stand for a token
-    x = embedding
     if design.positions:
         P, places = weights["P"], np.arange(tokens.shape[1])
         position = embed(P, places)  # the numbers that stand for its place
         x = embedding + position  # what a token is, plus where it is
+    else:
+        x = embedding  # what a token is, but not where it is
     trail.append({"embedding": embedding, "x": x})
     for n in range(1, design.layers + 1):
         x = block(weights, n, design, x, trail)

@@ -20,6 +20,7 @@ from mltui.text import clip, columns, entry_name, number, vector
 
 STAGES = "1. Query and keys", "2. Scores become weights", "3. The values blend"
 BLENDING = "Each key has a value. The output is a blend of the values, by their weights."
+TO_BLEND = "Each key has a value. Once the weights are known, they will blend the values."
 ROOM_FOR_HEADINGS = 12  # rows
 TALL = 18  # rows. With fewer, a plane cannot spare one for a gap
 GAP = 3  # columns between two pictures
@@ -92,7 +93,7 @@ class AttentionScreen(MachineScreen[Attention]):
 
     def draw_values_and_blend(self, canvas: Canvas) -> None:
         if self._has_headings(canvas):
-            canvas.line(0, 0, BLENDING, Ink.FAINT)
+            canvas.line(0, 0, BLENDING if self._done("weight") else TO_BLEND, Ink.FAINT)
             canvas = canvas.part(0, 2 if canvas.height >= TALL else 1)
         self.put_marker_on(self._draw_values(self._beside_table(canvas, self.shows("values"))))
 

@@ -45,7 +45,9 @@ class Table:
         rules = self._rules(spare_rows=canvas.height - ABOVE_ROWS - keys)
         cells = self._cells(canvas.width)
         canvas.put(0, 1, "key", Ink.FAINT)
-        for stage, (x, width) in cells.items():
+        is_early = not unknown and attention.scored(self.state) < attention.visible(self.asking)
+        for stage in ["score"] if is_early else cells:  # a lesson has not yet named the others
+            x, width = cells[stage]
             heading = "exp " if stage == "exp" else stage  # or it would read as "exp weight"
             canvas.part(x, 1, width).right(0, heading, Ink.FAINT)
         if self.value_width:

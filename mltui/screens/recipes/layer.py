@@ -9,13 +9,20 @@ from mltui.text import clip
 from mltui.why.listing import CodeLine
 from mltui.why.values import FEW, counted, written
 
+BENDS = {
+    "none": "z as it is, since there is no bend",
+    "tanh": "z, squashed to within ±1 by tanh",
+    "sigmoid": "z, squashed to within 0 and 1 by sigmoid",
+    "relu": "z, with negatives made 0 by relu",
+}
+
 
 class LinearLayerRecipe(Recipe[LinearLayer]):
     def works_on(self) -> Given | None:
-        """The code of two layers leaves no room for their matrices."""
-        if self.algorithm.w2:
+        """The code that merges two layers leaves no room for a matrix."""
+        if self.algorithm.w2 and self.algorithm.bend == "none":
             return None
-        [(W, b)], x = self.algorithm.layers, written(np.array(self.algorithm.x))
+        (W, b), x = self.algorithm.layers[0], written(np.array(self.algorithm.x))
         rows = [
             f"{clip(written(row), 26)}, b = {written(add)}" for row, add in zip(W, b, strict=True)
         ]
@@ -40,6 +47,8 @@ class LinearLayerRecipe(Recipe[LinearLayer]):
         return {first: "In Python, @ multiplies by a matrix."}
 
     def words(self, line: CodeLine) -> str:
+        if line.variable == "h":
+            return BENDS[self.algorithm.bend]
         return super().words(line).replace("one row", "each row").replace("that row's", "its")
 
     def value(self, line: CodeLine) -> str:

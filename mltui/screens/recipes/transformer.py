@@ -13,6 +13,14 @@ HANDED_ON = "The output of the last block is now called x."
 class TransformerRecipe(WriterRecipe[Transformer]):
     back = 1
 
+    def title(self) -> str:
+        return (
+            "Code that learns to sort, letter by letter" if self.algorithm.sort else super().title()
+        )
+
+    def reading(self) -> str:
+        return super().reading() + (" (list→sorted so far)" if self.algorithm.sort else "")
+
     def parts(self) -> dict[str, str]:
         heads, layers = self.algorithm.heads, self.algorithm.layers
         seen = f"the {self.unit}s so far" if self.algorithm.mask else f"later {self.unit}s too"
@@ -30,8 +38,8 @@ class TransformerRecipe(WriterRecipe[Transformer]):
 
     def notes(self) -> dict[str, str]:
         attend = (
-            f"Each {self.unit} makes three lists: a query (a question), a key (a label) and a "
-            "value (a message). The messages whose labels fit the question count most."
+            f"Each {self.unit} makes a query (a question), a key (a label) and a value (a "
+            "message). The messages whose labels fit the question count most."
         )
         think = (
             "Each unit adds up those numbers with weights of its own, and fires if the sum is "

@@ -25,6 +25,7 @@ from mltui.text import clip
 
 FIRST_STEPS = 10  # how many the axis of the loss has room for, until the run outgrows it
 TIMING = "Drawn after the update below."
+TIMING_IN_TWO_ROWS = ["Drawn after", "the update."]
 SHIFTED = "Each update shifts the curve."  # since it moves the other weight too
 HEADED_ROWS = 12  # with fewer, two pictures cannot spare a row to say how they are linked
 
@@ -84,7 +85,8 @@ class RegressionScreen(MachineScreen[Regression]):
                 return
             for rows in area, area.part(0, area.height - 1):
                 if write_in_a_corner(rows, [TIMING], Ink.FAINT):
-                    break
+                    return
+            write_in_a_corner(area, TIMING_IN_TWO_ROWS, Ink.FAINT)
 
     def _draw_fit_beside(self, canvas: Canvas, name_line: bool = True, aside: bool = False) -> Plot:
         """The key stops short of the edge, or it would run into the next picture's title."""

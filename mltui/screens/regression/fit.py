@@ -59,13 +59,10 @@ class Fit:
             truth, room = f"true {samples.y_name}", (canvas.width - WILD_MARGIN - 1) // 3
             names = truth if columns(truth) <= room else "truth", "predicted"
         times = self._zoom
-        margin = (
-            WILD_MARGIN if self.model.rule.eta > (self.model.safe_eta or np.inf) else USUAL_MARGIN
-        )
         # The plot rounds the top up, and to do so twice could leave a third of it empty.
         top = min(samples.y.max() + HEADROOM * (samples.y.max() - y.low), y.high)
         tall = y.at_least(y.span * times) if times > 1 else Axis(y.low, top)
-        plot = Plot(canvas, x, tall, *names, compact=True, margin=margin)
+        plot = Plot(canvas, x, tall, *names, compact=True, margin=margin_for(self.model))
         seen = self._misses(land.seen.x, land.y)
         unseen = self._misses(land.unseen.x, land.unseen.y) if land.unseen else None
         groups = [seen, unseen] if unseen and self.shows("unseen") else [seen]
@@ -273,6 +270,10 @@ class Fit:
         if self.shows("squares") or self.shows("misses"):
             lines += self._lopsidedness
         return lines
+
+
+def margin_for(model: Regression) -> int:
+    return WILD_MARGIN if model.rule.eta > (model.safe_eta or np.inf) else USUAL_MARGIN
 
 
 def write_in_a_corner(area: Canvas, lines: list[str], ink: Ink = Ink.PLAIN) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 from mltui.machines.regression import Regression, studies
 from mltui.machines.study import Study
 from mltui.machines.training import Training
+from mltui.screens.regression.fit import margin_for
 from mltui.screens.widgets.axis import LIMIT, Axis, finite
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.plot import BEFORE, HERE, Plot, draw_key, rows_apart
@@ -20,8 +21,10 @@ Y_NAME = "rise in loss"
 MARGIN = 0.05  # on each side, as a share of the longest nudge
 LOST = "No chord: h is", "lost in rounding."
 BUNCHED = "All three lines", "lie together."
+MERGED = "Loss, chord and", "tangent, as one."
 SWAMPED = 1e12  # a weight this many times its nudge leaves under four good digits in the slope
 TOGETHER = 0.2  # of the plot's height; lines that end so close cannot be told apart
+AS_ONE = 0.001  # and lines so close have one name, since three would only cost bytes
 ROOM_FOR_SIDES = 4  # columns; a smaller triangle would only crowd its corners
 
 
@@ -72,14 +75,16 @@ class Nudge:
         y = Axis(heights.min(), heights.max()).at_least(1 / LIMIT)
 
         room = canvas.part(0, 0, canvas.width - NAME_COLUMNS)
-        plot = Plot(room, x, y, "h", Y_NAME, compact=True)
+        plot = Plot(room, x, y, "h", Y_NAME, compact=True, margin=margin_for(self.model))
         has_chord = self.shows("chord") and self.is_measured
         if has_chord and not self.shows("table"):
             self._draw_sides(plot)
         plot.stamp_together(
             [Stroke(plot.line_marks(nudges, each.rises), each.ink) for each in lines]
         )
-        _name_ends(plot, canvas.part(room.width + 1, 1, height=plot.area.height), lines)
+        apart = np.ptp([line.rises[-1] for line in lines]) / plot.y.span if lines[2:] else 1
+        if not apart < AS_ONE:
+            _name_ends(plot, canvas.part(room.width + 1, 1, height=plot.area.height), lines)
         name = self.ground.name
         keys = [(HERE, f"{name} = {number(self.ground.value)}", Ink.HERE)]
         if has_chord:
@@ -89,8 +94,8 @@ class Nudge:
         plot.marks(0, 0, HERE, Ink.HERE)
         if not self.is_measured:
             self._write_note(plot, LOST)
-        elif lines[2:] and np.ptp([line.rises[-1] for line in lines]) < TOGETHER * plot.y.span:
-            self._write_note(plot, BUNCHED)
+        elif apart < TOGETHER:
+            self._write_note(plot, MERGED if apart < AS_ONE else BUNCHED)
         draw_key(canvas.part(len(Y_NAME) + 2, 0, canvas.width - len(Y_NAME) - 4), *keys)
 
     def _write_note(self, plot: Plot, rows: Sequence[str]) -> None:

@@ -9,11 +9,11 @@ import numpy as np
 from mltui.screens.widgets.axis import PERCENT, Axis, PercentAxis, StepAxis, finite
 from mltui.screens.widgets.canvas import Canvas, Ink
 from mltui.screens.widgets.plot import HERE, USUAL_MARGIN, Plot, rows_apart, without_names
-from mltui.screens.widgets.window import Stroke
+from mltui.screens.widgets.window import Stroke, Window
 from mltui.text import Charset, clip, columns, number, percent
 
 KEPT_LOOKS = ("A", Ink.KEPT), ("B", Ink.KEPT_TOO), ("C", Ink.PLAIN)
-STEP_MARKS = "* and small letters are steps"
+LEAST_STRIP = 2  # rows
 SHORT = 12  # with fewer rows than this, the steps are numbered on the axis itself
 LOG_MARGIN = 5  # columns for 0.001 or 1e100, so that the plot stays put as its axis grows
 ROOMY_DECADE = 6  # rows; a decade so tall has a tick in its middle
@@ -96,19 +96,31 @@ def _draw_race(
     else:
         plot = _plot(canvas.part(0, _draw_key(canvas.part(0, 1), every)), x, y, "", compact=True)
         canvas.line(0, 0, name)
-    if (
-        (Charset.ascii or Charset.shades)
-        and x.span <= plot.area.width
-        and any(map(_zigzags, every))
-    ):
-        for series in reversed(every):  # lines would be a tangle, so each step is one mark
-            mark = series.symbol.lower() if series.symbol.isalpha() else "*"
-            plot.marks(series.steps, series.values, mark, series.ink)
-        canvas.part(columns(name) + 2, 0).right(0, STEP_MARKS, Ink.FAINT)
+    would_tangle = (Charset.ascii or Charset.shades) and any(map(_zigzags, every))
+    if would_tangle and not y.log and plot.area.height >= LEAST_STRIP * len(every):
+        _draw_strips(canvas, plot, every)
+        scale = f"each strip: {number(plot.y.low, 2)} to {number(plot.y.high, 2)}"
+        canvas.part(columns(name) + 2, 0).right(0, scale, Ink.FAINT)
     else:
         _draw_curves(plot, every)
-    _mark_ends(plot, every)
+        _mark_ends(plot, every)
     return plot
+
+
+def _draw_strips(canvas: Canvas, plot: Plot, every: list[Series]) -> None:
+    """Each run has rows of its own. Its symbol takes the place of the axis's numbers."""
+    area, rows = plot.area, plot.area.height // len(every)
+    left, top = (area.corner[n] - canvas.corner[n] for n in (0, 1))
+    margin = canvas.part(0, top, left, area.height)
+    margin.clear()
+    for place, series in enumerate(every):
+        strip = Window(area.part(0, place * rows, height=rows), plot.x, plot.y)
+        strip.stamp(strip.series_marks(series.steps, series.values), series.ink)
+        if not strip.pointer(series.steps[-1], series.values[-1], "off the strip", series.ink):
+            _write_latest(strip, series)
+        for row, edge in enumerate("┌" + "│" * (rows - 2) + "└", place * rows):
+            margin.put(left - 1, row, edge, Ink.FAINT)
+        margin.put(left - 3, place * rows + (rows - 1) // 2, series.symbol, series.ink)
 
 
 @np.errstate(all="ignore")
@@ -140,7 +152,7 @@ def _draw_curves(plot: Plot, every: list[Series]) -> None:
     )
 
 
-def _write_latest(plot: Plot, series: Series) -> None:
+def _write_latest(plot: Window, series: Series) -> None:
     """A symbol here would sit in the middle of its row, and seem a jump from the finer curve."""
     if plot.cell(step := series.steps[-1], value := series.values[-1]):
         words = percent(value) if isinstance(plot.y, PercentAxis) else number(value, 3)

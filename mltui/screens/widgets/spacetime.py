@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
-from itertools import groupby
 from math import ceil
 
 from mltui.machines.turing.algorithm import Configuration, Tape, read
@@ -69,14 +68,14 @@ def draw_symbols(
             canvas.centre(margin + size, y + pitch // 2, f"↓ {rule_at(now)}", Ink.STEP)
         canvas.put(0, y, f"{step:>{digits}}  {clip(now.state, 10)}")
         # A blank that is a digit is written only among the marks, which a wall of them would hide.
+        # It has their ink too, since a change of ink at each cell would double the bytes.
         used, x = extent({step: now}), margin
         cells = [
             glyph(table, read(now.tape, n), ".") if n in used else "."
             for n in range(left, left + size)
         ]
-        for cell, alike in groupby(cells):
-            ink = Ink.FAINT if cell in (".", table.program.blank) else Ink.STRONG
-            x = canvas.put(x, y, pad(cell, 2) * len(list(alike)), ink)
+        for n, cell in enumerate(cells, left):
+            x = canvas.put(x, y, pad(cell, 2), Ink.STRONG if n in used else Ink.FAINT)
         if left <= now.head < left + size:
             canvas.put(margin + 2 * (now.head - left), y, cells[now.head - left], Ink.HERE_CHOSEN)
 

@@ -159,6 +159,8 @@ class Window:
             )
             beside = [self.area.at(place[0] + offset, place[1]) for offset in (-1, size)]
             cost += 5 * sum(each.isalnum() for each in beside)  # two labels would read as one
+            near = [self.area.at(place[0] + offset, place[1]) for offset in (-2, size + 1)]
+            cost += 3 * sum(each.isalpha() for each in near)  # or as one phrase
             cost += 6 * sum(each in MARKS for each in beside)  # it would seem to name that one
             if place[1] != row:  # above or below another mark, it would seem to name that one
                 across = set(range(place[0], place[0] + size)) - {column}

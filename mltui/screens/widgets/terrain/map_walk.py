@@ -73,7 +73,9 @@ class MapWalk(Walk):
             # The swings of a run that has left would cover the paths of the others.
             trails = [trail for trail in self.rivals if window.cell(*trail.end)]
             own = self._own_trail
-            if window is whole and (swings := self._swings_in(whole)) > FEW_SWINGS:
+            # In ASCII, lines that double back twice cannot be told apart.
+            few = 1 if Charset.ascii else FEW_SWINGS
+            if window is whole and (swings := self._swings_in(whole)) > few:
                 # Swings are numbered instead. The last is drawn too, unless it would hide an arrow.
                 first = min(swings + 1, len(own.xs) - (1 if has_downhill else 2))
                 own = own._replace(xs=own.xs[first:], ys=own.ys[first:])

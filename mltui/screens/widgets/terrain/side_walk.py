@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mltui.screens.widgets.axis import Axis
+from mltui.screens.widgets.axis import Axis, finite
 from mltui.screens.widgets.canvas import Ink
 from mltui.screens.widgets.inset import around, draw_inset
 from mltui.screens.widgets.plot import GOAL, Plot, if_seen
@@ -30,6 +30,7 @@ from mltui.text import Charset, number
 
 TILT = 0.09  # how far the line of the slope reaches each way, as a share of the window
 LONG_MOVE = 6  # columns; a shorter one needs no line to join its ends
+WILD = 20  # steps; by then a runaway's numbers are long, and leave no bytes for its move's line
 HEADROOM = 1.6  # times the walk's height, which leaves the top row free for words
 CROWDED = 10  # columns; so near the walker, the bottom's name would seem to be the walker's
 
@@ -47,7 +48,11 @@ class SideWalk(Walk):
         if not self.fog or (x.holding(xs), y.holding(ys)) == (x, y):
             return x, y
         self.axes_move = True
-        return x.holding(xs), y.holding([HEADROOM * height for height in ys])
+        wider = x.holding(xs)
+        if wider.low < x.low and x.high < wider.high:  # it swings, so the middle had best stay put
+            times = 2 * abs(finite(x.share(xs)) - 0.5).max()
+            wider = x.at_least(x.span * 2 ** np.ceil(np.log2(times)))
+        return wider, y.holding([HEADROOM * height for height in ys])
 
     def draw(self, plot: Plot, curve: Curve, name: str) -> None:
         x, height = self.trail.end
@@ -81,7 +86,8 @@ class SideWalk(Walk):
         if self.shows("path"):
             for trail in (*walk.rivals, walk.fog or walk.trail):
                 window.marks(*spaced_out(window, trail), footprint(), trail.ink)
-            if window.cells_between(*walk._last_two) >= LONG_MOVE and not self._has_left(window):
+            is_wild = self._has_left(window) or (self.axes_move and len(self.trail.xs) > WILD)
+            if window.cells_between(*walk._last_two) >= LONG_MOVE and not is_wild:
                 xs, ys = zip(*walk._last_two, strict=True)
                 draw_move(window, xs, ys)
         if tangent:

@@ -13,6 +13,7 @@ from mltui.screens.widgets.terrain.trails import PlotPoint, Trail, draw_rivals
 from mltui.screens.widgets.window import Window
 
 WALK_LAYERS = ("ground", "path", "slope", "goal", "zoom")  # with no ground, there is fog
+ARRIVED = 0.05  # columns from the bottom
 ROOM_FOR_AN_ARROW = 4  # columns; in a shorter move it would crowd the two marks
 
 
@@ -89,8 +90,10 @@ class Walk:
     def _name_bottom(self, plot: Plot) -> None:
         if not (self.bottom and self._shows_bottom and (cell := plot.cell(*self.bottom))):
             return
-        column, row = cell
-        words = "at the bottom" if cell == plot.cell(*self.trail.end) else "bottom"
+        (column, row), words = cell, "bottom"
+        if cell == plot.cell(*self.trail.end):  # the walker hides its mark
+            has_arrived = plot.cells_between(self.bottom, self.trail.end) < ARRIVED
+            words = "at the bottom" if has_arrived else "near the bottom"
         if self.rivals:  # beside a rival's letter, the word would read as a phrase: "A bottom"
             plot.name_above(*self.bottom, words, Ink.GOAL)
         elif row and not self._is_near(plot, column, row - 1):
