@@ -281,11 +281,11 @@ def test_a_lone_layer_says_if_some_of_its_maps_are_left_out():
     assert "16 of 40 units" in text
 
 
-@pytest.mark.parametrize("view", ["every_unit", "one_unit"])
-def test_with_no_colour_a_units_map_has_no_dots_or_dashes(view, monkeypatch):
+@pytest.mark.parametrize(("view", "shade"), [("every_unit", "░░"), ("one_unit", "////")])
+def test_with_no_colour_a_units_map_has_no_dots_or_dashes(view, shade, monkeypatch):
     monkeypatch.setattr(Charset, "shades", True)
     text = text_of(drawn(screen_of("network", at=30), view, (78, 12)))
-    assert "░░" in text and ".." not in text and "--" not in text
+    assert shade in text and ".." not in text and "--" not in text
 
 
 def test_the_key_beside_the_wires_is_not_cut_off():

@@ -9,6 +9,7 @@ from mltui import Setup
 from mltui.machines import MACHINES
 from mltui.opening import controller_for
 from mltui.screens import views_of
+from mltui.text import Charset
 from tests.support import press
 
 FIRST_STEPS = 3  # the steps near the limit are among these; the benchmarks take 20
@@ -48,6 +49,15 @@ BUSIEST = [
 @pytest.mark.parametrize(("name", "preset", "view", "steps"), BUSIEST)
 def test_the_busiest_presets_keep_to_the_same_budgets(name, preset, view, steps):
     check(on_view(name, view, preset), steps)
+
+
+@pytest.mark.parametrize(
+    ("name", "preset", "view"),
+    [("network", "no-bend", "one_unit"), ("regression", "cliff", "the_line")],
+)
+def test_so_do_those_with_most_to_shade_where_there_are_few_colours(name, preset, view):
+    Charset.shades = True
+    check(on_view(name, view, preset))
 
 
 @pytest.mark.parametrize(

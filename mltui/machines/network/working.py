@@ -222,7 +222,7 @@ def remark(network: Perceptron, before: Training, after: Training) -> str:
         return f"{outcome} That is far worse than guessing: try a smaller η."
     if network.held_out:
         return f"{outcome} {_on_unseen_rows(network, after)}"
-    if network.classes and not new.hits.all():
+    if network.classes and not new.hits.all() and after.step > 1:  # step 1 has enough that is new
         if not network.hidden:
             return f"{outcome} With no hidden layer, every border is straight."
         if network.activation == "none":

@@ -15,13 +15,14 @@ from mltui.text import clip, fullest, number, round_up
 MOST_TERMS = 4
 REACH = 4.0  # the bends do all of their bending within this of 0
 CROWD = "*"  # any of many examples
-# Dots or dashes for shades would be read as part of the numbers that are written among them.
+# Both maps can change all over in one step, so each shade is a character of one byte. Dots or
+# dashes would be read as part of the numbers that are written among them.
 SCALE = (
-    Fill(236, "░"), Fill(238, "▒"), Fill(242, " "),
-    Fill(247, "▓", light=True), Fill(252, "█", light=True),
+    Fill(236, ":"), Fill(238, "/"), Fill(242, " "),
+    Fill(247, "%", light=True), Fill(252, "#", light=True),
 )  # fmt: skip
 EITHER_SIDE = (*SCALE[:2], *SCALE[3:])  # the middle shade is only for exactly 0
-FROM_ZERO = (SCALE[2]._replace(shade="░"), *SCALE[3:])  # relu has the lowest shade to spare
+FROM_ZERO = (SCALE[2]._replace(shade=":"), *SCALE[3:])  # relu has the lowest shade to spare
 
 
 class SumAxis(Axis):
@@ -81,7 +82,7 @@ def draw_sum_and_result(canvas: Canvas, network: Network, state: Training, bent:
     steps = np.sign(shares) * np.ceil(2 * abs(shares))
     lowest, scale, key = (0, FROM_ZERO, FROM_ZERO) if bend == "relu" else (-2, SCALE, EITHER_SIDE)
     plot.fill(fills.levels(steps, lowest, 2, scale), scale)
-    ends = f"{'h' if bent else 'z'}: {number(low, 2)}", number(high, 2)
+    ends = f"{'h' if bent else 'z'}: {number(low, 2):>5}", number(high, 2)  # so the key stays put
     fills.draw_scale(canvas, 2, canvas.height - 1, key, *ends)
     z, h = network.layers_at(state, network.parts.seen.x[: maps.FEW])[layer - 1]
     maps.mark_few(plot.area, network, np.nan_to_num(h if bent else z)[:, unit - 1].tolist())

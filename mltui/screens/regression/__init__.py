@@ -169,7 +169,7 @@ class RegressionScreen(MachineScreen[Regression]):
         return study._replace(rows=[[" ", " ", "error", "error", "error"], *study.rows])
 
     def draw_landscape(self, canvas: Canvas) -> None:
-        left = self._beside_table(canvas, "landscape", 0.6)
+        left = self._beside_table(canvas, "landscape", 0.58)
         plot = self._landscape.draw_slice(left, fog=False)
         self._draw_timing(plot.area, SHIFTED if self.algorithm.hold == "none" else "")
 

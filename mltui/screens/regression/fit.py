@@ -15,7 +15,7 @@ from mltui.screens.widgets.axis import LIMIT, Axis, finite
 from mltui.screens.widgets.canvas import Canvas, Fill, Ink
 from mltui.screens.widgets.plot import USUAL_MARGIN, Plot, if_seen
 from mltui.screens.widgets.window import CELL_SHAPE
-from mltui.text import clip, columns, count, number
+from mltui.text import Charset, clip, columns, count, number
 
 # The data is always drawn. A page names it to ask for a picture with nothing else in it.
 FIT_LAYERS = ("line", "misses", "squares", "path", "goal", "unseen", "data")
@@ -28,6 +28,7 @@ ZOOM_STEP = 1.5
 HEADROOM = 0.1  # beyond the data, as a share of its range
 WILD_MARGIN = 7  # columns for a number such as -1.5e10, so that the x axis stays put
 LEAP = 0.2  # of the plot's height; if the line moves further, areas would cost too many bytes
+LONG_LEAP = 0.75
 SHORT_KEY, LONG_KEY = 28, 52  # columns
 
 
@@ -69,8 +70,9 @@ class Fit:
         few = len(samples.y) <= FEW_ROWS
         misses = Misses(*map(np.concatenate, zip(*groups, strict=True)))
         squares = self._has_squares(plot)
-        moved = finite(land.predict(self.weights) - land.predict(self.before))
-        leaping = times > 1 or abs(moved).max(initial=0) > LEAP * y.span
+        moves = finite(land.predict(self.weights) - land.predict(self.before))
+        moved = abs(moves).max(initial=0) / y.span
+        leaping = times > 1 or moved > LEAP
         patches = draw_patches(plot, misses, land.quadratic) if squares else None
         if not few:  # a crowd goes under the line, and a few go over it
             self._draw_rows(plot, groups, Ink.PLAIN)
@@ -83,7 +85,9 @@ class Fit:
             self._draw_rows(plot, groups, Ink.STRONG)
         if patches and not leaping:
             write_costs(plot, misses, patches.owners)
-        has_ghost = times == 1 and (is_wide(plot) or not leaping)  # or it would cost too many bytes
+        # A leap leaves few bytes for a ghost, and fewer where each cell of a square takes three.
+        has_ghost = times == 1 and (is_wide(plot) or not leaping)
+        has_ghost = has_ghost and not (Charset.shades and moved > LONG_LEAP)
         if not self.has_one_feature:
             _name_the_diagonal(plot, misses.xs)
         elif self.shows("line") and self.shows("path") and has_ghost:
