@@ -42,6 +42,7 @@ GATES = {  # each one's label, and what asking why calls it
     "weight": ("attention", "shares[1,{done},{word}]"),
 }
 GATES_HEADING = "At each word: how much the gates keep and let in, and attention's weight on it"
+TWO_WAYS = 'To remember "{}", gates update one memory. Attention looks back instead.'
 AT_A_NAME = "At a name, which has a capital, the gates let more in and keep less."
 
 
@@ -283,6 +284,8 @@ class MemoryScreen(MachineScreen[Memory]):
         canvas.line(0, 0, GATES_HEADING if "weight" in gates else GATES_HEADING.partition(",")[0])
         if canvas.height >= 2 * len(gates) + 5:
             canvas.line(0, canvas.height - 2, AT_A_NAME)
+            if "weight" in gates:
+                canvas.line(0, canvas.height - 3, TWO_WAYS.format(clip(words[0], LONGEST)))
             canvas = canvas.part(0, 1, height=canvas.height - 4)
         names = [GATES[gate][0] for gate in gates]
         page = _page(len(words), done, (canvas.width - max(map(len, names)) - 1) // GATE_CELL)
@@ -292,7 +295,7 @@ class MemoryScreen(MachineScreen[Memory]):
         skipped = [n for n in range(done) if n not in page]
         if skipped and "weight" in gates:  # so that attention's row still adds up to 1
             matrix[-1, page.index(None)] = gates["weight"][skipped].sum()
-        labels = [f"{len(skipped)} more" if n is None else words[n] for n in page]
+        labels = [f"+{len(skipped)} more" if n is None else words[n] for n in page]
         cursor = (-1, page.index(done - 1)) if done else None
         # With two places, many small weights round the same way and the row misses 1.
         places = 3 if "weight" in gates else 2

@@ -281,6 +281,14 @@ def test_a_lone_layer_says_if_some_of_its_maps_are_left_out():
     assert "16 of 40 units" in text
 
 
+def test_a_sum_that_never_nears_0_still_has_every_shade(monkeypatch):
+    """Here z = 0.4·h1 + 0.45·h2 + 0.6, and each h is between 0 and 1."""
+    monkeypatch.setattr(Charset, "shades", True)
+    text = text_of(drawn(screen_of("network", "by-hand"), "one_unit", (78, 12)))
+    low, high = map(float, re.search(r"z: +(\S+) \S+ (\S+)", text).groups())
+    assert 0.6 < low < high < 1.45 and all(4 * shade in text for shade in ":/%#")
+
+
 @pytest.mark.parametrize(("view", "shade"), [("every_unit", "░░"), ("one_unit", "////")])
 def test_with_no_colour_a_units_map_has_no_dots_or_dashes(view, shade, monkeypatch):
     monkeypatch.setattr(Charset, "shades", True)

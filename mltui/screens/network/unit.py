@@ -10,6 +10,7 @@ from mltui.screens.widgets import fills
 from mltui.screens.widgets.axis import Axis, finite
 from mltui.screens.widgets.canvas import Canvas, Fill, Ink
 from mltui.screens.widgets.plot import Plot
+from mltui.screens.widgets.window import Window
 from mltui.text import clip, fullest, number, round_up
 
 MOST_TERMS = 4
@@ -21,7 +22,7 @@ SCALE = (
     Fill(236, ":"), Fill(238, "/"), Fill(242, " "),
     Fill(247, "%", light=True), Fill(252, "#", light=True),
 )  # fmt: skip
-EITHER_SIDE = (*SCALE[:2], *SCALE[3:])  # the middle shade is only for exactly 0
+EITHER_SIDE: tuple[Fill, ...] = (*SCALE[:2], *SCALE[3:])  # the middle one is only for exactly 0
 FROM_ZERO = (SCALE[2]._replace(shade=":"), *SCALE[3:])  # relu has the lowest shade to spare
 
 
@@ -72,20 +73,32 @@ def draw_sum_and_result(canvas: Canvas, network: Network, state: Training, bent:
     across, up = plot.grid()
     z, h = network.layers_at(state, maps.points_of(network, across, up))[layer - 1]
     values = (h if bent else z)[:, unit - 1].reshape(across.shape)
-    bend = bend_of(network) if bent else "none"
+    sums = z[:, unit - 1]
+    # A later layer's sum may keep well to one side of 0, where a scale about 0 would show nothing.
+    if layer > 1 and (sums.min() > 0 or sums.max() < 0) and np.ptp(values) > 0:
+        low, high, key = float(values.min()), float(values.max()), EITHER_SIDE
+        plot.fill(fills.levels(values, low, high, key), key)
+    else:
+        low, high, key = _shade_about_zero(plot, values, sums, bend_of(network) if bent else "none")
+    ends = f"{'h' if bent else 'z'}: {number(low, 2):>5}", number(high, 2)  # so the key stays put
+    fills.draw_scale(canvas, 2, canvas.height - 1, key, *ends)
+    z, h = network.layers_at(state, network.parts.seen.x[: maps.FEW])[layer - 1]
+    maps.mark_few(plot.area, network, np.nan_to_num(h if bent else z)[:, unit - 1].tolist())
+
+
+def _shade_about_zero(
+    plot: Window, values: np.ndarray, sums: np.ndarray, bend: str
+) -> tuple[float, float, tuple[Fill, ...]]:
+    """Returns the two ends of the scale, and its fills."""
     # The scale of z suits h too, unless the bend squashes it.
-    most = float(np.nan_to_num(abs(z[:, unit - 1])).max()) or 1.0
+    most = float(np.nan_to_num(abs(sums)).max()) or 1.0
     high = {"tanh": min(most, 1), "sigmoid": 1}.get(bend, most)
-    low = 0 if bend in ("sigmoid", "relu") else -high
     shares = 2 * values - 1 if bend == "sigmoid" else values / high
     # Rounding away from 0 gives even a small negative sum its shade, for relu to take away.
     steps = np.sign(shares) * np.ceil(2 * abs(shares))
     lowest, scale, key = (0, FROM_ZERO, FROM_ZERO) if bend == "relu" else (-2, SCALE, EITHER_SIDE)
     plot.fill(fills.levels(steps, lowest, 2, scale), scale)
-    ends = f"{'h' if bent else 'z'}: {number(low, 2):>5}", number(high, 2)  # so the key stays put
-    fills.draw_scale(canvas, 2, canvas.height - 1, key, *ends)
-    z, h = network.layers_at(state, network.parts.seen.x[: maps.FEW])[layer - 1]
-    maps.mark_few(plot.area, network, np.nan_to_num(h if bent else z)[:, unit - 1].tolist())
+    return 0 if bend in ("sigmoid", "relu") else -high, high, key
 
 
 def bend_in_words(network: Network) -> str:

@@ -23,6 +23,14 @@ LOOPS = ("rnn", "lstm")  # their lines run for each token, with a column for eac
 
 
 class LanguageRecipe(WriterRecipe[Language]):
+    def title(self) -> str:
+        is_recall = self.algorithm.gap is not None
+        return "Code that learns to recall the first letter" if is_recall else super().title()
+
+    def shortened(self, text: str) -> str:
+        """In recall, the first letter is the one that matters."""
+        return (text[0] if self.algorithm.gap is not None else "") + super().shortened(text)
+
     def lines(self) -> list[CodeLine]:
         """A memory's way back is left shut, like any operation's, and so are a race's rivals."""
         memory = self.algorithm.memory

@@ -44,15 +44,18 @@ class WriterRecipe(LearnerRecipe[W]):
         task = self.algorithm.task
         text = task.decode(self.read).removeprefix("¶").lstrip() or "¶"
         if len(text) >= QUOTED:
-            text = "…" + (text[-QUOTED:].partition(" ")[2] or text[-QUOTED:])
+            text = self.shortened(text)
         return f'Read: take in {self.name(self.read[-1])}, the last {self.unit} of "{text}"'
+
+    def shortened(self, text: str) -> str:
+        return "…" + (text[-QUOTED:].partition(" ")[2] or text[-QUOTED:])
 
     def predicting(self) -> str:
         answer = self.name(self.answer)
         return f"Predict: score each {self.unit} as the next. The right answer is {answer}"
 
     def notes(self) -> dict[str, str]:
-        read = f"A {self.unit} is held as a list of weights: numbers that it learns, kept in E."
+        read = f"Each {self.unit} becomes learned numbers (E), to be mixed into the guess."
         measure = (
             f"Follow one weight: the one that is added to the score of {self.name(self.answer)}."
         )

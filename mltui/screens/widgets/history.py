@@ -117,7 +117,7 @@ def _draw_strips(canvas: Canvas, plot: Plot, every: list[Series]) -> None:
         strip = Window(area.part(0, place * rows, height=rows), plot.x, plot.y)
         strip.stamp(strip.series_marks(series.steps, series.values), series.ink)
         if not strip.pointer(series.steps[-1], series.values[-1], "off the strip", series.ink):
-            _write_latest(strip, series)
+            _write_latest(strip, series, series.ink)
         for row, edge in enumerate("┌" + "│" * (rows - 2) + "└", place * rows):
             margin.put(left - 1, row, edge, Ink.FAINT)
         margin.put(left - 3, place * rows + (rows - 1) // 2, series.symbol, series.ink)
@@ -152,11 +152,11 @@ def _draw_curves(plot: Plot, every: list[Series]) -> None:
     )
 
 
-def _write_latest(plot: Window, series: Series) -> None:
+def _write_latest(plot: Window, series: Series, ink: Ink = Ink.HERE) -> None:
     """A symbol here would sit in the middle of its row, and seem a jump from the finer curve."""
     if plot.cell(step := series.steps[-1], value := series.values[-1]):
         words = percent(value) if isinstance(plot.y, PercentAxis) else number(value, 3)
-        plot.label(step, value, words, Ink.HERE)
+        plot.label(step, value, words, ink)
 
 
 def _name_ends(plot: Plot, every: list[Series]) -> None:

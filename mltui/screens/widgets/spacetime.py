@@ -56,8 +56,8 @@ def draw_symbols(
     marked = extent({last: rows[last]})
     if len(marked) <= half:  # then the next window along holds whatever this one would cut off
         left += half if marked.stop > left + size else -half if marked.start < left else 0
-    blank = f" ({table.program.blank})" if table.program.blank.isalnum() else ""
-    key = f"The tape, with the head's cell lit. A dot is a blank{blank}."
+    blank = f" (all {table.program.blank})" if table.program.blank.isalnum() else ""
+    key = f"The tape, with the head's cell lit. Dots are blank tape{blank}."
     canvas.line(0, 0, key, Ink.FAINT)
     canvas.put(0, 1, f"{'step':>{digits}}  state", Ink.FAINT)
     _number_cells(canvas.part(margin, 1), left, scale=1 / 2)
