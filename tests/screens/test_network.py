@@ -281,12 +281,12 @@ def test_a_lone_layer_says_if_some_of_its_maps_are_left_out():
     assert "16 of 40 units" in text
 
 
-def test_a_sum_that_never_nears_0_still_has_every_shade(monkeypatch):
-    """Here z = 0.4·h1 + 0.45·h2 + 0.6, and each h is between 0 and 1."""
+def test_a_map_that_is_all_of_one_shade_says_how_much_it_varies(monkeypatch):
+    """Here z = 0.275·h1 + 0.325·h2 + 0.6, and each h is between 0 and 1."""
     monkeypatch.setattr(Charset, "shades", True)
-    text = text_of(drawn(screen_of("network", "by-hand"), "one_unit", (78, 12)))
-    low, high = map(float, re.search(r"z: +(\S+) \S+ (\S+)", text).groups())
-    assert 0.6 < low < high < 1.45 and all(4 * shade in text for shade in ":/%#")
+    text = text_of(drawn(screen_of("network", "by-hand", 3), "one_unit", (78, 12)))
+    low, high = map(float, re.search(r"([\d.]+) to ([\d.]+)", text).groups())
+    assert "it varies little" in text and 0.6 < low < high <= 1.2
 
 
 @pytest.mark.parametrize(("view", "shade"), [("every_unit", "░░"), ("one_unit", "////")])

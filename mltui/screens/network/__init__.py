@@ -30,6 +30,7 @@ WIDE = 100  # columns
 KEY = 25  # columns beside a large map
 LOSS = len("loss 0.000123 ")  # columns
 ANSWERS = ("regions", "examples", "held_out")
+FROM_BELOW = " (from hidden units)"
 
 
 class NetworkScreen(MachineScreen[Network]):
@@ -378,6 +379,8 @@ class NetworkScreen(MachineScreen[Network]):
     def draw_one_unit(self, canvas: Canvas) -> None:
         network, state = self.algorithm, self.machine.state
         x = canvas.line(0, 0, f"{unit.name_of(network)}: {unit.sum_of(network, state)}", Ink.STRONG)
+        if network.followed.layer > 1 and x + len(FROM_BELOW) <= canvas.width:
+            x = canvas.put(x, 0, FROM_BELOW, Ink.FAINT)
         maps.draw_key_to_few(canvas.part(x + 2, 0), network)
         parts = list(filter(self.shows, self.layers["one_unit"]))
         for n, part in enumerate(parts):

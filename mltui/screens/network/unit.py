@@ -13,17 +13,19 @@ from mltui.screens.widgets.plot import Plot
 from mltui.screens.widgets.window import Window
 from mltui.text import clip, fullest, number, round_up
 
+Scale = tuple[Fill, ...]
+
 MOST_TERMS = 4
 REACH = 4.0  # the bends do all of their bending within this of 0
+EVEN = 1 / 4  # of the scale, which is the width of one shade
 CROWD = "*"  # any of many examples
-# Both maps can change all over in one step, so each shade is a character of one byte. Dots or
-# dashes would be read as part of the numbers that are written among them.
+# Dots or dashes for shades would be read as part of the numbers that are written among them.
 SCALE = (
-    Fill(236, ":"), Fill(238, "/"), Fill(242, " "),
-    Fill(247, "%", light=True), Fill(252, "#", light=True),
+    Fill(236, "░"), Fill(238, "▒"), Fill(242, " "),
+    Fill(247, "▓", light=True), Fill(252, "█", light=True),
 )  # fmt: skip
-EITHER_SIDE: tuple[Fill, ...] = (*SCALE[:2], *SCALE[3:])  # the middle one is only for exactly 0
-FROM_ZERO = (SCALE[2]._replace(shade=":"), *SCALE[3:])  # relu has the lowest shade to spare
+# On a few rows, a step can turn a first-layer unit right over. These shades are of one byte each.
+THRIFTY = tuple(fill._replace(shade=shade) for fill, shade in zip(SCALE, ":/ %#", strict=True))
 
 
 class SumAxis(Axis):
@@ -73,22 +75,22 @@ def draw_sum_and_result(canvas: Canvas, network: Network, state: Training, bent:
     across, up = plot.grid()
     z, h = network.layers_at(state, maps.points_of(network, across, up))[layer - 1]
     values = (h if bent else z)[:, unit - 1].reshape(across.shape)
-    sums = z[:, unit - 1]
-    # A later layer's sum may keep well to one side of 0, where a scale about 0 would show nothing.
-    if layer > 1 and (sums.min() > 0 or sums.max() < 0) and np.ptp(values) > 0:
-        low, high, key = float(values.min()), float(values.max()), EITHER_SIDE
-        plot.fill(fills.levels(values, low, high, key), key)
-    else:
-        low, high, key = _shade_about_zero(plot, values, sums, bend_of(network) if bent else "none")
+    sums, bend = z[:, unit - 1], bend_of(network) if bent else "none"
+    scale = THRIFTY if layer == 1 and len(network.parts.seen.x) <= maps.FEW else SCALE
+    low, high, key = _shade(plot, values, sums, bend, scale)
+    if layer > 1 and np.ptp(values) < EVEN * (high - low):  # it may be all of one shade
+        spread = f" {number(values.min(), 2)} to {number(values.max(), 2)} "
+        for row, words in enumerate([" it varies little: ", spread]):
+            plot.area.centre(plot.area.width // 2, row, words)
     ends = f"{'h' if bent else 'z'}: {number(low, 2):>5}", number(high, 2)  # so the key stays put
     fills.draw_scale(canvas, 2, canvas.height - 1, key, *ends)
     z, h = network.layers_at(state, network.parts.seen.x[: maps.FEW])[layer - 1]
     maps.mark_few(plot.area, network, np.nan_to_num(h if bent else z)[:, unit - 1].tolist())
 
 
-def _shade_about_zero(
-    plot: Window, values: np.ndarray, sums: np.ndarray, bend: str
-) -> tuple[float, float, tuple[Fill, ...]]:
+def _shade(
+    plot: Window, values: np.ndarray, sums: np.ndarray, bend: str, scale: Scale
+) -> tuple[float, float, Scale]:
     """Returns the two ends of the scale, and its fills."""
     # The scale of z suits h too, unless the bend squashes it.
     most = float(np.nan_to_num(abs(sums)).max()) or 1.0
@@ -96,9 +98,17 @@ def _shade_about_zero(
     shares = 2 * values - 1 if bend == "sigmoid" else values / high
     # Rounding away from 0 gives even a small negative sum its shade, for relu to take away.
     steps = np.sign(shares) * np.ceil(2 * abs(shares))
-    lowest, scale, key = (0, FROM_ZERO, FROM_ZERO) if bend == "relu" else (-2, SCALE, EITHER_SIDE)
-    plot.fill(fills.levels(steps, lowest, 2, scale), scale)
-    return 0 if bend in ("sigmoid", "relu") else -high, high, key
+    if bend == "relu":  # it has the lowest shade to spare, for 0
+        scale = (scale[2]._replace(shade=scale[0].shade), *scale[3:])
+        plot.fill(fills.levels(steps, 0, 2, scale), scale)
+        return 0, high, scale
+    plot.fill(fills.levels(steps, -2, 2, scale), scale)
+    return 0 if bend == "sigmoid" else -high, high, _without_zero(scale)
+
+
+def _without_zero(scale: Scale) -> Scale:
+    """The middle shade is only for exactly 0."""
+    return (*scale[:2], *scale[3:])
 
 
 def bend_in_words(network: Network) -> str:

@@ -137,7 +137,8 @@ class Plane(Window):
         if taken(y, *under) or not all(self.area.at(column, y) for column in under):
             return HIDING
         cost = TOUCHING * taken(y, x - 1, x + size) + NEARING * taken(y, x - 2, x + size + 1)
-        cost += sum(self.area.at(column, y) == shown("░") for column in under)  # it cuts a shape
+        if Charset.shades:  # it would cut a hole in a shaded shape
+            cost += [self.area.at(column, y) for column in under].count(shown("░"))
         if y != own[1]:  # above or below another mark, it would seem to name that one
             around = [(column, row) for column in under for row in (y - 1, y + 1)]
             others = [self.area.at(*cell) for cell in around if cell != own]
