@@ -281,12 +281,19 @@ def test_a_lone_layer_says_if_some_of_its_maps_are_left_out():
     assert "16 of 40 units" in text
 
 
+@pytest.mark.parametrize("width", [60, 70, 78])
+def test_a_scale_about_0_has_both_of_its_ends_whole(width):
+    text = text_of(drawn(screen_of("network", "no-bend", 2), "one_unit", (width, 12)))
+    assert re.findall(r"-?\d\.\d*", text.split("\n")[-1]) in ([], ["-0.095", "0.095"] * 2)
+    assert width < 78 or "0.095" in text
+
+
 def test_a_map_that_is_all_of_one_shade_says_how_much_it_varies(monkeypatch):
     """Here z = 0.275·h1 + 0.325·h2 + 0.6, and each h is between 0 and 1."""
     monkeypatch.setattr(Charset, "shades", True)
     text = text_of(drawn(screen_of("network", "by-hand", 3), "one_unit", (78, 12)))
     low, high = map(float, re.search(r"([\d.]+) to ([\d.]+)", text).groups())
-    assert "it varies little" in text and 0.6 < low < high <= 1.2
+    assert "always" in text and 0.6 < low < high <= 1.2
 
 
 @pytest.mark.parametrize(("view", "shade"), [("every_unit", "░░"), ("one_unit", "////")])

@@ -79,11 +79,11 @@ def draw_sum_and_result(canvas: Canvas, network: Network, state: Training, bent:
     scale = THRIFTY if layer == 1 and len(network.parts.seen.x) <= maps.FEW else SCALE
     low, high, key = _shade(plot, values, sums, bend, scale)
     if layer > 1 and np.ptp(values) < EVEN * (high - low):  # it may be all of one shade
-        spread = f" {number(values.min(), 2)} to {number(values.max(), 2)} "
-        for row, words in enumerate([" it varies little: ", spread]):
-            plot.area.centre(plot.area.width // 2, row, words)
+        spread = f"always {number(values.min(), 2)} to {number(values.max(), 2)}"
+        plot.title.clear()
+        plot.title.right(0, fullest(plot.title.width, spread, ""), Ink.FAINT)
     ends = f"{'h' if bent else 'z'}: {number(low, 2):>5}", number(high, 2)  # so the key stays put
-    fills.draw_scale(canvas, 2, canvas.height - 1, key, *ends)
+    fills.draw_scale(canvas, 0, canvas.height - 1, key, *ends)
     z, h = network.layers_at(state, network.parts.seen.x[: maps.FEW])[layer - 1]
     maps.mark_few(plot.area, network, np.nan_to_num(h if bent else z)[:, unit - 1].tolist())
 

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mltui.screens.widgets.canvas import Canvas, Fill, Ink
+from mltui.text import columns
 
 LIGHT = {39, 208, 246, 248}  # the colours on which writing must be dark
 
@@ -88,6 +89,11 @@ def draw_scale(
     canvas: Canvas, x: int, y: int, scale: Sequence[Fill], low: str, high: str, size: int = 2
 ) -> int:
     """A key to a scale, such as `low ░░▒▒▓▓██ high`. Returns the column after it."""
+    # A number that was cut short would be another number, so it is whole or left out.
+    words = columns(low + high) + 2
+    size = size if x + words + size * len(scale) <= canvas.width else 1
+    if x + words + size * len(scale) > canvas.width:
+        return x
     x = canvas.put(x, y, low, Ink.FAINT) + 1
     strip = [fill for fill in scale for _ in range(size)]
     # It is half a row tall, so that it does not run into a map on the next row.
