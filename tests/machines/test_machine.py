@@ -7,6 +7,7 @@ import pytest
 
 import mltui
 from mltui import Algorithm, InputError, Machine, Newton, Setup
+from tests.support import ROOT
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,19 @@ def test_a_curve_is_the_same_after_going_further_and_back():
 def test_the_api_loads_only_what_it_needs(machine, absent):
     code = f"import mltui, sys; mltui.load('{machine}').step(); print('{absent}' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_no_picture_loads_numpys_masked_arrays():
+    """Plain np.unique and np.quantile do, at a cost of a megabyte for each student."""
+    code = """
+import sys
+from benchmarks.frames import MACHINES, cost_of, on_view, views_of
+for name in MACHINES:
+    for view in views_of(name):
+        cost_of(on_view(name, view), 1)
+        assert "numpy.ma" not in sys.modules, (name, view)
+"""
+    subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)
 
 
 @pytest.mark.parametrize("preset", [None, "houses"])

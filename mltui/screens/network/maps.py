@@ -109,7 +109,8 @@ def thinned(plot: Window, network: Network, state: Training) -> np.ndarray | Non
     if cells >= SMALL_MAP or len(classes) <= max(cells // CROWDED, FEW):
         return None
     stride = math.ceil(len(classes) / max(cells // SPARSE, FEW))
-    kept = np.concatenate([np.flatnonzero(classes == n)[::stride] for n in np.unique(classes)])
+    present = np.unique_counts(classes).values
+    kept = np.concatenate([np.flatnonzero(classes == n)[::stride] for n in present])
     hits = network.marks(state).hits
     if hits[kept].all() and not hits.all():  # the map must not look perfect before it is
         kept = np.append(kept, hits.argmin())

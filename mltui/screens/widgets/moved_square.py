@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from mltui.screens.widgets import fills
+from mltui.screens.widgets.axis import quantiles
 from mltui.screens.widgets.canvas import Canvas
 from mltui.screens.widgets.plane import Plane
 from mltui.screens.widgets.window import CELL_SHAPE, Window
@@ -54,7 +55,7 @@ def fill_quarters(window: Window, points: np.ndarray) -> None:
     counts = np.array([np.bincount(each, minlength=split * height * width) for each in quarters])
     total = counts.sum(axis=0)
     # In a thin shape half of the patches lie on an edge, so the median would be too low.
-    covered = total >= COVERED * np.quantile(total[total > 0], 0.75)
+    covered = total >= COVERED * quantiles(total[total > 0], 0.75)[0]
     central = (abs(across % 1 - 0.5) < MIDDLE) & (abs(down % 1 - 0.5) < MIDDLE)
     covered[patches[central]] = True
     covered, total = covered.reshape(-1, width), total.reshape(-1, width)
