@@ -55,8 +55,10 @@ def test_the_busiest_presets_keep_to_the_same_budgets(name, preset, view, steps)
     ("name", "preset", "view"),
     [("network", "no-bend", "one_unit"), ("regression", "cliff", "the_line")],
 )
-def test_so_do_those_with_most_to_shade_where_there_are_few_colours(name, preset, view):
-    Charset.shades = True
+def test_so_do_those_with_most_to_shade_where_there_are_few_colours(
+    name, preset, view, monkeypatch
+):
+    monkeypatch.setattr(Charset, "shades", True)
     check(on_view(name, view, preset))
 
 

@@ -70,18 +70,16 @@ def draw_sum_and_result(canvas: Canvas, network: Network, state: Training, bent:
     """The unit's z over the plane or, once `bent`, what it passes on."""
     layer, unit, _ = network.followed
     plot = maps.map_of_inputs(canvas.part(0, 0, height=canvas.height - 1), network)
-    point = f"at each input ({', '.join(network.samples.x_names[:2])})"
-    plot.title.right(0, fullest(plot.title.width, point, ""), Ink.FAINT)
     across, up = plot.grid()
     z, h = network.layers_at(state, maps.points_of(network, across, up))[layer - 1]
     values = (h if bent else z)[:, unit - 1].reshape(across.shape)
     sums, bend = z[:, unit - 1], bend_of(network) if bent else "none"
     scale = THRIFTY if layer == 1 and len(network.parts.seen.x) <= maps.FEW else SCALE
     low, high, key = _shade(plot, values, sums, bend, scale)
+    title = f"at each input ({', '.join(network.samples.x_names[:2])})"
     if layer > 1 and np.ptp(values) < EVEN * (high - low):  # it may be all of one shade
-        spread = f"always {number(values.min(), 2)} to {number(values.max(), 2)}"
-        plot.title.clear()
-        plot.title.right(0, fullest(plot.title.width, spread, ""), Ink.FAINT)
+        title = f"always {number(values.min(), 2)} to {number(values.max(), 2)}"
+    plot.title.right(0, fullest(plot.title.width, title, ""), Ink.FAINT)
     ends = f"{'h' if bent else 'z'}: {number(low, 2):>5}", number(high, 2)  # so the key stays put
     fills.draw_scale(canvas, 0, canvas.height - 1, key, *ends)
     z, h = network.layers_at(state, network.parts.seen.x[: maps.FEW])[layer - 1]
@@ -103,12 +101,8 @@ def _shade(
         plot.fill(fills.levels(steps, 0, 2, scale), scale)
         return 0, high, scale
     plot.fill(fills.levels(steps, -2, 2, scale), scale)
-    return 0 if bend == "sigmoid" else -high, high, _without_zero(scale)
-
-
-def _without_zero(scale: Scale) -> Scale:
-    """The middle shade is only for exactly 0."""
-    return (*scale[:2], *scale[3:])
+    either_side = (*scale[:2], *scale[3:])  # the middle shade is only for exactly 0
+    return 0 if bend == "sigmoid" else -high, high, either_side
 
 
 def bend_in_words(network: Network) -> str:

@@ -35,7 +35,7 @@ def answers(network: Network, state: Training) -> list[str]:
     where = f"{clip(names[0], 20)} from {number(x.low, 2)} to {number(x.high, 2)} across"
     if names[1:]:
         where += f", and {clip(names[1], 20)} from {number(y.low, 2)} to {number(y.high, 2)} up"
-    present = sorted(set(classes.ravel().tolist()))
+    present = np.unique_counts(classes).values
     key = (f"{maps.letter_of(n)} is {maps.class_name(network, n)}" for n in present)
     return [
         f"The class that it gives, with {where} ({listing(key, 6)}):",

@@ -28,7 +28,7 @@ ZOOM_STEP = 1.5
 HEADROOM = 0.1  # beyond the data, as a share of its range
 WILD_MARGIN = 7  # columns for a number such as -1.5e10, so that the x axis stays put
 LEAP = 0.2  # of the plot's height; if the line moves further, areas would cost too many bytes
-LONG_LEAP = 0.75
+LONG_LEAP = 0.75  # and if further still, squares in shades leave no bytes for the ghost
 SHORT_KEY, LONG_KEY = 28, 52  # columns
 
 
@@ -85,9 +85,8 @@ class Fit:
             self._draw_rows(plot, groups, Ink.STRONG)
         if patches and not leaping:
             write_costs(plot, misses, patches.owners)
-        # A leap leaves few bytes for a ghost, and fewer where each cell of a square takes three.
-        has_ghost = times == 1 and (is_wide(plot) or not leaping)
-        has_ghost = has_ghost and not (Charset.shades and moved > LONG_LEAP)
+        is_costly = (leaping and not is_wide(plot)) or (Charset.shades and moved > LONG_LEAP)
+        has_ghost = times == 1 and not is_costly
         if not self.has_one_feature:
             _name_the_diagonal(plot, misses.xs)
         elif self.shows("line") and self.shows("path") and has_ghost:

@@ -83,7 +83,8 @@ class Nudge:
             [Stroke(plot.line_marks(nudges, each.rises), each.ink) for each in lines]
         )
         apart = np.ptp([line.rises[-1] for line in lines]) / plot.y.span if lines[2:] else 1
-        if not apart < AS_ONE:
+        are_one = apart < AS_ONE
+        if not are_one:
             _name_ends(plot, canvas.part(room.width + 1, 1, height=plot.area.height), lines)
         name = self.ground.name
         keys = [(HERE, f"{name} = {number(self.ground.value)}", Ink.HERE)]
@@ -95,7 +96,7 @@ class Nudge:
         if not self.is_measured:
             self._write_note(plot, LOST)
         elif apart < TOGETHER:
-            self._write_note(plot, MERGED if apart < AS_ONE else BUNCHED)
+            self._write_note(plot, MERGED if are_one else BUNCHED)
         draw_key(canvas.part(len(Y_NAME) + 2, 0, canvas.width - len(Y_NAME) - 4), *keys)
 
     def _write_note(self, plot: Plot, rows: Sequence[str]) -> None:

@@ -48,11 +48,11 @@ def draw_patches(plot: Plot, misses: Misses, square: bool) -> Patches:
         lefts = [column + 1 - wide, column] if y > line else [column, column + 1 - wide]
         left = next((each for each in lefts if 0 <= each <= width - wide), lefts[0])
         around = owners[_span(top - 1, tall + 2), _span(left - 1, wide + 2)]
-        taken = {tones.get(other) for other in set(around.ravel().tolist())}
+        taken = {tones.get(other) for other in np.unique_counts(around).values.tolist()}
         tones[place] = next((tone for tone in TONES if tone not in taken), TONES[0])
         owners[_span(top, tall), _span(left, wide)] = place
         plot.area.fill(left, top, wide, tall, tones[place])
-    seen = {tones.get(place) for place in set(owners.ravel().tolist())}
+    seen = {tones.get(place) for place in np.unique_counts(owners).values.tolist()}
     return Patches(owners, [tone for tone in TONES if tone in seen])
 
 

@@ -90,9 +90,9 @@ def draw_scale(
 ) -> int:
     """A key to a scale, such as `low ░░▒▒▓▓██ high`. Returns the column after it."""
     # A number that was cut short would be another number, so it is whole or left out.
-    words = columns(low + high) + 2
-    size = size if x + words + size * len(scale) <= canvas.width else 1
-    if x + words + size * len(scale) > canvas.width:
+    room = canvas.width - x - columns(f"{low}  {high}")
+    size = min(size, room // len(scale))
+    if size < 1:
         return x
     x = canvas.put(x, y, low, Ink.FAINT) + 1
     strip = [fill for fill in scale for _ in range(size)]

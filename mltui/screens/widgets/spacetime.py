@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
+from itertools import groupby
 from math import ceil
 
 from mltui.machines.turing.algorithm import Configuration, Tape, read
@@ -74,8 +75,9 @@ def draw_symbols(
             glyph(table, read(now.tape, n), ".") if n in used else "."
             for n in range(left, left + size)
         ]
-        for n, cell in enumerate(cells, left):
-            x = canvas.put(x, y, pad(cell, 2), Ink.STRONG if n in used else Ink.FAINT)
+        for is_used, places in groupby(range(left, left + size), key=used.__contains__):
+            text = "".join(pad(cells[n - left], 2) for n in places)
+            x = canvas.put(x, y, text, Ink.STRONG if is_used else Ink.FAINT)
         if left <= now.head < left + size:
             canvas.put(margin + 2 * (now.head - left), y, cells[now.head - left], Ink.HERE_CHOSEN)
 
