@@ -296,6 +296,12 @@ def test_a_map_that_is_all_of_one_shade_says_how_much_it_varies(monkeypatch):
     assert "always" in text and 0.6 < low < high <= 1.2
 
 
+def test_a_long_sum_keeps_its_key_and_a_level_map_gives_one_number():
+    """By step 10 both weights are near 0, which leaves z at its bias of 0.6."""
+    text = text_of(drawn(screen_of("network", "by-hand", 10), "one_unit", (78, 12)))
+    assert "● is the example" in text and "always about 0.6 " in text
+
+
 @pytest.mark.parametrize(("view", "shade"), [("every_unit", "░░"), ("one_unit", "////")])
 def test_with_no_colour_a_units_map_has_no_dots_or_dashes(view, shade, monkeypatch):
     monkeypatch.setattr(Charset, "shades", True)

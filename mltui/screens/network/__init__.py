@@ -379,9 +379,10 @@ class NetworkScreen(MachineScreen[Network]):
     def draw_one_unit(self, canvas: Canvas) -> None:
         network, state = self.algorithm, self.machine.state
         x = canvas.line(0, 0, f"{unit.name_of(network)}: {unit.sum_of(network, state)}", Ink.STRONG)
-        if network.followed.layer > 1 and x + len(FROM_BELOW) <= canvas.width:
-            x = canvas.put(x, 0, FROM_BELOW, Ink.FAINT)
         maps.draw_key_to_few(canvas.part(x + 2, 0), network)
+        spare = [canvas.at(x + n, 0) for n in range(len(FROM_BELOW) + 1)]
+        if network.followed.layer > 1 and set(spare) == {" "}:  # the key matters more
+            canvas.put(x, 0, FROM_BELOW, Ink.FAINT)
         parts = list(filter(self.shows, self.layers["one_unit"]))
         for n, part in enumerate(parts):
             width = (canvas.width + 2) // len(parts)

@@ -78,7 +78,8 @@ def draw_sum_and_result(canvas: Canvas, network: Network, state: Training, bent:
     low, high, key = _shade(plot, values, sums, bend, scale)
     title = f"at each input ({', '.join(network.samples.x_names[:2])})"
     if layer > 1 and np.ptp(values) < EVEN * (high - low):  # it may be all of one shade
-        title = f"always {number(values.min(), 2)} to {number(values.max(), 2)}"
+        least, most = number(values.min(), 2), number(values.max(), 2)
+        title = f"always about {least}" if least == most else f"always {least} to {most}"
     plot.title.right(0, fullest(plot.title.width, title, ""), Ink.FAINT)
     ends = f"{'h' if bent else 'z'}: {number(low, 2):>5}", number(high, 2)  # so the key stays put
     fills.draw_scale(canvas, 0, canvas.height - 1, key, *ends)
